@@ -1,0 +1,24 @@
+/* UTF-8: checking it, and making foreign text safe to show. */
+#ifndef PL_BASE_UTF8_H
+#define PL_BASE_UTF8_H
+
+#include "base/buffer.h"
+
+/* How many bytes at the start of `text` are whole, valid characters. */
+size_t pl_utf8_valid_prefix(pl_str text);
+
+/* Appends `text` with each invalid byte written as \xNN. A backslash is too, so that the original
+ * can be recovered. */
+void pl_append_reversible(pl_buffer *out, pl_str text);
+
+/* Appends `text` with each invalid byte written as \xNN, and nothing else changed. */
+void pl_append_valid(pl_buffer *out, pl_str text);
+
+/* Appends `text` with \xNN for the bytes of whatever could steer a terminal, break the line or
+ * reorder it. */
+void pl_append_printable(pl_buffer *out, pl_str text);
+
+/* A printable C string of `text`, with its middle left out if it is long. */
+const char *pl_excerpt(pl_arena *arena, pl_str text);
+
+#endif

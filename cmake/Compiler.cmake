@@ -1,0 +1,18 @@
+# The language, warnings and sanitizers of everything that this project compiles.
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+if(PROFLINT_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
+  add_link_options(${sanitizers})
+endif()
+
+# Link this privately into targets of hand-written product code.
+add_library(proflint_warnings INTERFACE)
+target_compile_options(proflint_warnings INTERFACE
+  -Wall -Wextra -Wconversion -Wshadow -Wpedantic -Wformat=2 -Wstrict-prototypes
+  -Wmissing-prototypes -Wundef -Wvla $<$<BOOL:${PROFLINT_WERROR}>:-Werror>)

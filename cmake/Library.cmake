@@ -1,0 +1,54 @@
+# libproflint, static (proflint::static) and shared (proflint::shared).
+
+add_library(proflint_dependencies INTERFACE)
+
+# Finds a library by its header. Without `name` it is used as a header only.
+function(proflint_require package header)
+  string(MAKE_C_IDENTIFIER "PROFLINT_${header}" key)
+  find_path(${key}_DIRECTORY ${header})
+  set(library "")
+  if(ARGC GREATER 2)
+    find_library(${key}_LIBRARY ${ARGV2})
+    set(library ${${key}_LIBRARY})
+  endif()
+  if(NOT ${key}_DIRECTORY OR library MATCHES "-NOTFOUND$")
+    message(FATAL_ERROR "${header} or its library is missing. Install ${package} (Debian's name), "
+                        "or run scripts/setup, which installs everything.")
+  endif()
+  target_include_directories(proflint_dependencies SYSTEM INTERFACE ${${key}_DIRECTORY})
+  target_link_libraries(proflint_dependencies INTERFACE ${library})
+endfunction()
+
+proflint_require(libdeflate-dev libdeflate.h deflate)
+proflint_require(zlib1g-dev zlib.h z)
+proflint_require(libzstd-dev zstd.h zstd)
+proflint_require(libcjson-dev cjson/cJSON.h cjson)
+proflint_require(libxxhash-dev xxhash.h)
+
+set(patterns base model wrap proto validate repair rules report lib)
+list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.c")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+
+# The registry is the list of rule files: rules/FAMILY/NAME.c defines pl_rule_FAMILY_NAME.
+file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/rules
+     ${PROJECT_SOURCE_DIR}/rules/*/*.c)
+list(TRANSFORM rules REPLACE "(.+)/(.+)\\.c" "PL_RULE(pl_rule_\\1_\\2)\n")
+list(JOIN rules "" rules)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/rules/list.inc CONTENT "${rules}")
+
+add_library(proflint_objects OBJECT ${sources})
+target_include_directories(proflint_objects PUBLIC
+  ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/generated)
+target_link_libraries(proflint_objects PUBLIC proflint_dependencies PRIVATE proflint_warnings)
+set_target_properties(proflint_objects PROPERTIES C_VISIBILITY_PRESET hidden)
+
+foreach(kind static shared)
+  string(TOUPPER ${kind} type)
+  add_library(proflint_${kind} ${type} $<TARGET_OBJECTS:proflint_objects>)
+  add_library(proflint::${kind} ALIAS proflint_${kind})
+  target_include_directories(proflint_${kind} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(proflint_${kind} PRIVATE proflint_dependencies)
+  set_target_properties(proflint_${kind} PROPERTIES OUTPUT_NAME proflint)
+endforeach()
+set_target_properties(proflint_shared PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,0 +1,284 @@
+/* proflint: validate and repair performance profiles.
+ *
+ *     proflint_report *report = proflint_report_new();
+ *     if (report && proflint_repair(report, NULL, data, size) == PROFLINT_OK) {
+ *         const proflint_finding *finding;
+ *         for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
+ *             printf("%s: %s\n", finding->rule, finding->message);
+ *         if (proflint_report_ok(report)) {
+ *             size_t output_size;
+ *             const void *output = proflint_report_output(report, &output_size);
+ *             upload(output, output_size);
+ *         }
+ *     }
+ *     proflint_report_free(report);
+ *
+ * Failure. A faulty profile is a result, not a failure: the call returns PROFLINT_OK and the
+ * report lists findings. No input makes the library crash, print or exit.
+ *
+ * Threads. There is no global state. A report belongs to one thread at a time. Options may be
+ * shared by any number of threads while none changes them.
+ *
+ * Ownership. Whatever a report or options object returns belongs to that object, and is valid until
+ * the object's next run or its release. Input is borrowed only for the call, with the one exception
+ * stated at proflint_report_output().
+ *
+ * Text. Every string that the library returns is NUL-terminated UTF-8. Where it quotes a profile,
+ * control characters and invalid bytes are escaped, so it is safe to print.
+ *
+ * Compatibility. Enumerators keep their values. The library allocates every struct declared here
+ * and later releases may append members, so use them only through the pointers you are given.
+ */
+#ifndef PROFLINT_H
+#define PROFLINT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#if defined(__GNUC__)
+#define PROFLINT_API __attribute__((visibility("default")))
+#else
+#define PROFLINT_API
+#endif
+
+#define PROFLINT_VERSION "0.1.0"
+
+/* The version of the library that is linked in. */
+PROFLINT_API const char *proflint_version(void);
+
+/* The decoder that a new report would use: "avx2" or "portable". Setting the environment variable
+ * PROFLINT_PORTABLE to anything but "" or "0" forces the latter. Results are the same with both. */
+PROFLINT_API const char *proflint_code_path(void);
+
+typedef enum proflint_status {
+    PROFLINT_OK = 0,
+    PROFLINT_NO_MEMORY = 1,
+    PROFLINT_BAD_ARGUMENT = 2,
+} proflint_status;
+
+PROFLINT_API const char *proflint_status_text(proflint_status status);
+
+typedef enum proflint_severity {
+    PROFLINT_NOTE = 0,    /* legal, but wasteful or unusual */
+    PROFLINT_WARNING = 1, /* accepted, but shows wrong data or loses some */
+    PROFLINT_ERROR = 2,   /* breaks the format, or its reference reader refuses it */
+} proflint_severity;
+
+/* Who demands what a rule checks. */
+typedef enum proflint_origin {
+    PROFLINT_SPEC = 0,
+    PROFLINT_CONSUMER = 1,
+    PROFLINT_HEURISTIC = 2,
+} proflint_origin;
+
+typedef enum proflint_fix_class {
+    PROFLINT_FIX_NONE = 0,
+    PROFLINT_FIX_SAFE = 1,     /* nothing that a reader could see is lost or invented */
+    PROFLINT_FIX_INFERRED = 2, /* restores a fact from evidence that admits one answer */
+    PROFLINT_FIX_LOSSY = 3,    /* drops or changes measured data */
+} proflint_fix_class;
+
+/* ---- Options -------------------------------------------------------------------------------- */
+
+typedef struct proflint_options proflint_options;
+
+/* Default options, or NULL if memory ran out. A setter that returns PROFLINT_BAD_ARGUMENT leaves
+ * the options as they were, and proflint_options_error() says why. */
+PROFLINT_API proflint_options *proflint_options_new(void);
+PROFLINT_API void proflint_options_free(proflint_options *options);
+PROFLINT_API const char *proflint_options_error(const proflint_options *options);
+
+/* Switches, all off by default. */
+typedef enum proflint_switch {
+    PROFLINT_NOTES = 0,    /* report notes too */
+    PROFLINT_LOSSY = 1,    /* repair applies lossy fixes, up to the maximum loss */
+    PROFLINT_NO_INFER = 2, /* repair applies no inferred fix */
+    PROFLINT_COMPACT = 3,  /* repair removes waste: duplicates, unused entries, zero samples */
+} proflint_switch;
+
+PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
+                                                         proflint_switch which, bool on);
+
+/* `rules` is a comma-separated list of rule ids and families. Selecting adds the notes and fixes
+ * that are off by default; ignoring takes rules and their fixes away. Calls add up. An id outranks
+ * its family, and otherwise ignoring outranks selecting. Repair never writes a file that its
+ * reference reader refuses, so a fault of that kind stops it even when ignored. */
+PROFLINT_API proflint_status proflint_options_select(proflint_options *options, const char *rules);
+PROFLINT_API proflint_status proflint_options_ignore(proflint_options *options, const char *rules);
+
+/* The least severity that fails validation; PROFLINT_ERROR by default. PROFLINT_NOTE turns notes
+ * on. Repair does not consult it. */
+PROFLINT_API proflint_status proflint_options_set_fail_on(proflint_options *options,
+                                                          proflint_severity severity);
+
+/* The share of any value column, from 0 to 100 percent, that lossy fixes may touch; 10 by
+ * default. */
+PROFLINT_API proflint_status proflint_options_set_max_loss(proflint_options *options,
+                                                           double percent);
+
+/* The kind of Go profile that the input is, for restoring lost sample types: "cpu", "heap",
+ * "allocs", "mutex", "block", "goroutine", "threadcreate" or "goroutineleak". */
+PROFLINT_API proflint_status proflint_options_set_kind(proflint_options *options, const char *kind);
+
+/* A healthy profile of the same program, as evidence for inferred fixes. The bytes are copied. */
+PROFLINT_API proflint_status proflint_options_set_reference(proflint_options *options,
+                                                            const void *data, size_t size);
+
+/* Whether references that go by position call a table's first row 0 or 1. It is consulted only
+ * where the file itself fits both. */
+PROFLINT_API proflint_status proflint_options_set_count_from(proflint_options *options,
+                                                             unsigned first);
+
+typedef enum proflint_compression {
+    PROFLINT_COMPRESS_KEEP = 0, /* as the input, unless that is the fault; the default */
+    PROFLINT_COMPRESS_NONE = 1,
+    PROFLINT_COMPRESS_GZIP = 2,
+    PROFLINT_COMPRESS_ZSTD = 3, /* repair refuses it for a pprof, which then would not open */
+} proflint_compression;
+
+PROFLINT_API proflint_status proflint_options_set_compression(proflint_options *options,
+                                                              proflint_compression compression);
+
+#define PROFLINT_DEFAULT_MAX_SIZE ((size_t)1 << 30)
+
+/* The largest input, before and after unwrapping, in bytes. A run's working memory is limited to
+ * eight times this plus 64 MiB. Past either limit the finding is input/limit. */
+PROFLINT_API proflint_status proflint_options_set_max_size(proflint_options *options, size_t bytes);
+
+/* ---- Running -------------------------------------------------------------------------------- */
+
+/* The result of one run, and the memory that runs work in. Reuse a report for many inputs: a run
+ * replaces the previous result and recycles its memory. */
+typedef struct proflint_report proflint_report;
+
+/* NULL if memory ran out. */
+PROFLINT_API proflint_report *proflint_report_new(void);
+PROFLINT_API void proflint_report_free(proflint_report *report);
+
+/* Checks one profile: pprof, plain or in gzip or zstd. `options` may be NULL for the defaults.
+ * `data` must not point into memory that `report` owns. Unless the status is PROFLINT_OK, the
+ * report is empty and not ok. */
+PROFLINT_API proflint_status proflint_validate(proflint_report *report,
+                                               const proflint_options *options, const void *data,
+                                               size_t size);
+
+/* As proflint_validate(), and rewrites the profile so that it conforms. The output is decoded and
+ * checked again, and its totals are compared with the input's. If an error remains there is no
+ * output, and the report is not ok. */
+PROFLINT_API proflint_status proflint_repair(proflint_report *report,
+                                             const proflint_options *options, const void *data,
+                                             size_t size);
+
+/* ---- Results -------------------------------------------------------------------------------- */
+
+/* After validation: no finding reaches the failing severity. After repair: there is an output. */
+PROFLINT_API bool proflint_report_ok(const proflint_report *report);
+
+/* "pprof", or "unknown" for bytes that are no profile or could not be unwrapped. */
+PROFLINT_API const char *proflint_report_format(const proflint_report *report);
+
+/* The layers around the input, outermost first, such as "gzip"; NULL past the last. */
+PROFLINT_API const char *proflint_report_wrapping(const proflint_report *report, size_t index);
+
+/* A line of context for a finding, such as "stack" and "main.encode < main.serve". */
+typedef struct proflint_detail {
+    const char *label;
+    const char *text;
+} proflint_detail;
+
+/* One root cause: how often it occurs, and where it does first. */
+typedef struct proflint_finding {
+    const char *rule; /* "family/name"; never changes */
+    proflint_severity severity;
+    proflint_origin origin;
+    uint64_t count;
+    const char *path; /* such as "sample[412].value"; "" where the input as a whole is meant */
+    uint64_t offset;  /* in bytes of the unwrapped payload */
+    const char *message;
+    const char *effect;     /* who minds, and how */
+    proflint_fix_class fix; /* of the fix that exists for this input, if one does */
+    const char *remedy;     /* what that fix does, or else what a person can do; may be NULL */
+    const char *needs;      /* the command-line option that the fix waits for, or NULL */
+    bool blocks;            /* this finding is why repair gave no output */
+    size_t detail_count;
+    const proflint_detail *const *details;
+} proflint_finding;
+
+/* The findings, gravest first; NULL past the last. After a repair they are those that remain,
+ * placed in the output; if it gave no output, all those of the input. */
+PROFLINT_API const proflint_finding *proflint_report_finding(const proflint_report *report,
+                                                             size_t index);
+
+/* The findings that repair fixed, in the order of fixing, placed in the input; NULL past the
+ * last. */
+PROFLINT_API const proflint_finding *proflint_report_fix(const proflint_report *report,
+                                                         size_t index);
+
+/* One value column's line in the ledger of a repair. The sums are exact decimal integers, as text
+ * because they may not fit 64 bits. */
+typedef struct proflint_total {
+    const char *type;
+    const char *unit;
+    const char *before;
+    const char *after;
+    const char *lost;    /* the sum of |value| over samples dropped, changed or moved */
+    double lost_percent; /* that, as a share of the column's sum of |value| */
+} proflint_total;
+
+/* NULL past the last, and where repair gave no output. */
+PROFLINT_API const proflint_total *proflint_report_total(const proflint_report *report,
+                                                         size_t index);
+
+/* Why repair gave no output, in a sentence; otherwise NULL. */
+PROFLINT_API const char *proflint_report_refusal(const proflint_report *report);
+
+/* Whether repair's output differs from its input. */
+PROFLINT_API bool proflint_report_changed(const proflint_report *report);
+
+/* The repaired profile, or NULL with a size of 0. Where nothing changed, this is the very `data`
+ * that was passed to proflint_repair(). */
+PROFLINT_API const void *proflint_report_output(const proflint_report *report, size_t *size);
+
+/* ---- Rendering ------------------------------------------------------------------------------ */
+
+typedef enum proflint_style {
+    PROFLINT_STYLE_TEXT = 0,
+    PROFLINT_STYLE_COLOR = 1,    /* text with ANSI colours */
+    PROFLINT_STYLE_JSON = 2,     /* one object a line */
+    PROFLINT_STYLE_MARKDOWN = 3, /* for proflint_render_rules() only: the full reference */
+} proflint_style;
+
+/* These return a string, empty or ending in a newline, for the caller to free(). They return NULL
+ * if memory ran out or an argument does not apply. */
+
+/* The report as the command line prints it. `input` names the input. `output` names where a
+ * repair's output was stored, or is NULL if it was not. */
+PROFLINT_API char *proflint_render_report(const proflint_report *report, proflint_style style,
+                                          const char *input, const char *output);
+
+/* The catalogue of rules. */
+PROFLINT_API char *proflint_render_rules(proflint_style style);
+
+/* All that is known of one rule, as text. */
+PROFLINT_API char *proflint_render_rule(const char *id, proflint_style style);
+
+/* `text`, such as a file name, with control characters and invalid UTF-8 escaped. No newline is
+ * added. */
+PROFLINT_API char *proflint_render_text(const char *text);
+
+/* The id of each rule, in alphabetical order; NULL past the last. */
+PROFLINT_API const char *proflint_rule_id(size_t index);
+
+/* The rule id or family that `name` most resembles, itself if it is one; NULL if none is near. */
+PROFLINT_API const char *proflint_rule_nearest(const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

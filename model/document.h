@@ -1,0 +1,88 @@
+/* A document: one input, decoded, with all that its reading brought to light. */
+#ifndef PL_MODEL_DOCUMENT_H
+#define PL_MODEL_DOCUMENT_H
+
+#include "model/table.h"
+
+typedef enum pl_file_format {
+    PL_FORMAT_UNKNOWN,
+    PL_FORMAT_PPROF,
+} pl_file_format;
+
+/* What only a reader can see. A reader mends and hides nothing: it notes these, and rules turn them
+ * into findings. */
+typedef enum pl_damage_kind {
+    PL_DAMAGE_OVER_LIMIT,
+    PL_DAMAGE_STREAM_CUT,     /* compressed data ends early */
+    PL_DAMAGE_TRAILER_CUT,    /* all compressed data is there, but not the checksum after it */
+    PL_DAMAGE_STREAM_CORRUPT, /* compressed data does not decode, or fails its checksum */
+    PL_DAMAGE_TRAILING_BYTES, /* something follows the compressed data */
+    PL_DAMAGE_EMPTY,
+    PL_DAMAGE_FOREIGN,     /* no format that can be read */
+    PL_DAMAGE_PAYLOAD_CUT, /* the payload ends inside a field */
+    PL_DAMAGE_BAD_FRAMING, /* the outermost message cannot be followed to its end */
+    PL_DAMAGE_BAD_FIELD,   /* a field, or the rest of an inner message, was skipped */
+    PL_DAMAGE_FIELD_ZERO,
+    PL_DAMAGE_RESTARTED, /* a field that a profile has once came again */
+    PL_DAMAGE_UNKNOWN_FIELD,
+    PL_DAMAGE_KIND_COUNT,
+} pl_damage_kind;
+
+#define PL_NO_OFFSET SIZE_MAX
+
+/* How often one kind occurs, and its first occurrence. */
+typedef struct pl_damage {
+    uint64_t count;
+    size_t offset;           /* in the payload, or PL_NO_OFFSET */
+    const char *description; /* printable */
+    const char *advice;      /* or NULL */
+} pl_damage;
+
+enum {
+    PL_MAX_LAYERS = 8,
+};
+
+typedef struct pl_document {
+    pl_file_format format;
+    const char *layers[PL_MAX_LAYERS]; /* the wrapping by name, outermost first */
+    size_t layer_count;
+    pl_str payload; /* inside the wrapping */
+
+    pl_damage damage[PL_DAMAGE_KIND_COUNT];
+    pl_table_set damaged_tables; /* those with a row that was not read whole */
+    pl_table last_table;         /* of the record that ends the payload, or PL_NO_TABLE */
+
+    pl_dataset *datasets;
+    size_t dataset_count;
+} pl_document;
+
+/* Counts an occurrence. Returns the entry to describe if it is the first, and otherwise NULL. */
+static inline pl_damage *pl_note_damage(pl_document *document, pl_damage_kind kind, size_t offset)
+{
+    pl_damage *damage = &document->damage[kind];
+    if (damage->count++ > 0)
+        return NULL;
+    damage->offset = offset;
+    return damage;
+}
+
+/* A cell, a whole row (PL_NO_COLUMN) or no part of any table (PL_NO_TABLE). */
+typedef struct pl_place {
+    pl_table table;
+    pl_column column;
+    uint32_t row;
+} pl_place;
+
+static inline pl_place pl_at(pl_column column, uint32_t row)
+{
+    return (pl_place){pl_columns[column].table, column, row};
+}
+
+static inline pl_place pl_at_row(pl_table table, uint32_t row)
+{
+    return (pl_place){table, PL_NO_COLUMN, row};
+}
+
+#define PL_NOWHERE pl_at_row(PL_NO_TABLE, 0)
+
+#endif

@@ -1,0 +1,57 @@
+#include "model/reach.h"
+
+void pl_mark_targets(const pl_dataset *data, pl_column column, const bool *users, bool *targets)
+{
+    uint32_t count = pl_cell_count(data, column);
+    if (pl_columns[column].type == PL_CELL_REF) {
+        const pl_ref *refs = pl_refs(data, column);
+        for (uint32_t row = 0; row < count; row++)
+            if (!users || users[row])
+                targets[pl_row_of(refs[row])] = true;
+    } else {
+        const pl_span *spans = pl_spans(data, column);
+        for (uint32_t row = 0; row < count; row++)
+            if (!users || users[row])
+                memset(targets + spans[row].start, true, spans[row].count);
+    }
+}
+
+pl_marks pl_used_rows(const pl_dataset *data, pl_arena *arena)
+{
+    pl_marks used = {0};
+    for (pl_table table = PL_PROFILES + 1; table < PL_TABLE_COUNT; table++) {
+        bool *rows = PL_NEW(arena, bool, pl_row_count(data, table));
+        PL_EACH_REFERRER (column, table)
+            pl_mark_targets(data, column, used.rows[pl_columns[column].table], rows);
+        if (pl_tables[table].is_dictionary)
+            rows[0] = true;
+        if (table == PL_MAPPINGS && data->mappings.count > 1)
+            rows[1] = true;
+        used.rows[table] = rows;
+    }
+    return used;
+}
+
+static bool leads_to_mark(const pl_dataset *data, pl_column column, uint32_t row,
+                          const bool *targets)
+{
+    if (pl_columns[column].type == PL_CELL_REF)
+        return targets[pl_row_of(pl_refs(data, column)[row])];
+    pl_span span = pl_spans(data, column)[row];
+    return memchr(targets + span.start, true, span.count) != NULL;
+}
+
+void pl_mark_users(const pl_dataset *data, pl_marks *marks, pl_arena *arena)
+{
+    for (pl_column column = PL_COLUMN_COUNT - 1; column > PL_NO_COLUMN; column--) {
+        const pl_column_info *info = &pl_columns[column];
+        if (info->target == PL_NO_TABLE || !marks->rows[info->target])
+            continue;
+        uint32_t count = pl_cell_count(data, column);
+        if (!marks->rows[info->table])
+            marks->rows[info->table] = PL_NEW(arena, bool, count);
+        for (uint32_t row = 0; row < count; row++)
+            if (leads_to_mark(data, column, row, marks->rows[info->target]))
+                marks->rows[info->table][row] = true;
+    }
+}
