@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# Sourced by the other scripts, which then run in the root of the checkout.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# Last, so that a Go of the user's own wins.
+export PATH=$PATH:$PWD/.deps/go/bin
+
+cores=$(getconf _NPROCESSORS_ONLN)
+
+say() {
+    printf '%s\n' "$@" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+has() {
+    command -v "$1" >/dev/null
+}
+
+# Runs a command and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || die "$output" "Failed: $*"
+}
+
+# Usage: build FOLDER TARGET [CMAKE_OPTION...]
+build() {
+    local folder=$1 target=$2
+    shift 2
+    say "Building in $folder/"
+    quietly cmake -B "$folder" "$@"
+    quietly cmake --build "$folder" --target "$target" --parallel "$cores"
+}
