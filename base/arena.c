@@ -34,11 +34,12 @@ struct pl_block {
 pl_outcome pl_pool_try(pl_pool *pool, void (*work)(void *), void *context)
 {
     jmp_buf escape;
+    jmp_buf *outer = pool->escape;
     pool->escape = &escape;
     pool->outcome = PL_COMPLETED;
     if (setjmp(escape) == 0)
         work(context);
-    pool->escape = NULL;
+    pool->escape = outer;
     return pool->outcome;
 }
 

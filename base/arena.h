@@ -35,7 +35,7 @@ typedef struct pl_arena {
     size_t room;
 } pl_arena;
 
-/* Calls work(context), and returns early if an allocation from `pool` fails. */
+/* Calls work(context), and returns early if an allocation from `pool` fails. It may nest. */
 pl_outcome pl_pool_try(pl_pool *pool, void (*work)(void *), void *context);
 
 /* Abandons the work of the enclosing pl_pool_try(). */

@@ -8,12 +8,12 @@ pl_column pl_next_referrer(pl_column after, pl_table table)
     return PL_NO_COLUMN;
 }
 
-bool pl_has_unknown_fields(const pl_dataset *data)
+bool pl_can_shed_rows(const pl_dataset *data, pl_table table)
 {
-    for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
-        if (data->state[table].unknown)
-            return true;
-    return false;
+    for (pl_table other = 0; table == PL_STRINGS && other < PL_TABLE_COUNT; other++)
+        if (data->state[other].unknown)
+            return false;
+    return pl_tables[table].is_dictionary && data->state[table].convention != PL_INLINED;
 }
 
 uint32_t pl_first_user(const pl_dataset *data, pl_column column, uint32_t row)

@@ -145,7 +145,9 @@ static inline pl_str pl_unknown_fields(const pl_dataset *data, pl_table table, u
     return data->state[table].unknown ? data->state[table].unknown[row] : (pl_str){0};
 }
 
-bool pl_has_unknown_fields(const pl_dataset *data);
+/* Whether a table holds entries of the file's own that may be removed as waste. Strings may not
+ * while any field is unknown, since it could be an index to one. */
+bool pl_can_shed_rows(const pl_dataset *data, pl_table table);
 
 #define PL_NO_ROW UINT32_MAX
 

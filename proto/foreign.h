@@ -1,0 +1,13 @@
+/* Says what bytes are, when they are no profile that can be read. */
+#ifndef PL_PROTO_FOREIGN_H
+#define PL_PROTO_FOREIGN_H
+
+#include "model/document.h"
+
+/* Fills in the description and advice of `damage`. `bytes` is not empty. */
+void pl_describe_foreign(pl_str bytes, pl_damage *damage, pl_arena *arena);
+
+/* Whether `bytes` starts like text, which no binary profile does. */
+bool pl_looks_like_text(pl_str bytes);
+
+#endif
