@@ -1,0 +1,175 @@
+/* Edits of rows and references. Those of values are in values.c. */
+#include "repair/edit.h"
+
+#include "base/hash.h"
+#include "model/link.h"
+#include "repair/values.h"
+
+void pl_apply_fixes(pl_editor *edit, const pl_pending_fix *fixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        fixes[i].fix->apply(edit, fixes[i].hit);
+    pl_book_losses(edit);
+    pl_compact(edit->data, &edit->batch.log, edit->scratch);
+    edit->batch = (pl_batch){0};
+}
+
+/* The row that holds `text`: an earlier one if there is one, else `candidate`, which is entered. */
+static pl_ref enter_string(pl_editor *edit, pl_str text, pl_ref candidate)
+{
+    for (uint64_t key = pl_hash_bytes(edit->batch.strings.seed, text);; key++) {
+        pl_ref row = pl_map_add(&edit->batch.strings, key, candidate);
+        if (row == candidate || pl_str_equal(edit->data->strings.text[row], text))
+            return row;
+    }
+}
+
+pl_ref pl_intern(pl_editor *edit, pl_str text)
+{
+    pl_dataset *data = edit->data;
+    if (text.size == 0)
+        return PL_UNSET;
+    if (!edit->batch.strings.slots) {
+        edit->batch.strings = pl_map_new(edit->scratch, data->strings.count);
+        PL_EACH_ENTRY (row, data->strings)
+            enter_string(edit, data->strings.text[row], row);
+    }
+
+    pl_ref row = enter_string(edit, text, data->strings.count);
+    if (row == data->strings.count) {
+        pl_append_row(data, PL_STRINGS);
+        data->strings.text[row] =
+            (pl_str){pl_alloc_copy(data->arena, text.data, text.size, text.size, 1), text.size};
+    }
+    return row;
+}
+
+void pl_set_text(pl_editor *edit, pl_place place, pl_str text)
+{
+    pl_ref string = pl_intern(edit, text);
+    pl_refs(edit->data, place.column)[place.row] = string;
+}
+
+static pl_ref add_entry(pl_dataset *data, pl_table table)
+{
+    data->state[table].renumber = true;
+    return pl_append_row(data, table);
+}
+
+pl_ref pl_unknown_function(pl_editor *edit)
+{
+    if (edit->batch.unknown_function)
+        return edit->batch.unknown_function;
+
+    pl_functions *functions = &edit->data->functions;
+    pl_ref name = pl_intern(edit, pl_str_of(PL_UNKNOWN_NAME));
+    pl_ref row = functions->count - 1;
+    if (functions->name[row] != name || functions->filename[row] != PL_UNSET) {
+        row = add_entry(edit->data, PL_FUNCTIONS);
+        functions->name[row] = name;
+        functions->system_name[row] = name;
+    }
+    edit->batch.unknown_function = row;
+    return row;
+}
+
+pl_ref pl_unknown_location(pl_editor *edit)
+{
+    if (edit->batch.unknown_location)
+        return edit->batch.unknown_location;
+
+    pl_dataset *data = edit->data;
+    pl_ref function = pl_unknown_function(edit);
+    pl_ref row = data->locations.count - 1;
+    if (pl_leaf_function(data, row) != function || data->locations.lines[row].count != 1 ||
+        data->locations.address[row] != 0 || data->locations.mapping[row] != PL_UNSET) {
+        row = add_entry(data, PL_LOCATIONS);
+        pl_span lines = pl_replace_list(edit, pl_at(PL_LOCATION_LINES, row), 1);
+        data->lines.function[lines.start] = function;
+    }
+    edit->batch.unknown_location = row;
+    return row;
+}
+
+pl_span pl_replace_list(pl_editor *edit, pl_place place, uint32_t count)
+{
+    pl_table items = pl_columns[place.column].target;
+    pl_span list = {pl_row_count(edit->data, items), count};
+    for (uint32_t i = 0; i < count; i++)
+        pl_append_row(edit->data, items);
+
+    pl_span *cell = &pl_spans(edit->data, place.column)[place.row];
+    if (cell->count > 0)
+        edit->batch.log.orphaned |= PL_TABLE_BIT(items);
+    *cell = list;
+    return list;
+}
+
+void pl_drop_row(pl_editor *edit, pl_table table, uint32_t row)
+{
+    pl_merge_row(edit, table, row, PL_UNSET);
+}
+
+void pl_merge_row(pl_editor *edit, pl_table table, uint32_t row, pl_ref heir)
+{
+    PL_PUSH(edit->scratch, edit->batch.log.removals) = (pl_removal){table, row, heir};
+}
+
+void pl_hoist_row(pl_editor *edit, pl_table table, uint32_t row, uint32_t to)
+{
+    pl_dataset *data = edit->data;
+    uint32_t spare = add_entry(data, table);
+    pl_move_rows(data, table, spare, row, 1);
+    pl_move_rows(data, table, to + 1, to, row - to);
+    pl_move_rows(data, table, to, spare, 1);
+    --*pl_row_counter(data, table);
+
+    PL_EACH_REFERRER (column, table) {
+        pl_ref *refs = pl_refs(data, column);
+        for (uint32_t user = 0; user < pl_cell_count(data, column); user++)
+            refs[user] =
+                refs[user] == row ? to : refs[user] + (refs[user] >= to && refs[user] < row);
+    }
+}
+
+void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first)
+{
+    pl_dataset *data = edit->data;
+    uint32_t entries = pl_row_count(data, table) - 1;
+    PL_EACH_REFERRER (column, table) {
+        pl_ref *refs = pl_refs(data, column);
+        for (uint32_t user = 0; user < pl_cell_count(data, column); user++) {
+            uint64_t written = pl_written(data, table, refs[user]);
+            if (written >= first && written - first < entries)
+                refs[user] = (pl_ref)(written - first + 1);
+        }
+    }
+    data->state[table].renumber = true;
+}
+
+void pl_fix_by_unsetting(pl_editor *edit, pl_hit hit)
+{
+    pl_fix_by_hint(edit, (pl_hit){hit.place, 0});
+}
+
+void pl_fix_by_hint(pl_editor *edit, pl_hit hit)
+{
+    pl_column column = hit.place.column;
+    assert(column != PL_VALUE);
+    if (pl_columns[column].type == PL_CELL_NUMBER)
+        ((uint64_t *)pl_cells(edit->data, column))[hit.place.row] = hit.hint;
+    else
+        pl_refs(edit->data, column)[hit.place.row] = (pl_ref)hit.hint;
+}
+
+void pl_fix_by_merging(pl_editor *edit, pl_hit hit)
+{
+    pl_merge_row(edit, hit.place.table, hit.place.row, (pl_ref)hit.hint);
+}
+
+void pl_fix_by_unknown_frame(pl_editor *edit, pl_hit hit)
+{
+    bool is_location = pl_columns[hit.place.column].target == PL_LOCATIONS;
+    hit.hint = is_location ? pl_unknown_location(edit) : pl_unknown_function(edit);
+    pl_fix_by_hint(edit, hit);
+}

@@ -1,0 +1,37 @@
+#include "repair/pass.h"
+
+#include "repair/edit.h"
+
+static void apply(void *editors, size_t dataset, const pl_pending_fix *fixes, size_t count)
+{
+    pl_apply_fixes((pl_editor *)editors + dataset, fixes, count);
+}
+
+pl_findings pl_run_pass(pl_document *document, pl_catalogue catalogue, const pl_settings *settings,
+                        pl_ledger *ledger, pl_arena *arena, pl_arena *scratch)
+{
+    pl_editor *editors = PL_NEW(arena, pl_editor, document->dataset_count);
+    size_t first_profile = 0;
+    for (size_t i = 0; i < document->dataset_count; i++) {
+        pl_dataset *data = &document->datasets[i];
+        editors[i] = (pl_editor){
+            .data = data,
+            .settings = settings,
+            .scratch = scratch,
+            .accounts = ledger ? ledger->items + first_profile : NULL,
+            .samples_read = data->samples.count,
+        };
+        first_profile += data->profiles.count;
+    }
+
+    pl_engine engine = {
+        .catalogue = catalogue,
+        .settings = settings,
+        .arena = arena,
+        .scratch = scratch,
+        .is_repairing = ledger != NULL,
+        .apply = apply,
+        .context = editors,
+    };
+    return pl_run_rules(&engine, document);
+}

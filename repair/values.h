@@ -1,0 +1,10 @@
+/* The editor's side of the ledger. */
+#ifndef PL_REPAIR_VALUES_H
+#define PL_REPAIR_VALUES_H
+
+#include "repair/edit.h"
+
+/* Enters in the ledger the samples that this batch has lost, each at most once. */
+void pl_book_losses(pl_editor *edit);
+
+#endif

@@ -1,0 +1,22 @@
+/* Runs the catalogue over a document. */
+#ifndef PL_VALIDATE_ENGINE_H
+#define PL_VALIDATE_ENGINE_H
+
+#include "validate/check.h"
+
+typedef struct pl_engine {
+    pl_catalogue catalogue;
+    const pl_settings *settings;
+    pl_arena *arena;   /* for the findings */
+    pl_arena *scratch; /* cleared after every check */
+    bool is_repairing; /* otherwise only root causes are fixed */
+
+    /* Applies the fixes that one rule asks for in one dataset, before the next rule runs. */
+    void (*apply)(void *context, size_t dataset, const pl_pending_fix *fixes, size_t count);
+    void *context;
+} pl_engine;
+
+/* The findings in the order of their rules, hidden and fixed ones included. */
+pl_findings pl_run_rules(const pl_engine *engine, const pl_document *document);
+
+#endif

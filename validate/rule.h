@@ -1,0 +1,109 @@
+/* The descriptor of a rule: all that the engine, `rules`, `explain` and the reference know of it.
+ */
+#ifndef PL_VALIDATE_RULE_H
+#define PL_VALIDATE_RULE_H
+
+#include "model/document.h"
+#include "proflint.h"
+
+typedef struct pl_check pl_check;
+typedef struct pl_editor pl_editor;
+
+/* Rules run by stage, and within a stage by id. A fix takes effect before the next rule runs. */
+typedef enum pl_stage {
+    PL_STAGE_INPUT,      /* are the bytes all there? */
+    PL_STAGE_STRINGS,    /* is there a string table, and where does it start? */
+    PL_STAGE_TABLES,     /* how are the rows numbered? */
+    PL_STAGE_SHIFT,      /* do the references count the same way? */
+    PL_STAGE_REFERENCES, /* does each one lead somewhere? */
+    PL_STAGE_SCALES,     /* the types, ranges and clock that the content is judged by */
+    PL_STAGE_VALUES,     /* does each value have a type? */
+    PL_STAGE_CONTENT,
+    PL_STAGE_WASTE,
+    PL_STAGE_COUNT,
+} pl_stage;
+
+typedef enum pl_trait {
+    /* The format's reference reader refuses the file, so repair cannot be told to overlook it. */
+    PL_REFUSED = 1 << 0,
+    /* It makes sound data look broken. Its fix is always applied in memory, even in validation, so
+     * that later rules judge the profile that was meant and its echoes stay quiet. */
+    PL_ROOT_CAUSE = 1 << 1,
+    /* The fix is applied only when the rule is selected. */
+    PL_ON_REQUEST = 1 << 2,
+    /* A note that --compact fixes. */
+    PL_WASTE = 1 << 3,
+    /* Later fixes erase the evidence but not the doubt, so unless fixed it is still reported. */
+    PL_LINGERS = 1 << 4,
+    /* The fix is a new gzip wrapping around the same payload, and needs no function. */
+    PL_REWRAPS = 1 << 5,
+} pl_trait;
+
+/* One occurrence of a fault, as the check hands it to the fix. */
+typedef struct pl_hit {
+    pl_place place;
+    uint64_t hint; /* whatever the check worked out */
+} pl_hit;
+
+typedef struct pl_fix {
+    proflint_fix_class fix_class;
+    void (*apply)(pl_editor *edit, pl_hit hit);
+    const char *remedy; /* what it does or, without a fix, what a person can do */
+} pl_fix;
+
+/* clang-format off */
+#define PL_SAFE(apply, remedy)     {PROFLINT_FIX_SAFE, apply, remedy}
+#define PL_INFERRED(apply, remedy) {PROFLINT_FIX_INFERRED, apply, remedy}
+#define PL_LOSSY(apply, remedy)    {PROFLINT_FIX_LOSSY, apply, remedy}
+#define PL_BY_HAND(advice)         {PROFLINT_FIX_NONE, NULL, advice}
+/* clang-format on */
+
+/* One way in which a rule's fault shows. Cases differ in how grave they are or what the evidence
+ * allows, and the occurrences of each fold into one finding. */
+typedef struct pl_case {
+    const char *when; /* for the reference; a rule's only case needs none */
+    proflint_severity severity;
+    unsigned traits;
+    const char *effect; /* who minds, and how; with PL_REFUSED it may be left out */
+    pl_fix fix;
+} pl_case;
+
+enum {
+    PL_MAX_CASES = 6,
+};
+
+typedef struct pl_rule {
+    const char *id;
+    proflint_origin origin;
+    const char *summary;
+    const char *explanation; /* paragraphs, with a blank line between them */
+    pl_stage stage;
+    pl_table_set needs; /* its datasets are skipped while these, or the profiles, are in doubt */
+    bool is_per_table;  /* each table gets a finding of its own */
+
+    /* Either or both. A check only reads, and reports through validate/check.h. */
+    void (*check_document)(pl_check *check, const pl_document *document);
+    void (*check_dataset)(pl_check *check, const pl_dataset *data);
+
+    pl_case cases[PL_MAX_CASES];
+} pl_rule;
+
+typedef struct pl_catalogue {
+    const pl_rule *const *rules; /* by id */
+    size_t count;
+} pl_catalogue;
+
+static inline size_t pl_case_count(const pl_rule *rule)
+{
+    size_t count = 0;
+    while (count < PL_MAX_CASES && (rule->cases[count].effect || rule->cases[count].traits))
+        count++;
+    return count;
+}
+
+static inline const char *pl_effect_of(const pl_case *kind)
+{
+    return kind->effect ? kind->effect : "go tool pprof refuses the file";
+}
+
+#endif
