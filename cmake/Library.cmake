@@ -32,6 +32,10 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 # The registry is the list of rule files: rules/FAMILY/NAME.c defines pl_rule_FAMILY_NAME.
 file(GLOB rules CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/rules
      ${PROJECT_SOURCE_DIR}/rules/*/*.c)
+list(TRANSFORM rules REPLACE "(.+)/.+" "\"\\1\",\n" OUTPUT_VARIABLE families)
+list(REMOVE_DUPLICATES families)
+list(JOIN families "" families)
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/rules/families.inc CONTENT "${families}")
 list(TRANSFORM rules REPLACE "(.+)/(.+)\\.c" "PL_RULE(pl_rule_\\1_\\2)\n")
 list(JOIN rules "" rules)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/rules/list.inc CONTENT "${rules}")

@@ -1,0 +1,102 @@
+#include "rules/references.h"
+
+enum {
+    CUT,
+    NO_TRAILER,
+};
+
+static void check_document(pl_check *check, const pl_document *document)
+{
+    (void)document;
+    if (pl_flag_damage(check, CUT, PL_DAMAGE_STREAM_CUT) ||
+        pl_flag_damage(check, CUT, PL_DAMAGE_PAYLOAD_CUT))
+        pl_doubt(check, PL_ALL_TABLES);
+    else
+        pl_flag_damage(check, NO_TRAILER, PL_DAMAGE_TRAILER_CUT);
+}
+
+/* Whether the references that lead nowhere carry on from where the table ends: they begin at its
+ * very end or, where some entries were never used, fill most of a stretch that does. */
+static bool runs_on(const pl_dataset *data, pl_table table, pl_arena *scratch)
+{
+    const pl_table_state *state = &data->state[table];
+    if (!pl_has_bad_reference(data, table, false) ||
+        (state->convention == PL_BY_ID && !state->ids_are_rows))
+        return false;
+    /* If string 0 was left out, the indices are one too high without anything being lost. */
+    uint64_t end = pl_row_count(data, table) + (table == PL_STRINGS && !pl_is_blank(data, 0));
+
+    pl_map missing = pl_map_new(scratch, 0);
+    uint64_t greatest = 0;
+    PL_EACH_REFERRER (column, table) {
+        const pl_ref *refs = pl_refs(data, column);
+        PL_EACH_BROKEN (row, refs, pl_cell_count(data, column)) {
+            uint64_t written = pl_written(data, table, refs[row]);
+            if (written >= end)
+                pl_map_add(&missing, written, 1);
+            greatest = PL_MAX(greatest, written);
+        }
+    }
+    return pl_map_get(&missing, end) || (missing.count > 1 && greatest - end < 2 * missing.count) ||
+           (missing.count > 0 && pl_row_count(data, table) == 1);
+}
+
+/* A cut between two records decodes cleanly. It shows in the table that it went through, and in
+ * those that were still to come. */
+static void check_dataset(pl_check *check, const pl_dataset *data)
+{
+    pl_table last = check->document->last_table;
+    if (last == PL_NO_TABLE || check->document->damage[PL_DAMAGE_BAD_FIELD].count > 0)
+        return;
+
+    for (pl_table table = PL_STRINGS; table >= PL_LOCATIONS; table--) {
+        bool is_absent = table == PL_STRINGS ? data->state[table].is_missing
+                                             : pl_row_count(data, table) == 1 && last != PL_STRINGS;
+        if (!pl_tables[table].is_dictionary || (table != last && !is_absent) ||
+            !runs_on(data, table, check->scratch))
+            continue;
+
+        uint32_t present = is_absent ? 0 : pl_row_count(data, table) - (table != PL_STRINGS);
+        if (pl_flag(check, CUT, PL_NOWHERE)) {
+            pl_say(check, "the profile ends after %" PRIu32 " %s%s, and refers to more", present,
+                   pl_tables[table].noun, pl_plural(present));
+            pl_point_at(check, check->document->payload.size);
+        }
+        pl_doubt(check, PL_ALL_TABLES);
+        return;
+    }
+}
+
+const pl_rule pl_rule_input_truncated = {
+    .id = "input/truncated",
+    .origin = PROFLINT_SPEC,
+    .summary = "a file that was cut short",
+    .explanation = "The writer was not flushed or closed, or a transfer broke off. Go writes its "
+                   "strings last, so a cut profile may have all its stacks and none of their "
+                   "names.\n\n"
+                   "A cut between two records leaves valid protobuf. It is recognised where the "
+                   "file ends in a table and the references that lead nowhere run on from the end "
+                   "of that table, or into one that never came. Those references are then not "
+                   "patched with placeholders, which would hide the loss.",
+    .stage = PL_STAGE_INPUT,
+    .check_document = check_document,
+    .check_dataset = check_dataset,
+    .cases =
+        {
+            [CUT] =
+                {
+                    .when = "data is missing",
+                    .severity = PROFLINT_ERROR,
+                    .traits = PL_REFUSED,
+                    .fix = PL_BY_HAND("fetch the profile again, and check that its writer is "
+                                      "closed before the program exits"),
+                },
+            [NO_TRAILER] =
+                {
+                    .when = "only the gzip trailer is missing",
+                    .severity = PROFLINT_ERROR,
+                    .traits = PL_REFUSED | PL_REWRAPS,
+                    .fix = PL_SAFE(NULL, "compress the profile again"),
+                },
+        },
+};

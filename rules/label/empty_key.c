@@ -1,0 +1,30 @@
+#include "repair/edit.h"
+
+static void check_dataset(pl_check *check, const pl_dataset *data)
+{
+    PL_EACH_ENTRY (row, data->attributes)
+        if (pl_is_blank(data, data->attributes.key[row]) &&
+            pl_flag(check, 0, pl_at(PL_ATTRIBUTE_KEY, row)))
+            pl_say(check, "the label has no key");
+}
+
+static void name_key(pl_editor *edit, pl_hit hit)
+{
+    pl_set_text(edit, hit.place, pl_str_of("unnamed"));
+}
+
+const pl_rule pl_rule_label_empty_key = {
+    .id = "label/empty-key",
+    .origin = PROFLINT_CONSUMER,
+    .summary = "a label without a key",
+    .explanation = "pprof lets it through, but nobody can filter by it. The fix gives it a key "
+                   "rather than drop it, so that the samples it sets apart stay apart.",
+    .stage = PL_STAGE_SCALES,
+    .needs = PL_TABLE_BIT(PL_STRINGS) | PL_TABLE_BIT(PL_LABELS),
+    .check_dataset = check_dataset,
+    .cases = {{
+        .severity = PROFLINT_WARNING,
+        .effect = "Parca and Pyroscope refuse the profile",
+        .fix = PL_SAFE(name_key, "give it the key \"unnamed\""),
+    }},
+};

@@ -1,0 +1,58 @@
+#include "model/equal.h"
+#include "repair/edit.h"
+
+/* Adds a sample's values to the running sums of `heir`, unless one would overflow. */
+static bool absorb(const pl_dataset *data, int64_t *sums, uint32_t sample, uint32_t heir)
+{
+    pl_span from = data->samples.values[sample];
+    pl_span to = data->samples.values[heir];
+    if (from.count != to.count)
+        return false;
+    for (uint32_t i = 0; i < from.count; i++) {
+        int64_t value = sums[from.start + i];
+        if (value > 0 ? sums[to.start + i] > INT64_MAX - value
+                      : sums[to.start + i] < INT64_MIN - value)
+            return false;
+    }
+    for (uint32_t i = 0; i < from.count; i++)
+        sums[to.start + i] += sums[from.start + i];
+    return true;
+}
+
+static void check_dataset(pl_check *check, const pl_dataset *data)
+{
+    pl_equality equality = {.data = data, .arena = check->scratch};
+    const uint32_t *firsts = pl_first_equal(&equality, PL_SAMPLES);
+    if (!equality.has_twins[PL_SAMPLES])
+        return;
+
+    int64_t *sums = pl_alloc_copy(check->scratch, data->values.value, data->values.count,
+                                  data->values.count, sizeof *sums);
+    PL_EACH_ROW (sample, data->samples)
+        if (firsts[sample] != sample && absorb(data, sums, sample, firsts[sample]) &&
+            pl_flag_hint(check, 0, pl_at_row(PL_SAMPLES, sample), firsts[sample]))
+            pl_say(check, "the sample has the same stack and labels as an earlier one");
+}
+
+static void merge(pl_editor *edit, pl_hit hit)
+{
+    pl_merge_sample(edit, hit.place.row, (uint32_t)hit.hint);
+}
+
+const pl_rule pl_rule_sample_duplicate = {
+    .id = "sample/duplicate",
+    .origin = PROFLINT_HEURISTIC,
+    .summary = "samples with the same stack and labels",
+    .explanation = "Readers add them up, so the producer could have. Stacks are compared by "
+                   "content, and labels whatever the order of their keys. Samples whose sum would "
+                   "overflow are left apart.",
+    .stage = PL_STAGE_WASTE,
+    .needs = PL_ALL_TABLES,
+    .check_dataset = check_dataset,
+    .cases = {{
+        .severity = PROFLINT_NOTE,
+        .traits = PL_WASTE,
+        .effect = "the file is larger than it need be, and counts higher against limits on samples",
+        .fix = PL_SAFE(merge, "add them up"),
+    }},
+};
