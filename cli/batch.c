@@ -1,0 +1,150 @@
+#include "batch.h"
+
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "files.h"
+#include "inputs.h"
+
+typedef struct batch {
+    const arguments *parsed;
+    FILE *stream; /* for reports */
+    proflint_style style;
+    proflint_report *report;
+    file_contents contents;
+    void *names_taken; /* under --out-dir: a tsearch() tree of the inputs' relative paths */
+
+    size_t profiles;
+    size_t failed;
+    size_t changed;
+    size_t skipped;
+    size_t troubled;
+} batch;
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+/* Where a repair of `in` goes, for the caller to free; NULL if it is not to be written. */
+static char *destination_of(const batch *run, const input *in)
+{
+    const arguments *parsed = run->parsed;
+    if (parsed->is_dry_run || !proflint_report_ok(run->report))
+        return NULL;
+    if (parsed->out_dir) {
+        bool has_slash = parsed->out_dir[strlen(parsed->out_dir) - 1] == '/';
+        return format_text("%s%s%s", parsed->out_dir, has_slash ? "" : "/", in->relative);
+    }
+    return format_text("%s", parsed->output ? parsed->output : in->path);
+}
+
+static exit_code store(batch *run, const input *in, const char *destination)
+{
+    const arguments *parsed = run->parsed;
+    if (parsed->is_in_place && !proflint_report_changed(run->report))
+        return EXIT_CLEAN;
+    if (parsed->out_dir && *(const char **)require(tsearch(in->relative, &run->names_taken,
+                                                           compare_names)) != in->relative)
+        return complain("%s is not written: an earlier input has gone to %s", in->path,
+                        destination);
+
+    size_t size = 0;
+    const void *output = proflint_report_output(run->report, &size);
+    if ((parsed->out_dir && !make_parent_folders(destination)) ||
+        !write_file(destination, output, size, parsed->is_in_place))
+        return complain("cannot write %s: %s", destination, strerror(errno));
+    return EXIT_CLEAN;
+}
+
+static exit_code process(batch *run, const input *in)
+{
+    const arguments *parsed = run->parsed;
+    if (!read_file(in->path, parsed->max_size, &run->contents))
+        return complain("cannot read %s: %s", in->path, strerror(errno));
+    proflint_status status = (parsed->command == REPAIR ? proflint_repair : proflint_validate)(
+        run->report, parsed->options, run->contents.data, run->contents.size);
+    if (status != PROFLINT_OK)
+        return complain("cannot check %s: %s", in->path, proflint_status_text(status));
+    if (in->is_optional && strcmp(proflint_report_format(run->report), "unknown") == 0) {
+        run->skipped++;
+        return EXIT_CLEAN;
+    }
+
+    char *destination = parsed->command == REPAIR ? destination_of(run, in) : NULL;
+    exit_code code = destination ? store(run, in, destination) : EXIT_CLEAN;
+    print_rendered(run->stream, proflint_render_report(run->report, run->style, in->path,
+                                                       code == EXIT_CLEAN ? destination : NULL));
+    free(destination);
+
+    run->profiles++;
+    if (code != EXIT_CLEAN)
+        return code;
+    run->changed += proflint_report_changed(run->report);
+    run->failed += !proflint_report_ok(run->report);
+    return proflint_report_ok(run->report) ? EXIT_CLEAN : EXIT_FAULTS;
+}
+
+static void print_summary(const batch *run)
+{
+    /* Beside JSON, standard output holds nothing but the objects. */
+    FILE *stream = run->style == PROFLINT_STYLE_JSON ? stderr : run->stream;
+    (void)fflush(run->stream);
+    (void)fprintf(stream, "\n%zu profile%s: ", run->profiles, run->profiles == 1 ? "" : "s");
+    if (run->parsed->command == REPAIR)
+        (void)fprintf(stream, "%zu %s, %zu beyond repair", run->changed,
+                      run->parsed->is_dry_run ? "would change" : "changed", run->failed);
+    else
+        (void)fprintf(stream, "%zu ok, %zu failed", run->profiles - run->failed, run->failed);
+    if (run->skipped > 0)
+        (void)fprintf(stream, "; %zu other file%s skipped", run->skipped,
+                      run->skipped == 1 ? "" : "s");
+    if (run->troubled > 0)
+        (void)fprintf(stream, "; %zu could not be read or written", run->troubled);
+    (void)fputc('\n', stream);
+}
+
+static exit_code process_all(const arguments *parsed, const input_list *inputs)
+{
+    batch run = {
+        .parsed = parsed,
+        .stream = parsed->output && is_standard_stream(parsed->output) ? stderr : stdout,
+        .report = require(proflint_report_new()),
+    };
+    run.style = style_for(parsed, run.stream);
+
+    exit_code worst = EXIT_CLEAN;
+    for (size_t i = 0; i < inputs->count && !ferror(run.stream); i++) {
+        exit_code code = process(&run, &inputs->items[i]);
+        run.troubled += code == EXIT_TROUBLE;
+        worst = code > worst ? code : worst;
+    }
+    if (run.profiles == 0 && run.troubled == 0)
+        worst = complain("no profile found; %zu other file%s skipped", run.skipped,
+                         run.skipped == 1 ? "" : "s");
+    else if (inputs->count > 1 && (run.style != PROFLINT_STYLE_JSON || run.skipped > 0))
+        print_summary(&run);
+
+    for (size_t i = 0; i < inputs->count; i++)
+        tdelete(inputs->items[i].relative, &run.names_taken, compare_names);
+    proflint_report_free(run.report);
+    free(run.contents.data);
+    return worst;
+}
+
+exit_code run_batch(const arguments *parsed)
+{
+    input_list inputs = {0};
+    exit_code listing = EXIT_CLEAN;
+    for (size_t i = 0; i < parsed->operand_count; i++)
+        if (add_inputs(&inputs, parsed->operands[i]) != EXIT_CLEAN)
+            listing = EXIT_TROUBLE;
+
+    exit_code code = parsed->output && inputs.has_folder
+                         ? complain("-o takes one file; for a folder, use --out-dir or --in-place")
+                         : process_all(parsed, &inputs);
+    free_inputs(&inputs);
+    return listing > code ? listing : code;
+}

@@ -1,0 +1,248 @@
+#include "lib/options.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "lib/pipeline.h"
+#include "rules/catalogue.h"
+#include "rules/known_types.h"
+
+const proflint_options pl_default_options = {
+    .fail_on = PROFLINT_ERROR,
+    .max_loss = 10,
+    .max_size = PROFLINT_DEFAULT_MAX_SIZE,
+};
+
+proflint_options *proflint_options_new(void)
+{
+    proflint_options *options = malloc(sizeof *options);
+    uint8_t *mentions = calloc(pl_all_rules.count, sizeof *mentions);
+    if (!options || !mentions) {
+        free(options);
+        free(mentions);
+        return NULL;
+    }
+    *options = pl_default_options;
+    options->mentions = mentions;
+    options->settings.mentions = mentions;
+    return options;
+}
+
+static void free_workspace(pl_workspace *space)
+{
+    if (space)
+        pl_workspace_release(space);
+    free(space);
+}
+
+void proflint_options_free(proflint_options *options)
+{
+    if (!options)
+        return;
+    free_workspace(options->reference);
+    free(options->mentions);
+    free(options);
+}
+
+const char *proflint_options_error(const proflint_options *options)
+{
+    return options->error;
+}
+
+PL_PRINTF(2, 3) static proflint_status refuse(proflint_options *options, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(options->error, sizeof options->error, format, arguments);
+    va_end(arguments);
+    options->error[pl_utf8_valid_prefix(pl_str_of(options->error))] = '\0';
+    return PROFLINT_BAD_ARGUMENT;
+}
+
+enum {
+    LONGEST_NAME = 64,
+};
+
+/* Copies a name that the user gave for quoting it back. No real one has anything but ASCII. */
+static void copy_name(char copy[static LONGEST_NAME], pl_str name)
+{
+    size_t size = PL_MIN(name.size, LONGEST_NAME - 1);
+    for (size_t i = 0; i < size; i++)
+        copy[i] = (char)(name.data[i] >= ' ' && name.data[i] <= '~' ? name.data[i] : '?');
+    copy[size] = '\0';
+}
+
+proflint_status proflint_options_set_switch(proflint_options *options, proflint_switch which,
+                                            bool on)
+{
+    switch (which) {
+    case PROFLINT_NOTES:
+        options->settings.notes = on;
+        return PROFLINT_OK;
+    case PROFLINT_LOSSY:
+        options->settings.lossy = on;
+        return PROFLINT_OK;
+    case PROFLINT_NO_INFER:
+        options->settings.no_infer = on;
+        return PROFLINT_OK;
+    case PROFLINT_COMPACT:
+        options->settings.compact = on;
+        return PROFLINT_OK;
+    }
+    return refuse(options, "there is no switch %d", (int)which);
+}
+
+/* Takes the next name off a list, without the spaces around it. */
+static pl_str next_name(const char **list)
+{
+    const char *start = *list + strspn(*list, ", \t");
+    size_t length = strcspn(start, ", \t");
+    *list = start + length;
+    return (pl_str){(const uint8_t *)start, length};
+}
+
+/* Returns whether `name` is known. With bits of 0 it only tests that. */
+static bool mention(proflint_options *options, pl_str name, unsigned as_id, unsigned as_family)
+{
+    bool is_known = false;
+    for (size_t i = 0; i < pl_all_rules.count; i++) {
+        bool is_id = pl_str_is(name, pl_all_rules.rules[i]->id);
+        if (is_id || pl_is_family_of(name, pl_all_rules.rules[i])) {
+            options->mentions[i] |= (uint8_t)(is_id ? as_id : as_family);
+            is_known = true;
+        }
+    }
+    return is_known;
+}
+
+static proflint_status mention_all(proflint_options *options, const char *rules, unsigned as_id,
+                                   unsigned as_family)
+{
+    if (!rules)
+        return refuse(options, "no rule is named");
+    pl_str name;
+    for (const char *rest = rules; (name = next_name(&rest)).size > 0;) {
+        if (mention(options, name, 0, 0))
+            continue;
+        char copy[LONGEST_NAME];
+        copy_name(copy, name);
+        const char *nearest = proflint_rule_nearest(copy);
+        return nearest ? refuse(options, "there is no rule or family \"%s\"; did you mean %s?",
+                                copy, nearest)
+                       : refuse(options, "there is no rule or family \"%s\"", copy);
+    }
+    for (const char *rest = rules; (name = next_name(&rest)).size > 0;)
+        mention(options, name, as_id, as_family);
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_select(proflint_options *options, const char *rules)
+{
+    return mention_all(options, rules, PL_ID_SELECTED, PL_FAMILY_SELECTED);
+}
+
+proflint_status proflint_options_ignore(proflint_options *options, const char *rules)
+{
+    return mention_all(options, rules, PL_ID_IGNORED, PL_FAMILY_IGNORED);
+}
+
+proflint_status proflint_options_set_fail_on(proflint_options *options, proflint_severity severity)
+{
+    if ((unsigned)severity > PROFLINT_ERROR)
+        return refuse(options, "there is no severity %d", (int)severity);
+    options->fail_on = severity;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_max_loss(proflint_options *options, double percent)
+{
+    if (!(percent >= 0 && percent <= 100))
+        return refuse(options, "the maximum loss is a percentage from 0 to 100");
+    options->max_loss = percent;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_kind(proflint_options *options, const char *kind)
+{
+    const pl_kind *known = kind ? pl_kind_named(kind) : NULL;
+    if (!known) {
+        char copy[LONGEST_NAME];
+        copy_name(copy, pl_str_of(kind ? kind : ""));
+        return refuse(options, "there is no kind \"%s\"; the kinds are " PL_KIND_NAMES, copy);
+    }
+    options->settings.kind = known;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_count_from(proflint_options *options, unsigned first)
+{
+    if (first > 1)
+        return refuse(options, "positions count from 0 or from 1");
+    options->settings.count_from = first == 0 ? PL_FROM_ZERO : PL_FROM_ONE;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_compression(proflint_options *options,
+                                                 proflint_compression compression)
+{
+    if ((unsigned)compression > PROFLINT_COMPRESS_ZSTD)
+        return refuse(options, "there is no compression %d", (int)compression);
+    options->compression = compression;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_max_size(proflint_options *options, size_t bytes)
+{
+    if (bytes == 0 || bytes > SIZE_MAX / 2)
+        return refuse(options, "the maximum size is out of range");
+    options->max_size = bytes;
+    return PROFLINT_OK;
+}
+
+typedef struct loading {
+    pl_workspace *space;
+    pl_str bytes;
+    const pl_dataset *data;
+    const proflint_finding *fault;
+} loading;
+
+static void load(void *context)
+{
+    loading *job = context;
+    pl_arena *arena = &job->space->arena;
+    size_t size = job->bytes.size;
+    pl_str copy = {pl_alloc_copy(arena, job->bytes.data, size, size, 1), size};
+    job->data = pl_read_reference(job->space, copy, &job->fault);
+}
+
+proflint_status proflint_options_set_reference(proflint_options *options, const void *data,
+                                               size_t size)
+{
+    if (!data && size > 0)
+        return refuse(options, "the reference is NULL");
+    loading job = {.space = malloc(sizeof *job.space), .bytes = {data, size}};
+    if (!job.space)
+        return PROFLINT_NO_MEMORY;
+    pl_workspace_init(job.space);
+    pl_workspace_reset(job.space, options->max_size);
+
+    proflint_status status = PROFLINT_OK;
+    pl_outcome outcome = pl_pool_try(&job.space->pool, load, &job);
+    if (outcome == PL_OUT_OF_MEMORY)
+        status = PROFLINT_NO_MEMORY;
+    else if (outcome == PL_OVER_BUDGET)
+        status = refuse(options, "the reference needs more memory than the limit allows");
+    else if (!job.data)
+        status = refuse(options, "the reference must be a healthy profile, but has %s: %s",
+                        job.fault->rule, job.fault->message);
+
+    if (status != PROFLINT_OK) {
+        free_workspace(job.space);
+        return status;
+    }
+    free_workspace(options->reference);
+    options->reference = job.space;
+    options->settings.reference = job.data;
+    return PROFLINT_OK;
+}

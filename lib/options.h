@@ -1,0 +1,25 @@
+#ifndef PL_LIB_OPTIONS_H
+#define PL_LIB_OPTIONS_H
+
+#include "lib/workspace.h"
+#include "validate/settings.h"
+
+enum {
+    PL_ERROR_TEXT_SIZE = 512,
+};
+
+struct proflint_options {
+    pl_settings settings;
+    proflint_severity fail_on;
+    proflint_compression compression;
+    double max_loss;
+    size_t max_size;
+
+    uint8_t *mentions;       /* behind settings.mentions */
+    pl_workspace *reference; /* behind settings.reference */
+    char error[PL_ERROR_TEXT_SIZE];
+};
+
+extern const proflint_options pl_default_options;
+
+#endif

@@ -1,0 +1,42 @@
+#include "lib/workspace.h"
+
+enum {
+    MEMORY_PER_INPUT_BYTE = 8,
+    LEAST_MEMORY = 64 << 20,
+};
+
+void pl_workspace_init(pl_workspace *space)
+{
+    *space = (pl_workspace){
+        .arena = {.pool = &space->pool},
+        .model = {.pool = &space->pool},
+        .scratch = {.pool = &space->pool},
+        .reader =
+            {
+                .arena = &space->arena,
+                .model = &space->model,
+                .scratch = &space->scratch,
+                .codecs = &space->codecs,
+                .path = pl_choose_code_path(),
+            },
+    };
+}
+
+void pl_workspace_reset(pl_workspace *space, size_t max_size)
+{
+    pl_arena_clear(&space->arena);
+    pl_arena_clear(&space->model);
+    pl_arena_clear(&space->scratch);
+    pl_pool_trim(&space->pool);
+
+    size_t largest = (SIZE_MAX - LEAST_MEMORY) / MEMORY_PER_INPUT_BYTE;
+    space->pool.budget = PL_MIN(max_size, largest) * MEMORY_PER_INPUT_BYTE + LEAST_MEMORY;
+    space->reader.max_size = max_size;
+}
+
+void pl_workspace_release(pl_workspace *space)
+{
+    pl_workspace_reset(space, 0);
+    pl_pool_release(&space->pool);
+    pl_codecs_release(&space->codecs);
+}

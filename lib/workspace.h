@@ -1,0 +1,24 @@
+/* The memory and decoders that runs work with. */
+#ifndef PL_LIB_WORKSPACE_H
+#define PL_LIB_WORKSPACE_H
+
+#include "proto/read.h"
+
+/* It points into itself, so it must not be copied. */
+typedef struct pl_workspace {
+    pl_pool pool;
+    pl_arena arena;   /* the result of the run, and the payloads */
+    pl_arena model;   /* the tables of the document in hand */
+    pl_arena scratch; /* one step's temporaries */
+    pl_codecs codecs;
+    pl_reader reader;
+} pl_workspace;
+
+void pl_workspace_init(pl_workspace *space);
+
+/* Forgets the previous run, and sets the limits of the next. */
+void pl_workspace_reset(pl_workspace *space, size_t max_size);
+
+void pl_workspace_release(pl_workspace *space);
+
+#endif

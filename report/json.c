@@ -1,0 +1,99 @@
+/* A result for programs. */
+#include "base/utf8.h"
+#include "report/json_tree.h"
+#include "report/result.h"
+
+static const char *valid_name(pl_arena *arena, const char *name)
+{
+    if (!name)
+        return NULL;
+    pl_buffer text = {.arena = arena};
+    pl_append_valid(&text, pl_str_of(name));
+    return pl_buffer_text(&text);
+}
+
+static void add_place(pl_json *json, cJSON *object, const proflint_finding *finding)
+{
+    pl_json_count(json, object, "count", finding->count);
+    pl_json_text(json, object, "path", finding->path);
+    pl_json_count(json, object, "offset", finding->offset);
+}
+
+static void add_finding(pl_json *json, cJSON *array, const proflint_finding *finding,
+                        bool is_repair)
+{
+    cJSON *object = pl_json_add(json, array, NULL, cJSON_CreateObject());
+    pl_json_text(json, object, "rule", finding->rule);
+    pl_json_text(json, object, "severity", pl_severity_name(finding->severity));
+    pl_json_text(json, object, "origin", pl_origin_name(finding->origin));
+    add_place(json, object, finding);
+    pl_json_text(json, object, "message", finding->message);
+    pl_json_text(json, object, "effect", finding->effect);
+    pl_json_text(json, object, "fix", pl_fix_class_name(finding->fix));
+    pl_json_text(json, object, "remedy", finding->remedy);
+    pl_json_text(json, object, "needs", finding->needs);
+    if (is_repair)
+        pl_json_add(json, object, "blocks", cJSON_CreateBool(finding->blocks));
+
+    cJSON *details = pl_json_add(json, object, "details", cJSON_CreateObject());
+    for (size_t i = 0; i < finding->detail_count; i++)
+        pl_json_text(json, details, finding->details[i]->label, finding->details[i]->text);
+}
+
+static void add_fix(pl_json *json, cJSON *array, const proflint_finding *finding)
+{
+    cJSON *object = pl_json_add(json, array, NULL, cJSON_CreateObject());
+    pl_json_text(json, object, "rule", finding->rule);
+    pl_json_text(json, object, "class", pl_fix_class_name(finding->fix));
+    pl_json_text(json, object, "severity", pl_severity_name(finding->severity));
+    add_place(json, object, finding);
+    pl_json_text(json, object, "message", finding->message);
+    pl_json_text(json, object, "remedy", finding->remedy);
+}
+
+static void add_total(pl_json *json, cJSON *array, const proflint_total *total)
+{
+    cJSON *object = pl_json_add(json, array, NULL, cJSON_CreateObject());
+    pl_json_text(json, object, "type", total->type);
+    pl_json_text(json, object, "unit", total->unit);
+    pl_json_add(json, object, "before", cJSON_CreateRaw(total->before));
+    pl_json_add(json, object, "after", cJSON_CreateRaw(total->after));
+    pl_json_add(json, object, "lost", cJSON_CreateRaw(total->lost));
+    pl_json_add(json, object, "lost_percent", cJSON_CreateNumber(total->lost_percent));
+}
+
+static void add_repair(pl_json *json, const pl_result *result)
+{
+    pl_json_add(json, json->root, "changed", cJSON_CreateBool(result->changed));
+    pl_json_text(json, json->root, "refusal", result->refusal);
+    cJSON *fixes = pl_json_add(json, json->root, "fixes", cJSON_CreateArray());
+    for (size_t i = 0; i < result->fixes.count; i++)
+        add_fix(json, fixes, &result->fixes.items[i]->shown);
+    cJSON *totals = pl_json_add(json, json->root, "totals", cJSON_CreateArray());
+    for (size_t i = 0; i < result->totals.count; i++)
+        add_total(json, totals, &result->totals.items[i]);
+}
+
+void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, const char *output)
+{
+    input = valid_name(out->arena, input);
+    output = valid_name(out->arena, output);
+
+    pl_json json = pl_json_begin();
+    pl_json_text(&json, json.root, "input", input);
+    if (result->is_repair)
+        pl_json_text(&json, json.root, "output", output);
+    pl_json_text(&json, json.root, "format", pl_format_name(result->format));
+    cJSON *wrapping = pl_json_add(&json, json.root, "wrapping", cJSON_CreateArray());
+    for (size_t i = 0; i < result->layer_count; i++)
+        pl_json_text(&json, wrapping, NULL, result->layers[i]);
+    pl_json_add(&json, json.root, "ok", cJSON_CreateBool(result->ok));
+    pl_json_add(&json, json.root, "verdicts", cJSON_CreateObject());
+    if (result->is_repair)
+        add_repair(&json, result);
+
+    cJSON *findings = pl_json_add(&json, json.root, "findings", cJSON_CreateArray());
+    for (size_t i = 0; i < result->findings.count; i++)
+        add_finding(&json, findings, &result->findings.items[i]->shown, result->is_repair);
+    pl_json_end(&json, out);
+}

@@ -1,0 +1,192 @@
+/* A result for people. */
+#include <inttypes.h>
+
+#include "base/utf8.h"
+#include "report/paint.h"
+#include "report/result.h"
+#include "wrap/codec.h"
+
+/* A file that findings are placed in. */
+typedef struct subject {
+    const char *name;
+    bool is_wrapped;
+} subject;
+
+static const char *printable(pl_arena *arena, const char *name)
+{
+    pl_buffer text = {.arena = arena};
+    pl_append_printable(&text, pl_str_of(name));
+    return pl_buffer_text(&text);
+}
+
+static void put_place(pl_painter p, const proflint_finding *finding, subject file)
+{
+    pl_paint(p, PL_GUTTER, "  --> ");
+    pl_append_text(p.out, file.name);
+    if (*finding->path)
+        pl_append_format(p.out, ": %s", finding->path);
+    if (*finding->path || finding->offset > 0)
+        pl_append_format(p.out, " (byte %" PRIu64 "%s)", finding->offset,
+                         file.is_wrapped ? " after unpacking" : "");
+    pl_append_text(p.out, "\n");
+}
+
+static void put_details(pl_painter p, const proflint_finding *finding)
+{
+    size_t width = 0;
+    for (size_t i = 0; i < finding->detail_count; i++)
+        width = PL_MAX(width, strlen(finding->details[i]->label));
+    for (size_t i = 0; i < finding->detail_count; i++) {
+        pl_paint(p, PL_GUTTER, "   |  ");
+        pl_append_format(p.out, "%-*s  %s\n", (int)width, finding->details[i]->label,
+                         finding->details[i]->text);
+    }
+}
+
+static void put_remedy(pl_painter p, const proflint_finding *finding, bool is_fixed)
+{
+    if (!finding->remedy)
+        return;
+    const char *fix_class = pl_fix_class_name(finding->fix);
+    pl_paint(p, PL_GUTTER, "   = ");
+    if (!fix_class)
+        pl_paint(p, PL_BOLD, "help");
+    else if (is_fixed)
+        pl_paint(p, PL_GOOD, "fixed (%s)", fix_class);
+    else if (finding->needs)
+        pl_paint(p, PL_BOLD, "fix (needs %s)", finding->needs);
+    else
+        pl_paint(p, PL_BOLD, "fix (%s)", fix_class);
+    pl_append_format(p.out, ": %s\n", finding->remedy);
+}
+
+static void put_finding(pl_painter p, const proflint_finding *finding, subject file, bool is_fixed)
+{
+    pl_paint(p, pl_color_of(finding->severity), "%s[%s]", pl_severity_name(finding->severity),
+             finding->rule);
+    pl_paint(p, PL_BOLD, ": %s", finding->message);
+    pl_append_text(p.out, "\n");
+    put_place(p, finding, file);
+    put_details(p, finding);
+
+    pl_paint(p, PL_GUTTER, "   = ");
+    pl_paint(p, PL_BOLD, "effect");
+    pl_append_format(p.out, ": %s\n", finding->effect);
+    put_remedy(p, finding, is_fixed);
+    if (finding->count > 1) {
+        pl_paint(p, PL_GUTTER, "   = ");
+        pl_append_format(p.out, "%" PRIu64 " more like it; see `proflint explain %s`\n",
+                         finding->count - 1, finding->rule);
+    }
+    pl_append_text(p.out, "\n");
+}
+
+static void put_totals(pl_painter p, const pl_result *result)
+{
+    const char **names = PL_NEW(p.out->arena, const char *, result->totals.count);
+    int name_width = (int)strlen("total");
+    int width = (int)strlen("before");
+    for (size_t i = 0; i < result->totals.count; i++) {
+        const proflint_total *total = &result->totals.items[i];
+        names[i] = pl_format(p.out->arena, "%s/%s", *total->type ? total->type : "\"\"",
+                             *total->unit ? total->unit : "\"\"");
+        name_width = PL_MAX(name_width, (int)strlen(names[i]));
+        width = PL_MAX(width, (int)PL_MAX(strlen(total->before), strlen(total->after)));
+    }
+
+    pl_paint(p, PL_BOLD, "  %-*s  %*s  %*s", name_width, "total", width, "before", width, "after");
+    pl_append_text(p.out, "\n");
+    for (size_t i = 0; i < result->totals.count; i++) {
+        const proflint_total *total = &result->totals.items[i];
+        pl_append_format(p.out, "  %-*s  %*s  %*s", name_width, names[i], width, total->before,
+                         width, total->after);
+        if (total->lost_percent > 0)
+            pl_paint(p, pl_color_of(PROFLINT_WARNING), "  lost or changed: %s (%.3g%%)",
+                     total->lost, total->lost_percent);
+        pl_append_text(p.out, "\n");
+    }
+    pl_append_text(p.out, "\n");
+}
+
+/* Such as "2 errors, 1 warning"; empty if there are no findings. */
+static const char *count_findings(pl_arena *arena, pl_findings findings)
+{
+    size_t counts[PROFLINT_ERROR + 1] = {0};
+    for (size_t i = 0; i < findings.count; i++)
+        counts[findings.items[i]->shown.severity]++;
+
+    pl_buffer text = {.arena = arena};
+    for (proflint_severity severity = PROFLINT_ERROR + 1; severity-- > 0;)
+        if (counts[severity] > 0)
+            pl_append_format(&text, "%s%zu %s%s", text.size > 0 ? ", " : "", counts[severity],
+                             pl_severity_name(severity), pl_plural(counts[severity]));
+    return pl_buffer_text(&text);
+}
+
+static void put_validation_summary(pl_painter p, const pl_result *result)
+{
+    const char *counts = count_findings(p.out->arena, result->findings);
+    if (result->ok) {
+        pl_paint(p, PL_GOOD, "ok");
+        pl_append_format(p.out, "%s%s", *counts ? ", with " : "", counts);
+    } else {
+        pl_paint(p, pl_color_of(PROFLINT_ERROR), "%s", counts);
+    }
+
+    size_t fixable = 0;
+    for (size_t i = 0; i < result->findings.count; i++) {
+        const proflint_finding *finding = &result->findings.items[i]->shown;
+        fixable += finding->fix != PROFLINT_FIX_NONE && !finding->needs &&
+                   finding->severity != PROFLINT_NOTE;
+    }
+    if (fixable > 0)
+        pl_append_format(p.out, "; `proflint repair` has a fix for %zu", fixable);
+}
+
+static void put_repair_summary(pl_painter p, const pl_result *result, const char *output)
+{
+    pl_arena *arena = p.out->arena;
+    if (!result->ok) {
+        pl_paint(p, pl_color_of(PROFLINT_ERROR), "not repaired");
+        pl_append_format(p.out, ", nothing written: %s", result->refusal);
+        return;
+    }
+
+    if (result->fixes.count > 0)
+        pl_paint(p, PL_GOOD, "%s %s", output ? "fixed" : "would fix",
+                 count_findings(arena, result->fixes));
+    else
+        pl_paint(p, PL_GOOD, "%s", result->findings.count > 0 ? "nothing fixed" : "nothing to fix");
+    if (result->findings.count > 0)
+        pl_append_format(p.out, "; left %s", count_findings(arena, result->findings));
+    if (output)
+        pl_append_format(p.out, "; %s %s", result->changed ? "wrote" : "the same bytes are in",
+                         output);
+}
+
+void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, const char *output,
+                    bool color)
+{
+    pl_painter p = {out, color};
+    subject source = {printable(out->arena, input), result->layer_count > 0};
+    const char *stored = output ? printable(out->arena, output) : NULL;
+    subject rewritten = {stored ? stored : pl_format(out->arena, "%s, once repaired", source.name),
+                         pl_is_gzip(result->output)};
+
+    for (size_t i = 0; i < result->fixes.count; i++)
+        put_finding(p, &result->fixes.items[i]->shown, source, true);
+    for (size_t i = 0; i < result->findings.count; i++) {
+        const pl_finding *finding = result->findings.items[i];
+        bool is_in_output = result->is_rewritten && !(finding->kind->traits & PL_LINGERS);
+        put_finding(p, &finding->shown, is_in_output ? rewritten : source, false);
+    }
+    if (result->fixes.count > 0 && result->totals.count > 0)
+        put_totals(p, result);
+
+    pl_append_format(out, "%s: ", source.name);
+    if (result->is_repair)
+        put_repair_summary(p, result, stored);
+    else
+        put_validation_summary(p, result);
+    pl_append_text(out, "\n");
+}
