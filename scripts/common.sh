@@ -28,11 +28,12 @@ quietly() {
     output=$("$@" 2>&1) || die "$output" "Failed: $*"
 }
 
-# Usage: build FOLDER TARGET [CMAKE_OPTION...]
+# Usage: build FOLDER TARGET[,TARGET...] [CMAKE_OPTION...]
 build() {
-    local folder=$1 target=$2
+    local folder=$1 targets
+    IFS=, read -ra targets <<<"$2"
     shift 2
     say "Building in $folder/"
     quietly cmake -B "$folder" "$@"
-    quietly cmake --build "$folder" --target "$target" --parallel "$cores"
+    quietly cmake --build "$folder" --target "${targets[@]}" --parallel "$cores"
 }
