@@ -1,7 +1,8 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
-#include <stdlib.h>
+
+#include "base/pages.h"
 
 /* Under AddressSanitizer, objects are fenced off from each other as if each came from malloc(). */
 #if defined(__has_feature)
@@ -20,8 +21,8 @@
 
 enum {
     ALIGNMENT = alignof(max_align_t),
-    SHARED_BLOCK_SIZE = 64 << 10,
-    LARGEST_SHARED_OBJECT = SHARED_BLOCK_SIZE / 4, /* a larger one gets a block to itself */
+    SMALL_BLOCK = 64 << 10,
+    SMALL_WORK = 512 << 10,
 };
 
 struct pl_block {
@@ -49,13 +50,20 @@ void pl_pool_fail(pl_pool *pool, pl_outcome outcome)
     longjmp(*pool->escape, 1);
 }
 
+static void free_spare(pl_block **link)
+{
+    pl_block *block = *link;
+    *link = block->next;
+    ASAN_UNPOISON_MEMORY_REGION(block->bytes, block->size);
+    pl_free_pages(block, sizeof *block + block->size);
+}
+
 void pl_pool_trim(pl_pool *pool)
 {
     for (pl_block **link = &pool->spare; *link;) {
         pl_block *block = *link;
         if (block->idle) {
-            *link = block->next;
-            free(block);
+            free_spare(link);
         } else {
             block->idle = true;
             link = &block->next;
@@ -66,7 +74,7 @@ void pl_pool_trim(pl_pool *pool)
 void pl_pool_release(pl_pool *pool)
 {
     while (pool->spare)
-        pl_pool_trim(pool);
+        free_spare(&pool->spare);
 }
 
 /* The smallest spare block that holds `size` bytes without wasting as many again, or NULL. */
@@ -87,6 +95,20 @@ static pl_block *take_spare(pl_pool *pool, size_t size)
     return block;
 }
 
+/* Frees large spare blocks that add up to `size`, so that memory which fits nothing does not add to
+ * the peak. */
+static void trade_in_spares(pl_pool *pool, size_t size)
+{
+    for (pl_block **link = &pool->spare; *link && size > SMALL_WORK;) {
+        if ((*link)->size > SMALL_WORK) {
+            size -= PL_MIN(size, (*link)->size);
+            free_spare(link);
+        } else {
+            link = &(*link)->next;
+        }
+    }
+}
+
 static pl_block *add_block(pl_arena *arena, size_t size)
 {
     pl_pool *pool = arena->pool;
@@ -95,7 +117,8 @@ static pl_block *add_block(pl_arena *arena, size_t size)
 
     pl_block *block = take_spare(pool, size);
     if (!block) {
-        block = malloc(sizeof *block + size);
+        trade_in_spares(pool, size);
+        block = pl_allocate_pages(sizeof *block + size);
         if (!block)
             pl_pool_fail(pool, PL_OUT_OF_MEMORY);
         block->size = size;
@@ -104,6 +127,7 @@ static pl_block *add_block(pl_arena *arena, size_t size)
     block->idle = false;
     block->next = arena->blocks;
     arena->blocks = block;
+    arena->size += block->size;
     pool->held += block->size;
     return block;
 }
@@ -122,6 +146,14 @@ void pl_arena_clear(pl_arena *arena)
     *arena = (pl_arena){.pool = pool};
 }
 
+/* Small work stays in small blocks. Once an arena has outgrown those, its objects share huge
+ * pages. */
+static size_t next_block_size(const pl_arena *arena, size_t wanted)
+{
+    bool is_large = arena->size + wanted > SMALL_WORK;
+    return PL_MAX(wanted, is_large ? PL_HUGE_PAGE - sizeof(pl_block) : SMALL_BLOCK);
+}
+
 void *pl_alloc(pl_arena *arena, size_t count, size_t size)
 {
     if (count > SIZE_MAX / 2 / size)
@@ -129,18 +161,17 @@ void *pl_alloc(pl_arena *arena, size_t count, size_t size)
     size_t wanted = count * size;
     size_t taken = (PL_MAX(wanted, 1) + FENCE_SIZE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 
-    uint8_t *object;
-    if (taken > LARGEST_SHARED_OBJECT) {
-        object = add_block(arena, taken)->bytes;
-    } else {
-        if (taken > arena->room) {
-            pl_block *block = add_block(arena, SHARED_BLOCK_SIZE);
-            arena->next = block->bytes;
-            arena->room = block->size;
-        }
-        object = arena->next;
+    uint8_t *object = arena->next;
+    if (PL_LIKELY(taken <= arena->room)) {
         arena->next += taken;
         arena->room -= taken;
+    } else {
+        pl_block *block = add_block(arena, next_block_size(arena, taken));
+        object = block->bytes;
+        if (block->size - taken > arena->room) {
+            arena->next = object + taken;
+            arena->room = block->size - taken;
+        }
     }
     ASAN_UNPOISON_MEMORY_REGION(object, wanted);
     return object;

@@ -33,6 +33,7 @@ typedef struct pl_arena {
     pl_block *blocks;
     uint8_t *next;
     size_t room;
+    size_t size; /* of all its blocks */
 } pl_arena;
 
 /* Calls work(context), and returns early if an allocation from `pool` fails. It may nest. */

@@ -12,17 +12,25 @@ static size_t room_of(size_t slot_count)
     return slot_count - slot_count / 4;
 }
 
-pl_map pl_map_new(pl_arena *arena, size_t expected)
+void pl_map_reset(pl_map *map, size_t expected)
 {
     size_t slot_count = 8;
     while (room_of(slot_count) < expected)
         slot_count *= 2;
-    return (pl_map){
-        .arena = arena,
-        .slots = PL_NEW(arena, pl_map_slot, slot_count),
-        .mask = slot_count - 1,
-        .seed = pl_hash_seed(),
-    };
+    if (slot_count > map->capacity) {
+        map->slots = pl_alloc(map->arena, slot_count, sizeof *map->slots);
+        map->capacity = slot_count;
+    }
+    memset(map->slots, 0, slot_count * sizeof *map->slots);
+    map->mask = slot_count - 1;
+    map->count = 0;
+}
+
+pl_map pl_map_new(pl_arena *arena, size_t expected)
+{
+    pl_map map = {.arena = arena, .seed = pl_hash_seed()};
+    pl_map_reset(&map, expected);
+    return map;
 }
 
 /* The key's slot, or the free one where it belongs. */

@@ -10,6 +10,7 @@ typedef struct pl_map_slot pl_map_slot;
 typedef struct pl_map {
     pl_arena *arena;
     pl_map_slot *slots;
+    size_t capacity; /* of `slots`, of which mask + 1 are in use */
     size_t mask;
     size_t count;
     uint64_t seed;
@@ -17,6 +18,9 @@ typedef struct pl_map {
 
 /* A map with room for `expected` keys; it grows past that. */
 pl_map pl_map_new(pl_arena *arena, size_t expected);
+
+/* Empties the map, and sizes it for `expected` keys within the memory that it has, if it can. */
+void pl_map_reset(pl_map *map, size_t expected);
 
 /* The key's value, or 0 if it has none. */
 uint32_t pl_map_get(const pl_map *map, uint64_t key);

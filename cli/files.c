@@ -5,6 +5,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,6 +13,7 @@
 
 enum {
     FIRST_CAPACITY = 64 << 10,
+    HUGE_PAGE = 2 << 20,
     MOST_LINKS = 40,
     LONGEST_LINK = 4096,
 };
@@ -31,11 +33,26 @@ static bool close_after(int fd, bool has_succeeded)
     return has_succeeded && is_closed;
 }
 
+/* Faulting a large file's buffer in 4 KiB at a time takes longer than checking the profile. */
+static void *allocate(size_t *size)
+{
+#if defined(MADV_HUGEPAGE)
+    if (*size >= HUGE_PAGE / 2) {
+        *size = (*size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
+        void *pages = aligned_alloc(HUGE_PAGE, *size);
+        if (pages)
+            (void)madvise(pages, *size, MADV_HUGEPAGE);
+        return pages;
+    }
+#endif
+    return malloc(*size);
+}
+
 static bool reserve(file_contents *contents, size_t capacity)
 {
     if (capacity <= contents->capacity)
         return true;
-    unsigned char *data = realloc(contents->data, capacity);
+    unsigned char *data = contents->data ? realloc(contents->data, capacity) : allocate(&capacity);
     if (!data)
         return false;
     contents->data = data;

@@ -44,6 +44,7 @@ add_library(proflint_objects OBJECT ${sources})
 target_include_directories(proflint_objects PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(proflint_objects PUBLIC proflint_dependencies PRIVATE proflint_warnings)
+target_compile_definitions(proflint_objects PRIVATE _DEFAULT_SOURCE)
 set_target_properties(proflint_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 
 foreach(kind static shared)

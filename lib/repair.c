@@ -164,6 +164,7 @@ static bool wants_gzip(const repair *job)
 static void wrap_output(repair *job, pl_str input, pl_str payload)
 {
     pl_result *result = job->result;
+    pl_arena_clear(&job->space->model);
     bool is_same_wrapping = !job->must_rewrap && wants_gzip(job) == (result->layer_count > 0);
     if (!result->is_rewritten && is_same_wrapping)
         result->output = input;
@@ -180,8 +181,11 @@ static pl_document *rewrite(repair *job, const pl_document *document)
 {
     pl_workspace *space = job->space;
     pl_str payload = pl_encode(document->datasets, pl_layout_of(document->format),
-                               document->payload.size, &space->arena);
+                               document->payload.size, &space->scratch);
     pl_arena_clear(&space->model);
+    pl_arena_clear(&space->payload);
+    space->payload = space->scratch;
+    space->scratch = (pl_arena){.pool = &space->pool};
     job->result->is_rewritten = true;
 
     pl_document *next = pl_read_payload(&space->reader, document->format, payload);

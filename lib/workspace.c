@@ -9,11 +9,13 @@ void pl_workspace_init(pl_workspace *space)
 {
     *space = (pl_workspace){
         .arena = {.pool = &space->pool},
+        .payload = {.pool = &space->pool},
         .model = {.pool = &space->pool},
         .scratch = {.pool = &space->pool},
         .reader =
             {
                 .arena = &space->arena,
+                .payload = &space->payload,
                 .model = &space->model,
                 .scratch = &space->scratch,
                 .codecs = &space->codecs,
@@ -25,6 +27,7 @@ void pl_workspace_init(pl_workspace *space)
 void pl_workspace_reset(pl_workspace *space, size_t max_size)
 {
     pl_arena_clear(&space->arena);
+    pl_arena_clear(&space->payload);
     pl_arena_clear(&space->model);
     pl_arena_clear(&space->scratch);
     pl_pool_trim(&space->pool);

@@ -7,7 +7,8 @@
 /* It points into itself, so it must not be copied. */
 typedef struct pl_workspace {
     pl_pool pool;
-    pl_arena arena;   /* the result of the run, and the payloads */
+    pl_arena arena;   /* the result of the run */
+    pl_arena payload; /* the bytes of the document in hand */
     pl_arena model;   /* the tables of the document in hand */
     pl_arena scratch; /* one step's temporaries */
     pl_codecs codecs;

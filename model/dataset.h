@@ -162,11 +162,12 @@ typedef enum pl_convention {
 typedef struct pl_table_state {
     pl_convention convention;
     uint32_t capacity;
-    bool ids_are_rows; /* as read, the ids ran 1, 2, 3... */
-    bool renumber;     /* write rows as ids, whatever the id column holds */
-    bool is_missing;   /* the file lacks even row 0 */
-    uint32_t *origin;  /* the row that each was when read; NULL while none has moved */
-    pl_str *unknown;   /* each row's unknown fields, as wire bytes; NULL while there are none */
+    bool ids_are_rows;    /* as read, the ids ran 1, 2, 3... */
+    bool refs_were_sound; /* as read, no reference to it was unset or broken */
+    bool renumber;        /* write rows as ids, whatever the id column holds */
+    bool is_missing;      /* the file lacks even row 0 */
+    uint32_t *origin;     /* the row that each was when read; NULL while none has moved */
+    pl_str *unknown;      /* each row's unknown fields, as wire bytes; NULL while there are none */
 } pl_table_state;
 
 typedef struct pl_dataset {

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
-#include "base/map.h"
 
 static bool is_compared(pl_column column)
 {
@@ -21,7 +20,8 @@ static uint32_t class_of(const uint32_t *classes, pl_ref ref)
 PL_INLINE pl_str cell_bytes(const pl_equality *equality, pl_column column, uint32_t row)
 {
     const pl_column_info *info = &pl_columns[column];
-    const uint8_t *cell = (const uint8_t *)pl_cells(equality->data, column) + row * info->width;
+    const uint8_t *cell =
+        (const uint8_t *)pl_cells(equality->data, column) + (size_t)row * info->width;
     switch (info->type) {
     case PL_CELL_TEXT:
         return *(const pl_str *)cell;
@@ -94,12 +94,14 @@ static const uint64_t *hash_rows(const pl_equality *equality, pl_table table)
 static void classify_group(pl_equality *equality, pl_table table, pl_span group,
                            const uint64_t *hashes, uint32_t *classes)
 {
-    pl_map firsts = pl_map_new(equality->arena, group.count);
+    if (!equality->firsts.arena)
+        equality->firsts = pl_map_new(equality->arena, 0);
+    pl_map_reset(&equality->firsts, group.count);
     PL_EACH_ITEM (row, group) {
         uint32_t first;
         uint64_t key = hashes[row];
         do
-            first = pl_map_add(&firsts, key++, row + 1) - 1;
+            first = pl_map_add(&equality->firsts, key++, row + 1) - 1;
         while (first != row && !rows_equal(equality, table, first, row));
         classes[row] = first;
         equality->has_twins[table] |= first != row;

@@ -7,6 +7,7 @@
 #ifndef PL_MODEL_EQUAL_H
 #define PL_MODEL_EQUAL_H
 
+#include "base/map.h"
 #include "model/table.h"
 
 /* All zeros, with `data` and `arena`, is ready for use. It keeps what it has worked out, so it is
@@ -16,6 +17,7 @@ typedef struct pl_equality {
     pl_arena *arena;
     const uint32_t *classes[PL_TABLE_COUNT];
     bool has_twins[PL_TABLE_COUNT];
+    pl_map firsts; /* by hash, for the table in hand */
 } pl_equality;
 
 /* For each row of the samples or of a dictionary table, the first row that equals it. */

@@ -23,10 +23,15 @@ pl_map pl_rows_by_id(const pl_dataset *data, pl_table table, pl_arena *arena)
 /* The numbers are rows already, so only those past the table need touching. */
 static void link_by_row(pl_dataset *data, pl_table table)
 {
+    uint32_t end = pl_row_count(data, table);
+    data->state[table].refs_were_sound = true;
     PL_EACH_REFERRER (column, table) {
         pl_ref *refs = pl_refs(data, column);
-        PL_EACH_OUTSIDE (row, refs, pl_cell_count(data, column), 0, pl_row_count(data, table))
-            refs[row] |= PL_BROKEN;
+        uint32_t count = pl_cell_count(data, column);
+        uint32_t row = pl_next_outside(refs, 0, count, 1, end);
+        data->state[table].refs_were_sound &= row == count;
+        while ((row = pl_next_outside(refs, row, count, 0, end)) < count)
+            refs[row++] |= PL_BROKEN;
     }
 }
 

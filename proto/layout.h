@@ -22,6 +22,11 @@ typedef enum pl_field_kind {
 } pl_field_kind;
 
 typedef struct pl_message pl_message;
+typedef struct pl_decoder pl_decoder;
+
+enum {
+    PL_MOST_FIELDS = 32, /* field numbers are below this */
+};
 
 typedef struct pl_field {
     const char *name;
@@ -40,6 +45,7 @@ struct pl_message {
     pl_column inlined;
     size_t field_count;
     const pl_field *fields; /* by number; field 0 is unknown */
+    void (*decode)(pl_decoder *d, pl_str bytes);
 };
 
 typedef struct pl_layout {
@@ -47,13 +53,13 @@ typedef struct pl_layout {
     pl_convention conventions[PL_TABLE_COUNT];
 } pl_layout;
 
-static inline const pl_field *pl_field_of(const pl_message *message, uint64_t number)
+PL_INLINE const pl_field *pl_field_of(const pl_message *message, uint64_t number)
 {
     return &message->fields[number < message->field_count ? number : 0];
 }
 
 /* The table whose rows a field adds; PL_NO_TABLE for a single cell. */
-static inline pl_table pl_field_table(const pl_field *field)
+PL_INLINE pl_table pl_field_table(const pl_field *field)
 {
     if (field->kind < PL_FIELD_NUMBERS)
         return PL_NO_TABLE;
@@ -61,7 +67,7 @@ static inline pl_table pl_field_table(const pl_field *field)
 }
 
 /* Whether a known field may have this wire type. */
-static inline bool pl_field_takes(const pl_field *field, unsigned wire_type)
+PL_INLINE bool pl_field_takes(const pl_field *field, unsigned wire_type)
 {
     if (wire_type == PL_WIRE_VARINT)
         return field->kind <= PL_FIELD_REFS;

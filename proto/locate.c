@@ -2,10 +2,6 @@
 
 #include "base/buffer.h"
 
-enum {
-    MOST_FIELDS = 32, /* in any message of any layout */
-};
-
 static void append_step(pl_buffer *path, const pl_field *field)
 {
     pl_append_format(path, "%s%s", path->size > 0 ? "." : "", field->name);
@@ -98,9 +94,8 @@ static bool find_in_message(search *s, const pl_message *message, const uint8_t 
         return true;
     }
 
-    size_t seen[MOST_FIELDS] = {0};
-    bool is_relevant[MOST_FIELDS] = {0};
-    assert(message->field_count <= MOST_FIELDS);
+    size_t seen[PL_MOST_FIELDS] = {0};
+    bool is_relevant[PL_MOST_FIELDS] = {0};
     for (size_t number = 1; number < message->field_count; number++)
         is_relevant[number] = adds_rows_to(&message->fields[number], s->place.table);
 
@@ -154,7 +149,7 @@ pl_position pl_locate_place(pl_str payload, const pl_layout *layout, pl_place pl
 
 static void descend(pl_buffer *path, const pl_message *message, pl_str bytes, const uint8_t *goal)
 {
-    size_t seen[MOST_FIELDS] = {0};
+    size_t seen[PL_MOST_FIELDS] = {0};
     for (const uint8_t *at = bytes.data, *end = at + bytes.size; at < end;) {
         pl_wire_field wire;
         bool is_whole = pl_read_field(&at, end, &wire) == PL_WIRE_OK;

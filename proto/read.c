@@ -112,7 +112,7 @@ static bool unwrap(const pl_reader *reader, pl_document *document)
         }
         document->layers[document->layer_count++] = layer->name;
         pl_decompressed stream =
-            layer->unwrap(reader->codecs, reader->arena, document->payload, reader->max_size);
+            layer->unwrap(reader->codecs, reader->payload, document->payload, reader->max_size);
         note_stream(reader, document, layer->name, stream);
         if (!pl_is_whole(stream.state))
             return false;

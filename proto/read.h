@@ -8,7 +8,8 @@
 #include "wrap/codec.h"
 
 typedef struct pl_reader {
-    pl_arena *arena;   /* for the document and its payload */
+    pl_arena *arena;   /* for the document */
+    pl_arena *payload; /* for what it unwraps */
     pl_arena *model;   /* for its datasets */
     pl_arena *scratch; /* may be cleared once a call returns */
     pl_codecs *codecs;

@@ -96,7 +96,7 @@ void pl_compact(pl_dataset *data, const pl_edit_log *log, pl_arena *scratch)
             continue;
         PL_EACH_COLUMN (column, table) {
             pl_table target = pl_columns[column].target;
-            if (target != PL_NO_TABLE && is_owned(data, target))
+            if (target != PL_NO_TABLE && target != PL_FRAMES && is_owned(data, target))
                 affected |= PL_TABLE_BIT(target);
         }
     }

@@ -20,7 +20,10 @@ typedef struct pl_edit_log {
 
 /* Removes the logged rows and the list and inlined rows that thereby lose their user, closes the
  * gaps, and updates every reference and span. Order is kept. A table with ids that loses rows is
- * numbered from 1 again. */
+ * numbered from 1 again.
+ *
+ * Frames that lose their stack stay where they are. They are most of a dataset, and all that
+ * follows the removal of a sample reaches them through stacks. */
 void pl_compact(pl_dataset *data, const pl_edit_log *log, pl_arena *scratch);
 
 #endif

@@ -1,18 +1,18 @@
 #include "proto/pprof/pprof.h"
 
-#define FIELDS(array) .field_count = PL_COUNT_OF(array), .fields = array
+#include "proto/decoder.h"
 
 static const pl_field sample_type_fields[] = {
     [1] = {"type", PL_FIELD_REF, .column = PL_SAMPLE_TYPE_NAME},
     [2] = {"unit", PL_FIELD_REF, .column = PL_SAMPLE_TYPE_UNIT},
 };
-static const pl_message sample_type = {"ValueType", PL_SAMPLE_TYPES, FIELDS(sample_type_fields)};
+PL_MESSAGE(sample_type, "ValueType", PL_SAMPLE_TYPES);
 
 static const pl_field period_type_fields[] = {
     [1] = {"type", PL_FIELD_REF, .column = PL_PERIOD_TYPE_NAME},
     [2] = {"unit", PL_FIELD_REF, .column = PL_PERIOD_TYPE_UNIT},
 };
-static const pl_message period_type = {"ValueType", PL_PERIOD_TYPES, FIELDS(period_type_fields)};
+PL_MESSAGE(period_type, "ValueType", PL_PERIOD_TYPES);
 
 static const pl_field label_fields[] = {
     [1] = {"key", PL_FIELD_REF, .column = PL_ATTRIBUTE_KEY},
@@ -20,14 +20,14 @@ static const pl_field label_fields[] = {
     [3] = {"num", PL_FIELD_NUMBER, .column = PL_ATTRIBUTE_NUMBER},
     [4] = {"num_unit", PL_FIELD_REF, .column = PL_ATTRIBUTE_UNIT},
 };
-static const pl_message label = {"Label", PL_LABELS, PL_LABEL_ATTRIBUTE, FIELDS(label_fields)};
+PL_MESSAGE(label, "Label", PL_LABELS, PL_LABEL_ATTRIBUTE);
 
 static const pl_field sample_fields[] = {
     [1] = {"location_id", PL_FIELD_REFS, .column = PL_FRAME_LOCATION, .list = PL_STACK_FRAMES},
     [2] = {"value", PL_FIELD_NUMBERS, .column = PL_VALUE, .list = PL_SAMPLE_VALUES},
     [3] = {"label", PL_FIELD_MESSAGES, .message = &label, .list = PL_SAMPLE_LABELS},
 };
-static const pl_message sample = {"Sample", PL_SAMPLES, PL_SAMPLE_STACK, FIELDS(sample_fields)};
+PL_MESSAGE(sample, "Sample", PL_SAMPLES, PL_SAMPLE_STACK);
 
 static const pl_field mapping_fields[] = {
     [1] = {"id", PL_FIELD_NUMBER, .column = PL_MAPPING_ID},
@@ -41,14 +41,14 @@ static const pl_field mapping_fields[] = {
     [9] = {"has_line_numbers", PL_FIELD_FLAG, .column = PL_MAPPING_HAS_LINE_NUMBERS},
     [10] = {"has_inline_frames", PL_FIELD_FLAG, .column = PL_MAPPING_HAS_INLINE_FRAMES},
 };
-static const pl_message mapping = {"Mapping", PL_MAPPINGS, FIELDS(mapping_fields)};
+PL_MESSAGE(mapping, "Mapping", PL_MAPPINGS);
 
 static const pl_field line_fields[] = {
     [1] = {"function_id", PL_FIELD_REF, .column = PL_LINE_FUNCTION},
     [2] = {"line", PL_FIELD_NUMBER, .column = PL_LINE_NUMBER},
     [3] = {"column", PL_FIELD_NUMBER, .column = PL_LINE_COLUMN},
 };
-static const pl_message line = {"Line", PL_LINES, FIELDS(line_fields)};
+PL_MESSAGE(line, "Line", PL_LINES);
 
 static const pl_field location_fields[] = {
     [1] = {"id", PL_FIELD_NUMBER, .column = PL_LOCATION_ID},
@@ -57,7 +57,7 @@ static const pl_field location_fields[] = {
     [4] = {"line", PL_FIELD_MESSAGES, .message = &line, .list = PL_LOCATION_LINES},
     [5] = {"is_folded", PL_FIELD_FLAG, .column = PL_LOCATION_IS_FOLDED},
 };
-static const pl_message location = {"Location", PL_LOCATIONS, FIELDS(location_fields)};
+PL_MESSAGE(location, "Location", PL_LOCATIONS);
 
 static const pl_field function_fields[] = {
     [1] = {"id", PL_FIELD_NUMBER, .column = PL_FUNCTION_ID},
@@ -66,7 +66,7 @@ static const pl_field function_fields[] = {
     [4] = {"filename", PL_FIELD_REF, .column = PL_FUNCTION_FILENAME},
     [5] = {"start_line", PL_FIELD_NUMBER, .column = PL_FUNCTION_START_LINE},
 };
-static const pl_message function = {"Function", PL_FUNCTIONS, FIELDS(function_fields)};
+PL_MESSAGE(function, "Function", PL_FUNCTIONS);
 
 static const pl_field profile_fields[] = {
     [1] = {"sample_type", PL_FIELD_MESSAGES, .message = &sample_type,
@@ -87,7 +87,7 @@ static const pl_field profile_fields[] = {
     [14] = {"default_sample_type", PL_FIELD_REF, .column = PL_PROFILE_DEFAULT_TYPE},
     [15] = {"doc_url", PL_FIELD_REF, .column = PL_PROFILE_DOC_URL},
 };
-static const pl_message profile = {"Profile", PL_PROFILES, FIELDS(profile_fields)};
+PL_MESSAGE(profile, "Profile", PL_PROFILES);
 
 const pl_layout pl_pprof_layout = {
     .root = &profile,

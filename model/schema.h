@@ -1,5 +1,92 @@
-/* The description of the tables and columns. */
-#include "model/table.h"
+/* The description of a dataset's tables and columns. It is in a header so that code which names a
+ * column compiles to a plain member access. */
+#ifndef PL_MODEL_SCHEMA_H
+#define PL_MODEL_SCHEMA_H
+
+#include "model/dataset.h"
+
+/* Grouped by table, in the order of pl_table. */
+typedef enum pl_column {
+    PL_NO_COLUMN,
+    PL_PROFILE_SAMPLE_TYPES,
+    PL_PROFILE_PERIOD_TYPE,
+    PL_PROFILE_COMMENTS,
+    PL_PROFILE_SAMPLES,
+    PL_PROFILE_TIME,
+    PL_PROFILE_DURATION,
+    PL_PROFILE_PERIOD,
+    PL_PROFILE_DEFAULT_TYPE,
+    PL_PROFILE_DROP_FRAMES,
+    PL_PROFILE_KEEP_FRAMES,
+    PL_PROFILE_DOC_URL,
+    PL_SAMPLE_TYPE_NAME,
+    PL_SAMPLE_TYPE_UNIT,
+    PL_PERIOD_TYPE_NAME,
+    PL_PERIOD_TYPE_UNIT,
+    PL_COMMENT_TEXT,
+    PL_SAMPLE_STACK,
+    PL_SAMPLE_VALUES,
+    PL_SAMPLE_LABELS,
+    PL_VALUE,
+    PL_LABEL_ATTRIBUTE,
+    PL_ATTRIBUTE_KEY,
+    PL_ATTRIBUTE_TEXT,
+    PL_ATTRIBUTE_NUMBER,
+    PL_ATTRIBUTE_UNIT,
+    PL_STACK_FRAMES,
+    PL_FRAME_LOCATION,
+    PL_LOCATION_ID,
+    PL_LOCATION_MAPPING,
+    PL_LOCATION_ADDRESS,
+    PL_LOCATION_LINES,
+    PL_LOCATION_IS_FOLDED,
+    PL_LINE_FUNCTION,
+    PL_LINE_NUMBER,
+    PL_LINE_COLUMN,
+    PL_MAPPING_ID,
+    PL_MAPPING_START,
+    PL_MAPPING_LIMIT,
+    PL_MAPPING_OFFSET,
+    PL_MAPPING_FILENAME,
+    PL_MAPPING_BUILD_ID,
+    PL_MAPPING_HAS_FUNCTIONS,
+    PL_MAPPING_HAS_FILENAMES,
+    PL_MAPPING_HAS_LINE_NUMBERS,
+    PL_MAPPING_HAS_INLINE_FRAMES,
+    PL_FUNCTION_ID,
+    PL_FUNCTION_NAME,
+    PL_FUNCTION_SYSTEM_NAME,
+    PL_FUNCTION_FILENAME,
+    PL_FUNCTION_START_LINE,
+    PL_STRING_TEXT,
+    PL_COLUMN_COUNT,
+} pl_column;
+
+typedef enum pl_cell_type {
+    PL_CELL_NUMBER, /* 64 bits, signed or not */
+    PL_CELL_ID,     /* a number that names its row and is no part of its content */
+    PL_CELL_FLAG,
+    PL_CELL_TEXT,
+    PL_CELL_REF,
+    PL_CELL_SPAN,
+} pl_cell_type;
+
+typedef struct pl_column_info {
+    uint16_t offset; /* of the column's pointer in pl_dataset */
+    uint16_t width;
+    pl_table table;
+    pl_cell_type type;
+    pl_table target; /* of a reference or span; otherwise PL_NO_TABLE */
+} pl_column_info;
+
+typedef struct pl_table_info {
+    uint16_t count_offset;
+    const char *noun; /* one row, for messages */
+    pl_column first;
+    pl_column last;
+    pl_column id;
+    bool is_dictionary;
+} pl_table_info;
 
 #define COLUMN(table, member, cell, type, target)                       \
     {                                                                   \
@@ -13,7 +100,7 @@
 #define SPAN(table, member, target) COLUMN(table, member, pl_span, PL_CELL_SPAN, target)
 #define STRING(table, member) REF(table, member, PL_STRINGS)
 
-const pl_column_info pl_columns[PL_COLUMN_COUNT] = {
+static const pl_column_info pl_columns[PL_COLUMN_COUNT] = {
     [PL_NO_COLUMN] = {.table = PL_NO_TABLE, .target = PL_NO_TABLE},
     [PL_PROFILE_SAMPLE_TYPES] = SPAN(PL_PROFILES, profiles.sample_types, PL_SAMPLE_TYPES),
     [PL_PROFILE_PERIOD_TYPE] = SPAN(PL_PROFILES, profiles.period_type, PL_PERIOD_TYPES),
@@ -77,7 +164,7 @@ const pl_column_info pl_columns[PL_COLUMN_COUNT] = {
         offsetof(pl_dataset, member.count), noun, first, last, id, true \
     }
 
-const pl_table_info pl_tables[PL_TABLE_COUNT] = {
+static const pl_table_info pl_tables[PL_TABLE_COUNT] = {
     [PL_PROFILES] = LIST(profiles, "profile", PL_PROFILE_SAMPLE_TYPES, PL_PROFILE_DOC_URL),
     [PL_SAMPLE_TYPES] = LIST(sample_types, "sample type", PL_SAMPLE_TYPE_NAME, PL_SAMPLE_TYPE_UNIT),
     [PL_PERIOD_TYPES] = LIST(period_types, "period type", PL_PERIOD_TYPE_NAME, PL_PERIOD_TYPE_UNIT),
@@ -98,3 +185,16 @@ const pl_table_info pl_tables[PL_TABLE_COUNT] = {
         DICTIONARY(functions, "function", PL_FUNCTION_ID, PL_FUNCTION_START_LINE, PL_FUNCTION_ID),
     [PL_STRINGS] = DICTIONARY(strings, "string", PL_STRING_TEXT, PL_STRING_TEXT, PL_NO_COLUMN),
 };
+
+#undef COLUMN
+#undef NUMBER
+#undef ID
+#undef FLAG
+#undef TEXT
+#undef REF
+#undef SPAN
+#undef STRING
+#undef LIST
+#undef DICTIONARY
+
+#endif
