@@ -203,7 +203,7 @@ typedef struct proflint_finding {
     const char *effect;     /* who minds, and how */
     proflint_fix_class fix; /* of the fix that exists for this input, if one does */
     const char *remedy;     /* what that fix does, or else what a person can do; may be NULL */
-    const char *needs;      /* the command-line option that the fix waits for, or NULL */
+    const char *needs;      /* the command-line option that a fix waits for, or NULL */
     bool blocks;            /* this finding is why repair gave no output */
     size_t detail_count;
     const proflint_detail *const *details;

@@ -19,15 +19,16 @@ static void add_place(pl_json *json, cJSON *object, const proflint_finding *find
     pl_json_count(json, object, "offset", finding->offset);
 }
 
-static void add_finding(pl_json *json, cJSON *array, const proflint_finding *finding,
-                        bool is_repair)
+static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole, bool is_repair)
 {
+    const proflint_finding *finding = &whole->shown;
     cJSON *object = pl_json_add(json, array, NULL, cJSON_CreateObject());
     pl_json_text(json, object, "rule", finding->rule);
     pl_json_text(json, object, "severity", pl_severity_name(finding->severity));
     pl_json_text(json, object, "origin", pl_origin_name(finding->origin));
     add_place(json, object, finding);
     pl_json_text(json, object, "message", finding->message);
+    pl_json_text(json, object, "when", whole->kind->when);
     pl_json_text(json, object, "effect", finding->effect);
     pl_json_text(json, object, "fix", pl_fix_class_name(finding->fix));
     pl_json_text(json, object, "remedy", finding->remedy);
@@ -94,6 +95,6 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
 
     cJSON *findings = pl_json_add(&json, json.root, "findings", cJSON_CreateArray());
     for (size_t i = 0; i < result->findings.count; i++)
-        add_finding(&json, findings, &result->findings.items[i]->shown, result->is_repair);
+        add_finding(&json, findings, result->findings.items[i], result->is_repair);
     pl_json_end(&json, out);
 }

@@ -42,6 +42,8 @@ void pl_fix_by_given_types(pl_editor *edit, pl_hit hit);
 /* Such as "contentions/count, delay/nanoseconds". */
 const char *pl_list_types(pl_known_types known, pl_arena *arena);
 
+#define PL_ASK_FOR_TYPES PL_ASK("a --kind or --reference that fits", "give --kind or --reference")
+
 /* Suggests how to supply `count` types, or says why those given do not serve. */
 void pl_ask_for_types(pl_check *check, uint32_t count);
 

@@ -1,7 +1,6 @@
 #include "rules/lost_strings.h"
 
 #include "base/hash.h"
-#include "rules/known_types.h"
 
 /* Only Go is known to lose its strings, and only from a delta with no samples, which then has no
  * period type either. Mutex and block have the same types, and so have heap and allocs. */

@@ -2,7 +2,7 @@
 #ifndef PL_RULES_LOST_STRINGS_H
 #define PL_RULES_LOST_STRINGS_H
 
-#include "repair/edit.h"
+#include "rules/known_types.h"
 
 /* The cases of both rules. */
 enum {

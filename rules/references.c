@@ -19,6 +19,8 @@ pl_reference_survey pl_survey_references(const pl_dataset *data, pl_table table)
 
 bool pl_has_bad_reference(const pl_dataset *data, pl_table table, bool or_unset)
 {
+    if (data->state[table].refs_were_sound)
+        return false;
     PL_EACH_REFERRER (column, table) {
         uint32_t count = pl_cell_count(data, column);
         if (pl_next_outside(pl_refs(data, column), 0, count, or_unset, PL_BROKEN) < count)
@@ -30,6 +32,8 @@ bool pl_has_bad_reference(const pl_dataset *data, pl_table table, bool or_unset)
 void pl_flag_dangling(pl_check *check, pl_table table)
 {
     const pl_dataset *data = check->data;
+    if (data->state[table].refs_were_sound)
+        return;
     PL_EACH_REFERRER (column, table) {
         const pl_ref *refs = pl_refs(data, column);
         PL_EACH_BROKEN (row, refs, pl_cell_count(data, column))

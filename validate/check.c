@@ -26,6 +26,7 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
                 .effect = pl_effect_of(kind),
                 .fix = kind->fix.fix_class,
                 .remedy = kind->fix.remedy,
+                .needs = kind->fix.needs,
                 .details = finding->details,
             },
         .kind = kind,

@@ -49,13 +49,15 @@ typedef struct pl_fix {
     proflint_fix_class fix_class;
     void (*apply)(pl_editor *edit, pl_hit hit);
     const char *remedy; /* what it does or, without a fix, what a person can do */
+    const char *needs;  /* the options that could supply the evidence for a fix */
 } pl_fix;
 
 /* clang-format off */
-#define PL_SAFE(apply, remedy)     {PROFLINT_FIX_SAFE, apply, remedy}
-#define PL_INFERRED(apply, remedy) {PROFLINT_FIX_INFERRED, apply, remedy}
-#define PL_LOSSY(apply, remedy)    {PROFLINT_FIX_LOSSY, apply, remedy}
-#define PL_BY_HAND(advice)         {PROFLINT_FIX_NONE, NULL, advice}
+#define PL_SAFE(apply, remedy)     {PROFLINT_FIX_SAFE, apply, remedy, NULL}
+#define PL_INFERRED(apply, remedy) {PROFLINT_FIX_INFERRED, apply, remedy, NULL}
+#define PL_LOSSY(apply, remedy)    {PROFLINT_FIX_LOSSY, apply, remedy, NULL}
+#define PL_BY_HAND(advice)         {PROFLINT_FIX_NONE, NULL, advice, NULL}
+#define PL_ASK(options, advice)    {PROFLINT_FIX_NONE, NULL, advice, options}
 /* clang-format on */
 
 /* One way in which a rule's fault shows. Cases differ in how grave they are or what the evidence

@@ -117,7 +117,8 @@ const pl_rule pl_rule_index_ids_unset = {
                     .when = "they fit counting from 0 as well as from 1",
                     .severity = PROFLINT_ERROR,
                     .traits = PL_REFUSED,
-                    .fix = PL_BY_HAND(
+                    .fix = PL_ASK(
+                        "--count-from",
                         "say how the producer counts, with --count-from 0 or --count-from 1"),
                 },
         },

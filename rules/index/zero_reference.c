@@ -8,9 +8,7 @@ enum {
 static void check_lines(pl_check *check, const pl_dataset *data)
 {
     const pl_locations *locations = &data->locations;
-    if (pl_next_outside(data->lines.function, 0, data->lines.count, 1, UINT32_MAX) ==
-        data->lines.count)
-        return;
+
     PL_EACH_ENTRY (location, *locations) {
         /* Dropping one of several lines would take an inlined frame out of the stack. */
         bool can_do_without = locations->lines[location].count == 1 &&
@@ -26,11 +24,12 @@ static void check_lines(pl_check *check, const pl_dataset *data)
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    if (!pl_is_doubted(check, PL_LOCATIONS))
+    if (!data->state[PL_LOCATIONS].refs_were_sound && !pl_is_doubted(check, PL_LOCATIONS))
         PL_EACH_UNSET (frame, data->frames.location, data->frames.count)
             if (pl_flag(check, NAMELESS, pl_at(PL_FRAME_LOCATION, frame)))
                 pl_say(check, "a stack names location 0, which means none");
-    if (!pl_is_doubted(check, PL_FUNCTIONS) && !pl_is_doubted(check, PL_LINES))
+    if (!data->state[PL_FUNCTIONS].refs_were_sound && !pl_is_doubted(check, PL_FUNCTIONS) &&
+        !pl_is_doubted(check, PL_LINES))
         check_lines(check, data);
 }
 

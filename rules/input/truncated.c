@@ -49,11 +49,13 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     if (last == PL_NO_TABLE || check->document->damage[PL_DAMAGE_BAD_FIELD].count > 0)
         return;
 
-    for (pl_table table = PL_STRINGS; table >= PL_LOCATIONS; table--) {
+    /* Not the mappings: a profile that lacks some still has its names, and pprof opens it. */
+    static const pl_table tables[] = {PL_STRINGS, PL_FUNCTIONS, PL_LOCATIONS};
+    for (size_t i = 0; i < PL_COUNT_OF(tables); i++) {
+        pl_table table = tables[i];
         bool is_absent = table == PL_STRINGS ? data->state[table].is_missing
                                              : pl_row_count(data, table) == 1 && last != PL_STRINGS;
-        if (!pl_tables[table].is_dictionary || (table != last && !is_absent) ||
-            !runs_on(data, table, check->scratch))
+        if ((table != last && !is_absent) || !runs_on(data, table, check->scratch))
             continue;
 
         uint32_t present = is_absent ? 0 : pl_row_count(data, table) - (table != PL_STRINGS);

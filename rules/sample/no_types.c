@@ -52,7 +52,7 @@ const pl_rule pl_rule_sample_no_types = {
                     .when = "neither does",
                     .severity = PROFLINT_ERROR,
                     .traits = PL_REFUSED,
-                    .fix = PL_BY_HAND("give --kind or --reference"),
+                    .fix = PL_ASK_FOR_TYPES,
                 },
         },
 };

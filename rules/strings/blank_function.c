@@ -12,18 +12,25 @@ static bool is_nameless(const pl_dataset *data, uint32_t function)
            pl_text(data, data->functions.system_name[function]).size == 0;
 }
 
-/* The share of the last value column that is spent in nameless functions themselves. A frame at
- * address 0 with nothing else under it is how Go writes "no stack", and does not count. */
+/* Go fills a stack that it could not record with return address 0, less one. */
+#define NO_CALLER UINT64_MAX
+
+static bool ends_nameless(const pl_dataset *data, pl_span frames)
+{
+    uint32_t leaf = frames.count > 0 ? pl_row_of(data->frames.location[frames.start]) : PL_UNSET;
+    return is_nameless(data, pl_leaf_function(data, leaf)) &&
+           data->locations.address[leaf] != NO_CALLER;
+}
+
+/* The share of the last value column that is spent in nameless functions themselves. */
 static double nameless_percent(const pl_dataset *data)
 {
     pl_sum nameless = {0};
     pl_sum all = {0};
     PL_EACH_ROW (sample, data->samples) {
-        pl_span frames = pl_sample_frames(data, sample);
         int64_t value = pl_sample_value(data, sample, data->samples.values[sample].count - 1);
         pl_sum_add_magnitude(&all, value);
-        if (frames.count > 0 &&
-            is_nameless(data, pl_leaf_function(data, data->frames.location[frames.start])))
+        if (ends_nameless(data, pl_sample_frames(data, sample)))
             pl_sum_add_magnitude(&nameless, value);
     }
     return pl_sum_percent(nameless, all);

@@ -73,7 +73,7 @@ const pl_rule pl_rule_strings_blank_sample_type = {
                     .when = "neither does",
                     .severity = PROFLINT_WARNING,
                     .effect = "nothing says what the values measure, and backends cannot file them",
-                    .fix = PL_BY_HAND("give --kind or --reference"),
+                    .fix = PL_ASK_FOR_TYPES,
                 },
             [RESTORABLE_AND_REFUSED] =
                 {
@@ -87,7 +87,7 @@ const pl_rule pl_rule_strings_blank_sample_type = {
                     .when = "several types are all nameless, and no option fits",
                     .severity = PROFLINT_ERROR,
                     .traits = PL_REFUSED,
-                    .fix = PL_BY_HAND("give --kind or --reference"),
+                    .fix = PL_ASK_FOR_TYPES,
                 },
         },
 };

@@ -53,7 +53,7 @@ const pl_rule pl_rule_strings_lost = {
                     .traits = PL_REFUSED,
                     .effect = "nothing has a name, and go tool pprof refuses the file if it has "
                               "several types",
-                    .fix = PL_BY_HAND("give --kind or --reference"),
+                    .fix = PL_ASK_FOR_TYPES,
                 },
         },
 };

@@ -36,7 +36,7 @@ const pl_rule pl_rule_strings_table_missing = {
                     .when = "it admits several, or none",
                     .severity = PROFLINT_ERROR,
                     .traits = PL_REFUSED,
-                    .fix = PL_BY_HAND("give --kind or --reference"),
+                    .fix = PL_ASK_FOR_TYPES,
                 },
         },
 };

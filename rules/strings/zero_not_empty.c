@@ -208,8 +208,9 @@ const pl_rule pl_rule_strings_zero_not_empty = {
                     .when = "both readings fit",
                     .severity = PROFLINT_ERROR,
                     .traits = PL_REFUSED,
-                    .fix = PL_BY_HAND("say what the producer calls its first string, with "
-                                      "--count-from 0 or --count-from 1"),
+                    .fix =
+                        PL_ASK("--count-from", "say what the producer calls its first string, with "
+                                               "--count-from 0 or --count-from 1"),
                 },
         },
 };
