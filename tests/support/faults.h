@@ -26,6 +26,10 @@ typedef struct fault {
     unsigned needs;  /* evidence without which its repair would be a guess */
 } fault;
 
+/* In the order of planting: contents, then ids, then the string table. */
+extern const fault fault_catalogue[];
+extern const size_t fault_catalogue_size;
+
 enum {
     MOST_FAULTS = 3,
 };

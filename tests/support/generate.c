@@ -137,7 +137,7 @@ static void add_functions(generator *g)
         PB(Function_set_name)(f, name);
         if (!one_in(g->d, 3))
             PB(Function_set_system_name)
-            (f, one_in(g->d, 2) ? name : intern(g, text_of("_Z%zu", i)));
+        (f, one_in(g->d, 2) ? name : intern(g, text_of("_Z%zu", i)));
         PB(Function_set_filename)(f, intern(g, text_of("src/file%zu.c", roll_below(g->d, 5))));
         PB(Function_set_start_line)(f, (int64_t)roll_below(g->d, 300));
     }
@@ -157,12 +157,12 @@ static void fill_location(generator *g, Location *location, size_t mapping)
     bool is_mapped = mapping < g->counts[MAPPINGS];
     if (is_mapped) {
         const Mapping *m = mappings(g->profile).at[mapping];
-        uint64_t first = PB(Mapping_memory_start)(m);
-        uint64_t last = PB(Mapping_memory_limit)(m) - 1;
-        uint64_t edge = one_in(g->d, 2) ? first : last;
+        uint64_t least = PB(Mapping_memory_start)(m);
+        uint64_t most = PB(Mapping_memory_limit)(m) - 1;
+        uint64_t edge = one_in(g->d, 2) ? least : most;
         PB(Location_set_mapping_id)(location, PB(Mapping_id)(m));
         PB(Location_set_address)
-        (location, one_in(g->d, 8) ? edge : roll_between(g->d, first, last));
+        (location, one_in(g->d, 8) ? edge : roll_between(g->d, least, most));
         PB(Location_set_is_folded)(location, one_in(g->d, 10));
     }
     if (!is_mapped || g->is_symbolized[mapping])

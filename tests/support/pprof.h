@@ -16,30 +16,28 @@ typedef PB(Location) Location;
 typedef PB(Line) Line;
 typedef PB(Function) Function;
 
-/* Defines NAME(owner), a repeated field as `count` and `at`. Adding to the field outdates it. */
-#define REPEATED(name, Owner, field, Item)                         \
-    typedef struct name##_list {                                   \
-        size_t count;                                              \
-        __typeof__(Item) *at;                                      \
-    } name##_list;                                                 \
-    static inline name##_list name(__typeof__(Owner) *owner)       \
-    {                                                              \
-        name##_list list = {0};                                    \
-        list.at = PB(Owner##_mutable_##field)(owner, &list.count); \
-        return list;                                               \
-    }
+/* The repeated fields. Each is a function, such as samples(profile), that gives the field as
+ * `count` and `at`. Adding to the field outdates the result. */
+#define REPEATED_FIELDS(REPEATED)                            \
+    REPEATED(types, Profile, sample_type, ValueType *)       \
+    REPEATED(samples, Profile, sample, Sample *)             \
+    REPEATED(mappings, Profile, mapping, Mapping *)          \
+    REPEATED(locations, Profile, location, Location *)       \
+    REPEATED(functions, Profile, function, Function *)       \
+    REPEATED(strings, Profile, string_table, upb_StringView) \
+    REPEATED(comments, Profile, comment, int64_t)            \
+    REPEATED(frames, Sample, location_id, uint64_t)          \
+    REPEATED(values, Sample, value, int64_t)                 \
+    REPEATED(labels, Sample, label, Label *)                 \
+    REPEATED(lines, Location, line, Line *)
 
-REPEATED(types, Profile, sample_type, ValueType *)
-REPEATED(samples, Profile, sample, Sample *)
-REPEATED(mappings, Profile, mapping, Mapping *)
-REPEATED(locations, Profile, location, Location *)
-REPEATED(functions, Profile, function, Function *)
-REPEATED(strings, Profile, string_table, upb_StringView)
-REPEATED(comments, Profile, comment, int64_t)
-REPEATED(frames, Sample, location_id, uint64_t)
-REPEATED(values, Sample, value, int64_t)
-REPEATED(labels, Sample, label, Label *)
-REPEATED(lines, Location, line, Line *)
+#define DECLARE_LIST(name, Owner, field, Item) \
+    typedef struct name##_list {               \
+        size_t count;                          \
+        __typeof__(Item) *at;                  \
+    } name##_list;                             \
+    name##_list name(PB(Owner) * owner);
+REPEATED_FIELDS(DECLARE_LIST)
 
 #define EACH(index, list) for (size_t index = 0; (index) < (list).count; (index)++)
 

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "support/rewire.h"
+
 #define NO_ROW SIZE_MAX
 
 typedef struct id_row {
@@ -306,7 +308,12 @@ const char *why_refused(Profile *profile)
 
 Profile *parse_conforming(bytes input)
 {
-    Profile *profile = parse(input);
+    bytes payload = gunzip(input);
+    bytes known = known_fields(&pprof_shape, payload);
+    /* pprof reads tags and lengths of up to ten bytes, and upb only of five. */
+    Profile *profile = try_parse(payload);
+    if (!profile)
+        profile = parse(known);
     const char *reason = why_refused(profile);
     EXPECT(!reason, "the profile does not conform: %s", reason);
     return profile;

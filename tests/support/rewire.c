@@ -2,14 +2,15 @@
 
 static const shape value_type = {.last_field = 2};
 static const shape label = {.last_field = 4};
-static const shape sample = {3, 1U << 1 | 1U << 2, {[3] = &label}};
+static const shape sample = {3, 1U << 1 | 1U << 2, 0, {[3] = &label}};
 static const shape mapping = {.last_field = 10};
 static const shape line = {.last_field = 3};
-static const shape location = {5, 0, {[4] = &line}};
+static const shape location = {5, 0, 0, {[4] = &line}};
 static const shape function = {.last_field = 5};
 const shape pprof_shape = {
     15,
     1U << 13,
+    1U << 6,
     {[1] = &value_type,
      [2] = &sample,
      [3] = &mapping,
@@ -55,6 +56,8 @@ wire_field take_field(bytes *rest)
     } else if (field.type == WIRE_BYTES) {
         field.content = take(rest, take_varint(rest));
     } else {
+        EXPECT(field.type == WIRE_FIXED64 || field.type == WIRE_FIXED32, "there is no wire type %u",
+               field.type);
         field.content = take(rest, field.type == WIRE_FIXED64 ? 8 : 4);
     }
     field.whole = slice(before, 0, before.size - rest->size);
@@ -73,6 +76,7 @@ typedef struct style {
     bool pads;
     bool reorders;
     bool adds_unknown;
+    bool drops_unknown;
 } style;
 
 static void put_number(const style *s, builder *out, uint64_t number, size_t longest)
@@ -147,13 +151,24 @@ static bytes interleave(dice *d, const shape *form, bytes in_order)
     return built(&out);
 }
 
+static bool has_right_type(const shape *form, wire_field field)
+{
+    if (form->packable >> field.number & 1)
+        return field.type == WIRE_VARINT || field.type == WIRE_BYTES;
+    bool has_length = form->messages[field.number] || (form->texts >> field.number & 1);
+    return field.number > 0 && field.type == (has_length ? WIRE_BYTES : WIRE_VARINT);
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the shape nests */
 static bytes write_message(const style *s, const shape *form, bytes rest)
 {
     builder out = {0};
     while (rest.size > 0) {
         wire_field field = take_field(&rest);
         if (field.number > form->last_field)
-            put(&out, field.whole);
+            put(&out, s->drops_unknown ? (bytes){0} : field.whole);
+        else if (!has_right_type(form, field))
+            FAIL("field %" PRIu64 " has wire type %u", field.number, field.type);
         else if (form->packable >> field.number & 1)
             put_list(s, &out, field.number, field.content);
         else if (field.type == WIRE_VARINT)
@@ -181,4 +196,9 @@ bytes rewire(dice *d, const shape *form, bytes message)
 bytes add_unknown_fields(dice *d, const shape *form, bytes message)
 {
     return write_message(&(style){.d = d, .adds_unknown = true}, form, message);
+}
+
+bytes known_fields(const shape *form, bytes message)
+{
+    return write_message(&(style){.drops_unknown = true}, form, message);
 }

@@ -9,6 +9,7 @@
 typedef struct shape {
     uint32_t last_field;              /* fields run from 1 to this, which is below 32 */
     uint32_t packable;                /* a bit for each repeated number */
+    uint32_t texts;                   /* a bit for each string */
     const struct shape *messages[32]; /* by field */
 } shape;
 
@@ -20,6 +21,10 @@ bytes rewire(dice *d, const shape *form, bytes message);
 
 /* Adds unknown fields of each wire type, at every level. */
 bytes add_unknown_fields(dice *d, const shape *form, bytes message);
+
+/* Fails the test if a known field has the wrong wire type, which upb lets through. Returns the
+ * message with its known fields alone, in the shortest form. */
+bytes known_fields(const shape *form, bytes message);
 
 enum {
     WIRE_VARINT = 0,

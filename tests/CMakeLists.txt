@@ -1,0 +1,44 @@
+# Each FOLDER/NAME.c below is a cmocka program, and the CTest test FOLDER/NAME.
+#
+#   PROFLINT_TEST_SEED=N      the first seed of the seeded tests; a failure prints its own
+#   PROFLINT_TEST_SCALE=X     runs X times as many seeds
+#   PROFLINT_REQUIRE_PEERS=1  fails, where it would skip, for want of `go`
+
+find_package(Threads REQUIRED)
+find_path(PROFLINT_CMOCKA_DIRECTORY cmocka.h)
+find_library(PROFLINT_CMOCKA_LIBRARY cmocka)
+if(NOT PROFLINT_CMOCKA_DIRECTORY OR NOT PROFLINT_CMOCKA_LIBRARY)
+  message(FATAL_ERROR "The tests need cmocka. Install libcmocka-dev (Debian's name), or run "
+                      "scripts/setup. -DPROFLINT_TESTS=OFF builds without them.")
+endif()
+
+file(GLOB support CONFIGURE_DEPENDS support/*.c)
+add_library(proflint_test_support STATIC ${support})
+target_include_directories(proflint_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
+target_include_directories(proflint_test_support SYSTEM PUBLIC ${PROFLINT_CMOCKA_DIRECTORY})
+target_compile_definitions(proflint_test_support PUBLIC _POSIX_C_SOURCE=200809L
+  PRIVATE SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
+target_link_libraries(proflint_test_support
+  PUBLIC proflint_upb proflint_dependencies ${PROFLINT_CMOCKA_LIBRARY} Threads::Threads
+  PRIVATE proflint_warnings)
+# Optimising upb's inline accessors takes longer than running them does.
+target_compile_options(proflint_test_support PUBLIC -Og)
+
+# `library` is proflint_objects for tests of internals, and otherwise what users link.
+function(proflint_add_tests folder library)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    set(target test_${folder}_${name})
+    add_executable(${target} ${source})
+    target_link_libraries(${target} PRIVATE proflint_test_support ${library} proflint_warnings)
+    add_test(NAME ${folder}/${name} COMMAND ${target})
+    set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+  endforeach()
+endfunction()
+
+proflint_add_tests(base proflint_objects)
+proflint_add_tests(reader proflint_objects)
+proflint_add_tests(library proflint::shared)
+proflint_add_tests(property proflint::shared)
+proflint_add_tests(shared proflint::shared)
