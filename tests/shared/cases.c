@@ -1,0 +1,92 @@
+/* Every pprof entry of cases/expected.json holds. */
+#include "support/json.h"
+#include "support/peer.h"
+#include "support/run.h"
+#include "support/shared.h"
+
+static void check_finding(const cJSON *expected, bytes input)
+{
+    static const char *const severities[] = {"note", "warning", "error"};
+    const proflint_report *report = validate(NULL, input);
+    if (cJSON_IsNull(expected)) {
+        expect_no_findings(report);
+        return;
+    }
+
+    const char *family = text_of("%s/", member_text(expected, "family"));
+    const char *severity = member_text(expected, "severity");
+    assert_int_equal(proflint_report_ok(report), strcmp(severity, "error") != 0);
+    const proflint_finding *finding;
+    for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
+        if (strncmp(finding->rule, family, strlen(family)) == 0 &&
+            strcmp(severities[finding->severity], severity) == 0)
+            return;
+    FAIL("no %s of %s is found:\n%s", severity, family, rendered(report, PROFLINT_STYLE_TEXT));
+}
+
+static void check_stacks(const cJSON *expected, const meaning *seen)
+{
+    int count = 0;
+    for (const trace *t = seen->traces; t < seen->traces + seen->trace_count; t++) {
+        wide value = t->values[seen->type_count - 1];
+        if (value == 0)
+            continue;
+        assert_string_equal(wide_text(value),
+                            text_of("%.0f", member(expected, stack_text(t))->valuedouble));
+        count++;
+    }
+    assert_int_equal(count, cJSON_GetArraySize(expected));
+}
+
+static void check_repair(const cJSON *expected, bytes input, bool compacts)
+{
+    proflint_options *options = new_options();
+    proflint_options_set_switch(options, PROFLINT_COMPACT, compacts);
+    for (const cJSON *option = member(expected, "options")->child; option; option = option->next) {
+        assert_string_equal(option->valuestring, "--lossy");
+        proflint_options_set_switch(options, PROFLINT_LOSSY, true);
+    }
+
+    const proflint_report *report = repair(options, input);
+    if (member(expected, "exit")->valueint != 0) {
+        expect_refused(report);
+        return;
+    }
+    meaning seen = meaning_of(expect_repaired(report, options), NAMES);
+    if (!compacts)
+        assert_int_equal(same_bytes(output_of(report), input),
+                         cJSON_IsTrue(member(expected, "unchanged")));
+    if (!cJSON_IsNull(member(expected, "stacks")))
+        check_stacks(member(expected, "stacks"), &seen);
+    expect_peer_opens(output_of(report), &seen);
+}
+
+TEST(the_pprof_cases_hold)
+{
+    size_t checked = 0;
+    for (int i = 0;; i++) {
+        end_scope();
+        const cJSON *entry = cJSON_GetArrayItem(
+            parse_json((const char *)read_shared("cases/expected.json").data), i);
+        if (!entry)
+            break;
+        const char *file = member_text(entry, "file");
+        if (strncmp(file, "pprof/", strlen("pprof/")) != 0)
+            continue;
+        add_context("%s", file);
+        bytes input = read_shared(text_of("cases/%s", file));
+        check_finding(member(entry, "finding"), input);
+        check_repair(member(entry, "repair"), input, false);
+        add_context(", compacted");
+        check_repair(member(entry, "repair"), input, true);
+        checked++;
+    }
+    assert_in_range(checked, 17, SIZE_MAX);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {CASE(the_pprof_cases_hold)};
+    return has_shared_folder() ? exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL))
+                               : EXIT_SKIPPED;
+}
