@@ -1,0 +1,23 @@
+# Tests of the program as users run it. Each NAME.sh but common.sh is the CTest test cli/NAME.
+
+find_program(PROFLINT_JQ jq)
+if(NOT PROFLINT_JQ)
+  message(FATAL_ERROR "The tests need jq. Install it, or run scripts/setup. "
+                      "-DPROFLINT_TESTS=OFF builds without them.")
+endif()
+
+set(arguments $<TARGET_FILE:proflint> ${PROJECT_BINARY_DIR}/corpus ${PROFLINT_PROTOC})
+
+file(GLOB scripts CONFIGURE_DEPENDS *.sh)
+list(FILTER scripts EXCLUDE REGEX "/common\\.sh$")
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME cli/${name} COMMAND ${script} ${arguments})
+  set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+add_custom_target(update-snapshots
+  COMMAND ${CMAKE_COMMAND} -E env PROFLINT_UPDATE_SNAPSHOTS=1
+          ${CMAKE_CURRENT_SOURCE_DIR}/snapshots.sh ${arguments}
+  VERBATIM)
+add_dependencies(update-snapshots proflint proflint_corpus)

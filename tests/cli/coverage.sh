@@ -1,0 +1,45 @@
+#!/usr/bin/env bash
+# Each example has just the findings that it declares, each case of each rule has an example, and
+# each rule is in the file that its id names.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+run 0 rules --format json
+cp "$out" rules.json
+
+for example in "${examples[@]}"; do
+    load_example "$example"
+    attempt validate "$profile" --format json "${options[@]}"
+    ((status <= 1)) || fail "$last: exit status $status"
+    printf '%s\t%s\t%s\t%s\t%s\n' "$name" "$rule" "$when" "$finds" "$(<"$out")"
+done >examples.tsv
+
+jq -nrR --slurpfile rules rules.json '
+    def traits: {rule, severity, effect, fix};
+
+    [$rules[] | .rule as $rule | .cases[] | .rule = $rule | .when //= ""] as $cases
+    | [inputs | split("\t")
+       | {name: .[0], rule: .[1], when: .[2], finds: (.[3] | split(" ") | sort),
+          findings: (.[4] | fromjson.findings)}] as $examples
+    | ($examples[] | ([.findings[].rule] | sort) as $found | select($found != .finds)
+       | "\(.name) finds \($found), not \(.finds)"),
+      ($examples[] | select(.rule != "") | . as $example
+       | [$cases[] | select([.rule, .when] == [$example.rule, $example.when]) | traits] as $wanted
+       | select(any(.findings[]; [traits] == $wanted) | not)
+       | "\(.name) does not trigger the case \"\(.when)\" of \(.rule)"),
+      (($cases | map([.rule, .when])) - ($examples | map([.rule, .when])) | .[]
+       | "\(.[0]) has no example for the case \"\(.[1])\"")
+' examples.tsv >problems
+while IFS= read -r problem; do
+    fail "$problem"
+done <problems
+
+for source in "$root"/rules/*/*.c; do
+    id=${source#"$root"/rules/}
+    id=${id%.c}
+    id=${id//_/-}
+    grep -qF ".id = \"$id\"" "$source" || fail "$source does not define $id"
+    echo "$id"
+done >ids
+check diff <(sort ids) <(jq -r .rule rules.json | sort)

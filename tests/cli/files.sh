@@ -1,0 +1,138 @@
+#!/usr/bin/env bash
+# Where input comes from and where output goes: streams, folders and atomic writes.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+healthy=healthy/server.pb
+hopeless=index/zero-id.several.pb
+run 0 repair showcase.pb -o repaired.pb
+
+# Standard streams.
+run 1 validate - --format json < <(gzip <showcase.pb)
+json '[.input, .wrapping, (.findings | length)]' '["-",["gzip"],3]'
+run 0 repair - -o - <showcase.pb
+check cmp "$out" repaired.pb
+has "$err" 'index/zero-id'
+run 0 repair showcase.pb -o - --format json
+check cmp "$out" repaired.pb
+json .changed true "$err"
+run 1 repair $hopeless -o -
+check test ! -s "$out"
+run 1 validate - </dev/null
+has "$out" input/empty
+
+# Folders are walked in order of name, and profiles are known by their bytes.
+mkdir -p tree/sub tree/.hidden
+cp $healthy tree/no-suffix
+cp showcase.pb tree/sub/broken.pb
+cp showcase.pb tree/.hidden/broken.pb
+echo 'some notes' >tree/notes.txt
+ln -s .. tree/sub/loop
+mkfifo tree/pipe.pb
+run 1 validate tree
+has "$out" '2 profiles: 1 ok, 1 failed; 1 other file skipped'
+run 1 validate tree/ --format json
+json .input '"tree/no-suffix" "tree/sub/broken.pb"'
+has "$err" '1 other file skipped'
+
+# A file is never skipped if it was named, or has a profile's suffix.
+run 1 validate tree/notes.txt
+has "$out" input/not-a-profile
+mkdir suffixes
+for suffix in pb pb.gz pb.zst pprof prof pgo PPROF.GZ; do
+    echo 'not found' >"suffixes/a.$suffix"
+done
+echo 'not found' | gzip >suffixes/log.gz
+run 1 validate suffixes
+has "$out" '7 profiles: 0 ok, 7 failed; 1 other file skipped'
+
+mkdir none
+run 2 validate none
+has "$err" 'no profile found'
+echo 'some notes' >none/notes.txt
+run 2 repair none --dry-run
+has "$err" 'no profile found; 1 other file skipped'
+
+# --in-place.
+mkdir place
+cp showcase.pb place/broken.pb
+cp showcase.pb target.pb
+cp $healthy place/healthy.pb
+cp $hopeless place/hopeless.pb
+ln -s ../target.pb place/link.pb
+ln place/broken.pb old-inode.pb
+chmod 640 place/broken.pb
+touch -t 200101010000 place/healthy.pb
+untouched=$(stat -c '%i %Y' place/healthy.pb)
+run 1 repair place --in-place
+has "$out" '4 profiles: 2 changed, 1 beyond repair'
+check cmp place/broken.pb repaired.pb
+check cmp old-inode.pb showcase.pb # replaced whole, never written into
+check test "$(stat -c %a place/broken.pb)" = 640
+check test -L place/link.pb
+check cmp target.pb repaired.pb
+check test "$(stat -c '%i %Y' place/healthy.pb)" = "$untouched"
+check cmp place/hopeless.pb $hopeless
+holds place broken.pb healthy.pb hopeless.pb link.pb
+
+# --out-dir.
+run 1 repair tree $hopeless time/wrong-unit.pb --out-dir new/fixed
+holds new/fixed no-suffix sub/broken.pb wrong-unit.pb
+check cmp new/fixed/no-suffix $healthy
+check cmp new/fixed/sub/broken.pb repaired.pb
+check cmp tree/sub/broken.pb showcase.pb
+
+cp $healthy none/showcase.pb
+run 2 repair showcase.pb none/showcase.pb --out-dir clash
+has "$err" 'none/showcase.pb is not written'
+check cmp clash/showcase.pb repaired.pb
+holds clash showcase.pb
+
+# --dry-run overrides every destination.
+mkdir dry
+cp showcase.pb dry/a.pb
+run 0 repair dry --dry-run --format json
+json '[.changed, .output, (.fixes | length)]' '[true,null,3]'
+run 0 repair dry --dry-run --in-place
+run 0 repair dry --dry-run --out-dir dry/fixed
+run 0 repair dry/a.pb --dry-run -o dry/b.pb
+run 1 repair $hopeless --dry-run
+check cmp dry/a.pb showcase.pb
+check test ! -e dry/fixed
+holds dry a.pb
+
+# A new file follows the umask.
+umask 027
+run 0 repair showcase.pb -o masked.pb
+check test "$(stat -c %a masked.pb)" = 640
+
+# A failure writes nothing, and leaves an earlier output as it was.
+mkdir kept
+cp $healthy kept/old.pb
+for input in $hopeless input/truncated.stream.pb input/not-a-profile.html.pb; do
+    run 1 repair "$input" -o kept/old.pb
+    run 1 repair "$input" -o kept/new.pb
+done
+run 2 repair showcase.pb -o kept/missing/new.pb --format json
+has "$err" 'cannot write kept/missing/new.pb'
+json .output null
+run 2 repair showcase.pb -o kept
+
+# A limit on file size stands in for a full disk. It does not apply to the pipe.
+last='a repair that runs out of room' status=0
+(ulimit -f 0 && exec "$proflint" repair showcase.pb -o kept/old.pb) 2>&1 | cat >"$out" || status=$?
+check test "$status" = 2
+has "$out" 'cannot write kept/old.pb'
+lacks "$out" 'wrote'
+check cmp kept/old.pb $healthy
+holds kept old.pb
+
+# An output that is no regular file is written to, not replaced.
+mkfifo output.pipe
+exec 3<>output.pipe
+run 0 repair showcase.pb -o output.pipe
+check test -p output.pipe
+check cmp repaired.pb <(timeout 60 head -c "$(wc -c <repaired.pb)" <&3)
+
+check test -z "$(find . -name '.proflint-*')"

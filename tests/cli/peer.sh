@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# The real `go tool pprof` refuses just the examples that proflint says it does, and opens every
+# repaired one.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+if ! command -v go >/dev/null; then
+    if [[ ${PROFLINT_REQUIRE_PEERS:-} == 1 ]]; then
+        fail "go is not on PATH, and PROFLINT_REQUIRE_PEERS is 1"
+        exit
+    fi
+    echo "Skipped: go is not on PATH."
+    exit 77
+fi
+peer=$(go tool -n pprof)
+
+# pprof takes a name that is no file for a URL, so the file must exist.
+opens() {
+    [[ -f $1 ]] && PPROF_TMPDIR=$scratch "$peer" -top -symbolize=none "./$1" >peer.log 2>&1
+}
+
+for example in "${examples[@]}"; do
+    load_example "$example"
+    attempt validate "$profile" --format json "${options[@]}"
+    ((status <= 1)) || fail "$last: exit status $status"
+    if [[ $pprof == refuses || $(<"$out") == *'"effect":"go tool pprof refuses the file"'* ]]; then
+        ! opens "$profile" || fail "$name: pprof opens it, though the finding says otherwise"
+    else
+        opens "$profile" || fail "$name: no finding says that pprof refuses it: $(<peer.log)"
+    fi
+
+    attempt repair "$profile" -o out.pb "${options[@]}" "${repair_options[@]}"
+    ((status <= 1)) || fail "$last: exit status $status"
+    ((status != 0)) || opens out.pb || fail "$name: pprof refuses the repair: $(<peer.log)"
+done

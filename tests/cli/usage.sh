@@ -1,0 +1,86 @@
+#!/usr/bin/env bash
+# Wrong usage, and the commands that only print: --help, --version, rules and explain.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Each line is a part of the complaint, and the arguments that earn it.
+while IFS='|' read -r complaint words; do
+    read -ra arguments <<<"$words"
+    run 2 "${arguments[@]}" </dev/null
+    has "$err" "$complaint"
+    check test ! -s "$out"
+done <<'END'
+Usage:|
+not "check"|check showcase.pb
+name a file|validate
+no option --note|validate showcase.pb --note
+no option -x|validate showcase.pb -x
+name the command|--notes validate showcase.pb
+does not take --lossy|validate showcase.pb --lossy
+does not take --fail-on|repair showcase.pb -o out.pb --fail-on note
+--format needs a value|validate showcase.pb --format
+--notes takes no value|validate showcase.pb --notes=yes
+text or json|validate showcase.pb --format markdown
+error, warning or note|validate showcase.pb --fail-on info
+auto, always or never|validate showcase.pb --color yes
+0 or 1|validate showcase.pb --count-from 2
+--kind|validate showcase.pb --kind wall
+index/zero-id|validate showcase.pb --select index/zero-idd
+--ignore|validate showcase.pb --ignore nonsense
+--max-size|validate showcase.pb --max-size -1
+--max-size|validate showcase.pb --max-size 1X
+--max-size|validate showcase.pb --max-size 99999999999999999999
+only once|validate - -
+only once|validate - --reference -
+one of -o|repair showcase.pb
+one of -o|repair showcase.pb -o out.pb --in-place
+one input|repair showcase.pb showcase.pb -o out.pb
+for a folder|repair index -o out.pb
+standard input|repair - --in-place
+--max-loss|repair showcase.pb -o out.pb --max-loss ten
+--max-loss|repair showcase.pb -o out.pb --max-loss 101
+--max-loss|repair showcase.pb -o out.pb --max-loss -1
+--max-loss|repair showcase.pb -o out.pb --max-loss nan
+--compress|repair showcase.pb -o out.pb --compress xz
+no operand|rules index
+one rule|explain
+is a family|explain index
+did you mean strings/lost|explain strings/lots
+END
+check test ! -e out.pb
+
+version=$(sed -n 's/^#define PROFLINT_VERSION "\(.*\)"/\1/p' "$root/include/proflint.h")
+run 0 --version
+has "$out" "proflint $version "
+
+run 0 --help
+has "$out" Examples:
+cp "$out" help
+for command in validate repair rules explain; do
+    has help "proflint $command"
+    run 0 "$command" --help
+    has "$out" "Usage: proflint $command"
+    cat "$out" >>help
+done
+run 0 -h
+has "$out" Usage:
+
+# The help names every option that the parser knows.
+mapfile -t known < <(sed -n 's/^ *\[[A-Z_]*\] = {"\([a-z-]*\)",.*/--\1/p' "$root/cli/arguments.c")
+check test "${#known[@]}" -gt 0
+for option in "${known[@]}"; do
+    has help "$option"
+done
+
+run 0 rules
+cp "$out" listing
+run 0 rules --format json
+jq -r '[.rule, .summary] | @tsv' "$out" >summaries
+check test -s summaries
+while IFS=$'\t' read -r rule summary; do
+    has listing "$rule"
+    run 0 explain "$rule"
+    has "$out" "$rule"
+    [[ $(tr -s ' \n' ' ' <"$out") == *"${summary:1}"* ]] || fail "$last: no summary"
+done <summaries
