@@ -42,3 +42,5 @@ proflint_add_tests(reader proflint_objects)
 proflint_add_tests(library proflint::shared)
 proflint_add_tests(property proflint::shared)
 proflint_add_tests(shared proflint::shared)
+
+add_subdirectory(cli)
