@@ -3,7 +3,6 @@
 #include "support/generate.h"
 #include "support/run.h"
 
-/* Whether a finding may stand for the fault. One finding can cover two faults of its rule. */
 static bool is_planted(const faulty_profile *made, const proflint_finding *finding)
 {
     for (size_t i = 0; i < made->fault_count; i++)
@@ -51,7 +50,7 @@ static const proflint_report *expect_mended(const faulty_profile *made,
     return report;
 }
 
-/* The fault whose fix is of this class and which would stop a repair; NULL if there is none. */
+/* An error whose fix is of this class; NULL if there is none. */
 static const fault *blocking_fault(const faulty_profile *made, proflint_fix_class fix)
 {
     for (size_t i = 0; i < made->fault_count; i++)
@@ -129,12 +128,27 @@ TEST(positions_that_fit_both_ways_are_not_guessed)
     }
 }
 
+TEST(twins_with_the_same_broken_reference_are_equal)
+{
+    const int64_t indices[] = {50000, INT64_MAX};
+    for (size_t i = 0; i < COUNT_OF(indices); i++) {
+        Profile *profile = small_profile();
+        add_sample(profile, 1, 5);
+        PB(Profile_add_function)(profile, scope_arena());
+        functions(profile).at[1] = functions(profile).at[0];
+        PB(Function_set_filename)(functions(profile).at[0], indices[i]);
+        assert_int_equal(functions(expect_repaired(repair(NULL, serialize(profile)), NULL)).count,
+                         1);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(faults_are_found_and_repaired),
         CASE(lossy_fixes_wait_to_be_asked_for),
         CASE(positions_that_fit_both_ways_are_not_guessed),
+        CASE(twins_with_the_same_broken_reference_are_equal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
