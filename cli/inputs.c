@@ -39,7 +39,10 @@ static void add(input_list *list, char *path, size_t relative_start, bool is_opt
         list->capacity = 2 * list->capacity + 16;
         list->items = require(realloc(list->items, list->capacity * sizeof *list->items));
     }
-    list->items[list->count++] = (input){path, path + relative_start, is_optional};
+    input *added = &list->items[list->count++];
+    added->path = path;
+    added->relative = path + relative_start;
+    added->is_optional = is_optional;
 }
 
 static int is_visible(const struct dirent *entry)

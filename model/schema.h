@@ -80,8 +80,8 @@ typedef struct pl_column_info {
 } pl_column_info;
 
 typedef struct pl_table_info {
-    uint16_t count_offset;
-    const char *noun; /* one row, for messages */
+    const char *noun;      /* one row, for messages */
+    uint16_t count_offset; /* of the table in pl_dataset, which starts with its count */
     pl_column first;
     pl_column last;
     pl_column id;
@@ -155,13 +155,13 @@ static const pl_column_info pl_columns[PL_COLUMN_COUNT] = {
     [PL_STRING_TEXT] = TEXT(PL_STRINGS, strings.text),
 };
 
-#define LIST(member, noun, first, last)                                            \
-    {                                                                              \
-        offsetof(pl_dataset, member.count), noun, first, last, PL_NO_COLUMN, false \
+#define LIST(member, noun, first, last)                                      \
+    {                                                                        \
+        noun, offsetof(pl_dataset, member), first, last, PL_NO_COLUMN, false \
     }
-#define DICTIONARY(member, noun, first, last, id)                       \
-    {                                                                   \
-        offsetof(pl_dataset, member.count), noun, first, last, id, true \
+#define DICTIONARY(member, noun, first, last, id)                 \
+    {                                                             \
+        noun, offsetof(pl_dataset, member), first, last, id, true \
     }
 
 static const pl_table_info pl_tables[PL_TABLE_COUNT] = {

@@ -67,7 +67,7 @@ bool pl_looks_like_text(pl_str bytes)
 {
     pl_str head = head_of(bytes);
     for (size_t i = 0; i < head.size; i++)
-        if (head.data[i] < ' ' && !memchr("\t\n\r\x1b", head.data[i], 4))
+        if (head.data[i] < ' ' && (head.data[i] == 0 || !strchr("\t\n\r\x1b", head.data[i])))
             return false;
     /* The head may end inside a character. */
     return pl_utf8_valid_prefix(head) + (head.size < bytes.size ? 3 : 0) >= head.size;

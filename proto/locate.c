@@ -1,3 +1,4 @@
+/* These walks recurse only as deep as the layout nests. */
 #include "proto/locate.h"
 
 #include "base/buffer.h"

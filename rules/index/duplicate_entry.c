@@ -34,14 +34,15 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
             check_table(check, &equality, table);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_index_duplicate_entry = {
     .id = "index/duplicate-entry",
     .origin = PROFLINT_HEURISTIC,
     .summary = "an entry that equals another",
-    .explanation = "Strings, functions, mappings and locations are compared by content, through "
-                   "their references and without their ids. Two locations are equal only with the "
-                   "same address, lines and columns, so merging them changes nothing that a "
-                   "reader could see.",
+    .explanation =
+        "Strings, functions, mappings and locations are compared by content, through their "
+        "references and without their ids. Two locations are equal only with the same address, "
+        "lines and columns, so merging them changes nothing that a reader could see.",
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,
     .is_per_table = true,

@@ -40,32 +40,31 @@ static void keep_the_last(pl_editor *edit, pl_hit hit)
     pl_fix_by_merging(edit, hit);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_index_duplicate_id = {
     .id = "index/duplicate-id",
     .origin = PROFLINT_SPEC,
     .summary = "an id that is used twice",
-    .explanation = "Each mapping, location and function needs an id of its own. Where two "
-                   "different entries share one, nothing says which of them a reference means. "
-                   "Readers that tolerate it take the last, so the lossy fix does too, and counts "
-                   "all the weight that passes through that id as loss.",
+    .explanation =
+        "Each mapping, location and function needs an id of its own. Where two different entries "
+        "share one, nothing says which of them a reference means. Readers that tolerate it take "
+        "the last, so the lossy fix does too, and counts all the weight that passes through that "
+        "id as loss.",
     .stage = PL_STAGE_TABLES,
     .is_per_table = true,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [EQUAL] =
-                {
-                    .when = "the entries are equal",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_SAFE(pl_fix_by_merging, "keep one of them"),
-                },
-            [DIFFERENT] =
-                {
-                    .when = "they differ",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_LOSSY(keep_the_last, "keep the last of them"),
-                },
+    .cases = {
+        [EQUAL] = {
+            .when = "the entries are equal",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_SAFE(pl_fix_by_merging, "keep one of them"),
         },
+        [DIFFERENT] = {
+            .when = "they differ",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_LOSSY(keep_the_last, "keep the last of them"),
+        },
+    },
 };

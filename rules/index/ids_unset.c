@@ -91,35 +91,32 @@ static void number_by_position(pl_editor *edit, pl_hit hit)
         ids[row] = row;
 }
 
+/* clang-format off */
 const pl_rule pl_rule_index_ids_unset = {
     .id = "index/ids-unset",
     .origin = PROFLINT_SPEC,
     .summary = "a whole table without ids",
-    .explanation = "The producer never set the id field, and refers to entries by position. "
-                   "Positions count from 0 if some reference is 0, and from 1 if one names the "
-                   "last entry that way. For mappings, where 0 also means none, the addresses "
-                   "decide. A wrong choice would give every frame its neighbour's name, so "
-                   "without evidence none is made.",
+    .explanation =
+        "The producer never set the id field, and refers to entries by position. Positions count "
+        "from 0 if some reference is 0, and from 1 if one names the last entry that way. For "
+        "mappings, where 0 also means none, the addresses decide. A wrong choice would give every "
+        "frame its neighbour's name, so without evidence none is made.",
     .stage = PL_STAGE_TABLES,
     .is_per_table = true,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [BY_POSITION] =
-                {
-                    .when = "the references show where they count from",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED | PL_ROOT_CAUSE,
-                    .fix = PL_INFERRED(number_by_position, "give ids by position"),
-                },
-            [UNDECIDED] =
-                {
-                    .when = "they fit counting from 0 as well as from 1",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_ASK(
-                        "--count-from",
-                        "say how the producer counts, with --count-from 0 or --count-from 1"),
-                },
+    .cases = {
+        [BY_POSITION] = {
+            .when = "the references show where they count from",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .fix = PL_INFERRED(number_by_position, "give ids by position"),
         },
+        [UNDECIDED] = {
+            .when = "they fit counting from 0 as well as from 1",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_ASK("--count-from",
+                          "say how the producer counts, with --count-from 0 or --count-from 1"),
+        },
+    },
 };

@@ -140,40 +140,37 @@ static void shift(pl_editor *edit, pl_hit hit)
     pl_relink_by_position(edit, pl_columns[hit.place.column].target, hit.hint);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_index_off_by_one = {
     .id = "index/off-by-one",
     .origin = PROFLINT_HEURISTIC,
     .summary = "broken references that would all fit once shifted by one",
-    .explanation = "References fall off one end of a table and never reach the other, as when "
-                   "entries are numbered from 1 and referred to from 0. Then the references that "
-                   "do resolve are all wrong too. But a single bad reference can look the same, "
-                   "and a wrong shift renames every frame.\n\n"
-                   "So the shift is applied only when this rule is selected, or when a "
-                   "--reference of the same program confirms it: most line numbers, or most "
-                   "calls, must match the reference's once shifted, and more than twice as many "
-                   "as before. Otherwise the bad references are mended one by one, and this "
-                   "warning stays in the report.",
+    .explanation =
+        "References fall off one end of a table and never reach the other, as when entries are "
+        "numbered from 1 and referred to from 0. Then the references that do resolve are all "
+        "wrong too. But a single bad reference can look the same, and a wrong shift renames every "
+        "frame.\n\n"
+        "So the shift is applied only when this rule is selected, or when a --reference of the "
+        "same program confirms it: most line numbers, or most calls, must match the reference's "
+        "once shifted, and more than twice as many as before. Otherwise the bad references are "
+        "mended one by one, and this warning stays in the report.",
     .stage = PL_STAGE_SHIFT,
     .is_per_table = true,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [SUSPECTED] =
-                {
-                    .when = "only the numbers suggest it",
-                    .severity = PROFLINT_WARNING,
-                    .traits = PL_ON_REQUEST | PL_LINGERS,
-                    .effect = "if they are shifted, every frame shows its neighbour's data",
-                    .fix =
-                        PL_INFERRED(shift, "shift them all by one; a --reference can confirm it"),
-                },
-            [CONFIRMED] =
-                {
-                    .when = "--reference confirms it",
-                    .severity = PROFLINT_WARNING,
-                    .traits = PL_LINGERS,
-                    .effect = "every frame shows its neighbour's data",
-                    .fix = PL_INFERRED(shift, "shift them all by one, as the reference confirms"),
-                },
+    .cases = {
+        [SUSPECTED] = {
+            .when = "only the numbers suggest it",
+            .severity = PROFLINT_WARNING,
+            .traits = PL_ON_REQUEST | PL_LINGERS,
+            .effect = "if they are shifted, every frame shows its neighbour's data",
+            .fix = PL_INFERRED(shift, "shift them all by one; a --reference can confirm it"),
         },
+        [CONFIRMED] = {
+            .when = "--reference confirms it",
+            .severity = PROFLINT_WARNING,
+            .traits = PL_LINGERS,
+            .effect = "every frame shows its neighbour's data",
+            .fix = PL_INFERRED(shift, "shift them all by one, as the reference confirms"),
+        },
+    },
 };

@@ -17,12 +17,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_index_unused_entry = {
     .id = "index/unused-entry",
     .origin = PROFLINT_HEURISTIC,
     .summary = "an entry that nothing uses",
-    .explanation = "No sample leads to it, directly or through other entries. The first mapping "
-                   "always counts as used, since it names the main binary.",
+    .explanation =
+        "No sample leads to it, directly or through other entries. The first mapping always "
+        "counts as used, since it names the main binary.",
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,
     .is_per_table = true,

@@ -90,42 +90,40 @@ static void take_position(pl_editor *edit, pl_hit hit)
     pl_relink_by_position(edit, hit.place.table, 1);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_index_zero_id = {
     .id = "index/zero-id",
     .origin = PROFLINT_SPEC,
     .summary = "a mapping, location or function with id 0",
-    .explanation = "Ids start at 1, because protobuf cannot tell 0 from a field that was never "
-                   "set. A producer that counts from 0 means its first entry by a reference of 0, "
-                   "so those references go with the entry to its new id. A location whose address "
-                   "lies outside the mapping with id 0 is left without a mapping.",
+    .explanation =
+        "Ids start at 1, because protobuf cannot tell 0 from a field that was never set. A "
+        "producer that counts from 0 means its first entry by a reference of 0, so those "
+        "references go with the entry to its new id. A location whose address lies outside the "
+        "mapping with id 0 is left without a mapping.",
     .stage = PL_STAGE_TABLES,
     .is_per_table = true,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [COUNTED_FROM_ZERO] =
-                {
-                    .when = "0 is the entry's id",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED | PL_ROOT_CAUSE,
-                    .fix = PL_INFERRED(renumber,
-                                       "number the table from 1, and move the references with it"),
-                },
-            [LEFT_OUT] =
-                {
-                    .when = "the other ids are positions, and references name this one's",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED | PL_ROOT_CAUSE,
-                    .fix = PL_INFERRED(
-                        take_position,
-                        "give the entry the id that its position and the references call for"),
-                },
-            [SEVERAL] =
-                {
-                    .when = "several different entries have it, and references could mean any",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_BY_HAND("have the producer give each entry an id of its own"),
-                },
+    .cases = {
+        [COUNTED_FROM_ZERO] = {
+            .when = "0 is the entry's id",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .fix = PL_INFERRED(renumber,
+                               "number the table from 1, and move the references with it"),
         },
+        [LEFT_OUT] = {
+            .when = "the other ids are positions, and references name this one's",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .fix = PL_INFERRED(take_position,
+                               "give the entry the id that its position and the references call "
+                               "for"),
+        },
+        [SEVERAL] = {
+            .when = "several different entries have it, and references could mean any",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_BY_HAND("have the producer give each entry an id of its own"),
+        },
+    },
 };

@@ -33,33 +33,32 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         check_lines(check, data);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_index_zero_reference = {
     .id = "index/zero-reference",
     .origin = PROFLINT_SPEC,
     .summary = "a frame without a location, or a line without a function",
-    .explanation = "A mapping is optional, but every frame needs a location and every line a "
-                   "function. An address that could not be symbolized should have no line at "
-                   "all, which also lets a later symbolizer try again.",
+    .explanation =
+        "A mapping is optional, but every frame needs a location and every line a function. An "
+        "address that could not be symbolized should have no line at all, which also lets a later "
+        "symbolizer try again.",
     .stage = PL_STAGE_REFERENCES,
     .is_per_table = true,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [NAMELESS] =
-                {
-                    .when = "nothing else could name the frame",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_SAFE(pl_fix_by_unknown_frame,
-                                   "put an [unknown] frame there; the weight stays"),
-                },
-            [SYMBOLIZABLE] =
-                {
-                    .when = "it is the only line of an address in a mapping",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_SAFE(pl_fix_by_merging,
-                                   "drop the line, and leave the address to be symbolized"),
-                },
+    .cases = {
+        [NAMELESS] = {
+            .when = "nothing else could name the frame",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_SAFE(pl_fix_by_unknown_frame,
+                           "put an [unknown] frame there; the weight stays"),
         },
+        [SYMBOLIZABLE] = {
+            .when = "it is the only line of an address in a mapping",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_SAFE(pl_fix_by_merging,
+                           "drop the line, and leave the address to be symbolized"),
+        },
+    },
 };

@@ -6,14 +6,15 @@ static void check_document(pl_check *check, const pl_document *document)
     pl_flag_damage(check, 0, PL_DAMAGE_OVER_LIMIT);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_input_limit = {
     .id = "input/limit",
     .origin = PROFLINT_CONSUMER,
     .summary = "an input past a limit of size, memory or wrapping",
-    .explanation = "An input may be 1 GiB, before and after unpacking, unless --max-size says "
-                   "otherwise. A run may use eight times that size plus 64 MiB of memory, and "
-                   "unwrap eight layers. The size of a compressed stream is measured before "
-                   "memory is set aside for it.",
+    .explanation =
+        "An input may be 1 GiB, before and after unpacking, unless --max-size says otherwise. A "
+        "run may use eight times that size plus 64 MiB of memory, and unwrap eight layers. The "
+        "size of a compressed stream is measured before memory is set aside for it.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
     .cases = {{

@@ -7,12 +7,14 @@ static void check_document(pl_check *check, const pl_document *document)
         pl_say(check, "the profile is not compressed");
 }
 
+/* clang-format off */
 const pl_rule pl_rule_input_not_compressed = {
     .id = "input/not-compressed",
     .origin = PROFLINT_SPEC,
     .summary = "a pprof without gzip",
-    .explanation = "The format asks for gzip on disk, but many producers leave it out and pprof "
-                   "does not mind.",
+    .explanation =
+        "The format asks for gzip on disk, but many producers leave it out and pprof does not "
+        "mind.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
     .cases = {{

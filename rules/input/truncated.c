@@ -69,36 +69,34 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_input_truncated = {
     .id = "input/truncated",
     .origin = PROFLINT_SPEC,
     .summary = "a file that was cut short",
-    .explanation = "The writer was not flushed or closed, or a transfer broke off. Go writes its "
-                   "strings last, so a cut profile may have all its stacks and none of their "
-                   "names.\n\n"
-                   "A cut between two records leaves valid protobuf. It is recognised where the "
-                   "file ends in a table and the references that lead nowhere run on from the end "
-                   "of that table, or into one that never came. Those references are then not "
-                   "patched with placeholders, which would hide the loss.",
+    .explanation =
+        "The writer was not flushed or closed, or a transfer broke off. Go writes its strings "
+        "last, so a cut profile may have all its stacks and none of their names.\n\n"
+        "A cut between two records leaves valid protobuf. It is recognised where the file ends in "
+        "a table and the references that lead nowhere run on from the end of that table, or into "
+        "one that never came. Those references are then not patched with placeholders, which "
+        "would hide the loss.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [CUT] =
-                {
-                    .when = "data is missing",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_BY_HAND("fetch the profile again, and check that its writer is "
-                                      "closed before the program exits"),
-                },
-            [NO_TRAILER] =
-                {
-                    .when = "only the gzip trailer is missing",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED | PL_REWRAPS,
-                    .fix = PL_SAFE(NULL, "compress the profile again"),
-                },
+    .cases = {
+        [CUT] = {
+            .when = "data is missing",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_BY_HAND("fetch the profile again, and check that its writer is closed "
+                              "before the program exits"),
         },
+        [NO_TRAILER] = {
+            .when = "only the gzip trailer is missing",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_REWRAPS,
+            .fix = PL_SAFE(NULL, "compress the profile again"),
+        },
+    },
 };

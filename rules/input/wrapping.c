@@ -15,13 +15,15 @@ static void check_document(pl_check *check, const pl_document *document)
                pl_buffer_text(&layers));
 }
 
+/* clang-format off */
 const pl_rule pl_rule_input_wrapping = {
     .id = "input/wrapping",
     .origin = PROFLINT_CONSUMER,
     .summary = "a pprof in a wrapping that pprof cannot open",
-    .explanation = "pprof reads a profile that is plain or in one layer of gzip. Some agents send "
-                   "zstd, and a profile that is already gzipped is easily compressed again in "
-                   "transport. The profile inside is checked all the same.",
+    .explanation =
+        "pprof reads a profile that is plain or in one layer of gzip. Some agents send zstd, and "
+        "a profile that is already gzipped is easily compressed again in transport. The profile "
+        "inside is checked all the same.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
     .cases = {{

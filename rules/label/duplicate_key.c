@@ -33,29 +33,28 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_label_duplicate_key = {
     .id = "label/duplicate-key",
     .origin = PROFLINT_SPEC,
     .summary = "a sample that has one label key twice",
-    .explanation = "pprof gathers the values in a list, but the format discourages it, and most "
-                   "other readers keep one value for a key.",
+    .explanation =
+        "pprof gathers the values in a list, but the format discourages it, and most other "
+        "readers keep one value for a key.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS) | PL_TABLE_BIT(PL_LABELS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [EQUAL] =
-                {
-                    .when = "the values are equal",
-                    .severity = PROFLINT_NOTE,
-                    .effect = "pprof counts the sample twice in its list of tags",
-                    .fix = PL_SAFE(pl_fix_by_merging, "drop the repeat"),
-                },
-            [DIFFERENT] =
-                {
-                    .when = "they differ",
-                    .severity = PROFLINT_NOTE,
-                    .effect = "Pyroscope keeps only one of the values",
-                },
+    .cases = {
+        [EQUAL] = {
+            .when = "the values are equal",
+            .severity = PROFLINT_NOTE,
+            .effect = "pprof counts the sample twice in its list of tags",
+            .fix = PL_SAFE(pl_fix_by_merging, "drop the repeat"),
         },
+        [DIFFERENT] = {
+            .when = "they differ",
+            .severity = PROFLINT_NOTE,
+            .effect = "Pyroscope keeps only one of the values",
+        },
+    },
 };

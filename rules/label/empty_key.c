@@ -13,12 +13,14 @@ static void name_key(pl_editor *edit, pl_hit hit)
     pl_set_text(edit, hit.place, pl_str_of("unnamed"));
 }
 
+/* clang-format off */
 const pl_rule pl_rule_label_empty_key = {
     .id = "label/empty-key",
     .origin = PROFLINT_CONSUMER,
     .summary = "a label without a key",
-    .explanation = "pprof lets it through, but nobody can filter by it. The fix gives it a key "
-                   "rather than drop it, so that the samples it sets apart stay apart.",
+    .explanation =
+        "pprof lets it through, but nobody can filter by it. The fix gives it a key rather than "
+        "drop it, so that the samples it sets apart stay apart.",
     .stage = PL_STAGE_SCALES,
     .needs = PL_TABLE_BIT(PL_STRINGS) | PL_TABLE_BIT(PL_LABELS),
     .check_dataset = check_dataset,

@@ -24,12 +24,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_label_mixed_units = {
     .id = "label/mixed-units",
     .origin = PROFLINT_SPEC,
     .summary = "a numeric label in more than one unit",
-    .explanation = "A key should keep one unit throughout a profile. A label that gives no unit "
-                   "agrees with any.",
+    .explanation =
+        "A key should keep one unit throughout a profile. A label that gives no unit agrees with "
+        "any.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

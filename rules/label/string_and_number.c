@@ -17,13 +17,14 @@ static void keep_the_string(pl_editor *edit, pl_hit hit)
     pl_lose_through(edit, PL_ATTRIBUTES, hit.place.row);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_label_string_and_number = {
     .id = "label/string-and-number",
     .origin = PROFLINT_SPEC,
     .summary = "a label with both a string and a number",
-    .explanation = "A label has one value. The fix keeps the string, as pprof does. The totals "
-                   "stay, but the samples have changed, so their weight counts against "
-                   "--max-loss.",
+    .explanation =
+        "A label has one value. The fix keeps the string, as pprof does. The totals stay, but the "
+        "samples have changed, so their weight counts against --max-loss.",
     .stage = PL_STAGE_CONTENT,
     .check_dataset = check_dataset,
     .cases = {{

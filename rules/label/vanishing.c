@@ -9,12 +9,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
             pl_say(check, "the label \"%s\" has no value", pl_quote(check, attributes->key[row]));
 }
 
+/* clang-format off */
 const pl_rule pl_rule_label_vanishing = {
     .id = "label/vanishing",
     .origin = PROFLINT_CONSUMER,
     .summary = "a label whose value is empty or 0",
-    .explanation = "An empty string and a 0 without a unit are both written as a key alone, and "
-                   "cannot be told apart. A producer that needs the 0 can give it a unit.",
+    .explanation =
+        "An empty string and a 0 without a unit are both written as a key alone, and cannot be "
+        "told apart. A producer that needs the 0 can give it a unit.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS) | PL_TABLE_BIT(PL_LABELS),
     .check_dataset = check_dataset,

@@ -65,48 +65,42 @@ static void move_to_holder(pl_editor *edit, pl_hit hit)
     edit->data->locations.mapping[hit.place.row] = (pl_ref)hit.hint;
 }
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_address_outside = {
     .id = "mapping/address-outside",
     .origin = PROFLINT_SPEC,
     .summary = "an address outside its mapping",
-    .explanation = "A symbolizer subtracts the mapping's start from the address, so the two must "
-                   "agree. An address of 0 and a range of 0..0 are placeholders, and contradict "
-                   "nothing.\n\n"
-                   "Some agents write offsets into the file instead of addresses, and their "
-                   "backends expect that. It shows as a mapping that holds none of its addresses "
-                   "while some are as small as an offset. Those are left alone, even where "
-                   "another mapping happens to hold them.",
+    .explanation =
+        "A symbolizer subtracts the mapping's start from the address, so the two must agree. An "
+        "address of 0 and a range of 0..0 are placeholders, and contradict nothing.\n\n"
+        "Some agents write offsets into the file instead of addresses, and their backends expect "
+        "that. It shows as a mapping that holds none of its addresses while some are as small as "
+        "an offset. Those are left alone, even where another mapping happens to hold them.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [IN_ANOTHER] =
-                {
-                    .when = "exactly one other mapping holds it",
-                    .severity = PROFLINT_WARNING,
-                    .effect =
-                        "the frame is put down to the wrong binary, and symbolized against it",
-                    .fix = PL_INFERRED(move_to_holder, "name the mapping that holds the address"),
-                },
-            [FILE_RELATIVE] =
-                {
-                    .when = "it looks file-relative",
-                    .severity = PROFLINT_WARNING,
-                    .effect = "pprof cannot symbolize it; a backend that expects offsets can",
-                    .fix = PL_BY_HAND("for pprof, have the producer write run-time addresses"),
-                },
-            [NOWHERE] =
-                {
-                    .when = "no mapping holds it, or several do",
-                    .severity = PROFLINT_WARNING,
-                    .effect = "the frame cannot be symbolized, and its binary may be wrong",
-                },
-            [AT_LIMIT] =
-                {
-                    .when = "it equals the limit, as the return address of a last call does",
-                    .severity = PROFLINT_NOTE,
-                    .effect = "pprof cannot symbolize the frame",
-                },
+    .cases = {
+        [IN_ANOTHER] = {
+            .when = "exactly one other mapping holds it",
+            .severity = PROFLINT_WARNING,
+            .effect = "the frame is put down to the wrong binary, and symbolized against it",
+            .fix = PL_INFERRED(move_to_holder, "name the mapping that holds the address"),
         },
+        [FILE_RELATIVE] = {
+            .when = "it looks file-relative",
+            .severity = PROFLINT_WARNING,
+            .effect = "pprof cannot symbolize it; a backend that expects offsets can",
+            .fix = PL_BY_HAND("for pprof, have the producer write run-time addresses"),
+        },
+        [NOWHERE] = {
+            .when = "no mapping holds it, or several do",
+            .severity = PROFLINT_WARNING,
+            .effect = "the frame cannot be symbolized, and its binary may be wrong",
+        },
+        [AT_LIMIT] = {
+            .when = "it equals the limit, as the return address of a last call does",
+            .severity = PROFLINT_NOTE,
+            .effect = "pprof cannot symbolize the frame",
+        },
+    },
 };

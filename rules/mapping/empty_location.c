@@ -9,12 +9,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
             pl_say(check, "the location has neither an address nor a line");
 }
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_empty_location = {
     .id = "mapping/empty-location",
     .origin = PROFLINT_CONSUMER,
     .summary = "a location with no address and no line",
-    .explanation = "Nothing names the frame, and nothing ever can. Unwinders write one where they "
-                   "run past the last frame of a stack.",
+    .explanation =
+        "Nothing names the frame, and nothing ever can. Unwinders write one where they run past "
+        "the last frame of a stack.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_LOCATIONS),
     .check_dataset = check_dataset,

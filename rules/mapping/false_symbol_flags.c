@@ -59,37 +59,35 @@ static void clear_flags(pl_editor *edit, pl_hit hit)
 
 #define EFFECT "symbolizers skip the mapping, so those frames stay nameless"
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_false_symbol_flags = {
     .id = "mapping/false-symbol-flags",
     .origin = PROFLINT_CONSUMER,
     .summary = "a mapping that claims symbols which its locations lack",
-    .explanation = "has_functions, has_filenames and has_line_numbers each tell a symbolizer that "
-                   "its work is done. A symbolizer that names most addresses and fails on a few "
-                   "sets them too, so that is only a note.",
+    .explanation =
+        "has_functions, has_filenames and has_line_numbers each tell a symbolizer that its work "
+        "is done. A symbolizer that names most addresses and fails on a few sets them too, so "
+        "that is only a note.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_LOCATIONS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [NONE_SYMBOLIZED] =
-                {
-                    .when = "no location of the mapping has a line",
-                    .severity = PROFLINT_WARNING,
-                    .effect = EFFECT,
-                    .fix = PL_SAFE(clear_flags, "clear the flags"),
-                },
-            [FEW_SYMBOLIZED] =
-                {
-                    .when = "most have none",
-                    .severity = PROFLINT_WARNING,
-                    .effect = EFFECT,
-                    .fix = PL_BY_HAND("`go tool pprof -symbolize=force` overrides the flags"),
-                },
-            [SOME_LACKING] =
-                {
-                    .when = "a few have none",
-                    .severity = PROFLINT_NOTE,
-                    .effect = EFFECT,
-                },
+    .cases = {
+        [NONE_SYMBOLIZED] = {
+            .when = "no location of the mapping has a line",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_SAFE(clear_flags, "clear the flags"),
         },
+        [FEW_SYMBOLIZED] = {
+            .when = "most have none",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_BY_HAND("`go tool pprof -symbolize=force` overrides the flags"),
+        },
+        [SOME_LACKING] = {
+            .when = "a few have none",
+            .severity = PROFLINT_NOTE,
+            .effect = EFFECT,
+        },
+    },
 };

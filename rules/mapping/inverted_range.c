@@ -71,40 +71,36 @@ static void clear(pl_editor *edit, pl_hit hit)
 
 #define EFFECT "no address lies in the mapping, and Perfetto aborts on it"
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_inverted_range = {
     .id = "mapping/inverted-range",
     .origin = PROFLINT_SPEC,
     .summary = "a mapping that ends before it starts",
-    .explanation = "The limit is the address just past the mapping. Producers write a size there, "
-                   "or swap the two. The mapping's addresses show which, if they all fit one "
-                   "reading. Clearing the range changes no sample, but loses the load address "
-                   "that a symbolizer would need.",
+    .explanation =
+        "The limit is the address just past the mapping. Producers write a size there, or swap "
+        "the two. The mapping's addresses show which, if they all fit one reading. Clearing the "
+        "range changes no sample, but loses the load address that a symbolizer would need.",
     .stage = PL_STAGE_SCALES,
     .needs = PL_TABLE_BIT(PL_MAPPINGS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [LIMIT_IS_SIZE] =
-                {
-                    .when = "the addresses fit if the limit is a size",
-                    .severity = PROFLINT_WARNING,
-                    .effect = EFFECT,
-                    .fix =
-                        PL_INFERRED(add_start, "read the limit as a size, and add the start to it"),
-                },
-            [SWAPPED] =
-                {
-                    .when = "they fit if the two are swapped",
-                    .severity = PROFLINT_WARNING,
-                    .effect = EFFECT,
-                    .fix = PL_INFERRED(swap, "swap the start and the limit"),
-                },
-            [UNEXPLAINED] =
-                {
-                    .when = "they fit neither, or there are none",
-                    .severity = PROFLINT_WARNING,
-                    .effect = EFFECT,
-                    .fix = PL_LOSSY(clear, "clear the range"),
-                },
+    .cases = {
+        [LIMIT_IS_SIZE] = {
+            .when = "the addresses fit if the limit is a size",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_INFERRED(add_start, "read the limit as a size, and add the start to it"),
         },
+        [SWAPPED] = {
+            .when = "they fit if the two are swapped",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_INFERRED(swap, "swap the start and the limit"),
+        },
+        [UNEXPLAINED] = {
+            .when = "they fit neither, or there are none",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_LOSSY(clear, "clear the range"),
+        },
+    },
 };

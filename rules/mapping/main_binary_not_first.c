@@ -42,31 +42,30 @@ static void move_to_front(pl_editor *edit, pl_hit hit)
 
 #define EFFECT "pprof takes the wrong file for the main binary"
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_main_binary_not_first = {
     .id = "mapping/main-binary-not-first",
     .origin = PROFLINT_HEURISTIC,
     .summary = "a first mapping that is not the main binary",
-    .explanation = "By convention the first mapping is the program. pprof names the profile after "
-                   "it, and applies a binary given on its command line to it. Programs are told "
-                   "from libraries and kernel areas by their file names.",
+    .explanation =
+        "By convention the first mapping is the program. pprof names the profile after it, and "
+        "applies a binary given on its command line to it. Programs are told from libraries and "
+        "kernel areas by their file names.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [ONE_PROGRAM] =
-                {
-                    .when = "one later mapping is a program",
-                    .severity = PROFLINT_NOTE,
-                    .traits = PL_WASTE,
-                    .effect = EFFECT,
-                    .fix = PL_SAFE(move_to_front, "move the program to the front"),
-                },
-            [SEVERAL_PROGRAMS] =
-                {
-                    .when = "several are",
-                    .severity = PROFLINT_NOTE,
-                    .effect = EFFECT,
-                },
+    .cases = {
+        [ONE_PROGRAM] = {
+            .when = "one later mapping is a program",
+            .severity = PROFLINT_NOTE,
+            .traits = PL_WASTE,
+            .effect = EFFECT,
+            .fix = PL_SAFE(move_to_front, "move the program to the front"),
         },
+        [SEVERAL_PROGRAMS] = {
+            .when = "several are",
+            .severity = PROFLINT_NOTE,
+            .effect = EFFECT,
+        },
+    },
 };

@@ -14,12 +14,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
             pl_say(check, "the mapping has addresses to symbolize, but no build id");
 }
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_no_build_id = {
     .id = "mapping/no-build-id",
     .origin = PROFLINT_SPEC,
     .summary = "an unsymbolized mapping without a build id",
-    .explanation = "The build id is how a symbol server finds the binary, and how a symbolizer "
-                   "knows that a local file is the right build.",
+    .explanation =
+        "The build id is how a symbol server finds the binary, and how a symbolizer knows that a "
+        "local file is the right build.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

@@ -47,31 +47,30 @@ static void merge(pl_editor *edit, pl_hit hit)
     pl_merge_row(edit, PL_MAPPINGS, row, heir);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_overlap = {
     .id = "mapping/overlap",
     .origin = PROFLINT_HEURISTIC,
     .summary = "mappings whose ranges intersect",
-    .explanation = "One process cannot have two things at an address, but a profile of several "
-                   "processes can, and each location names its mapping anyway. A mapping that is "
-                   "merely written twice is merged, and keeps the symbol flags that both had.",
+    .explanation =
+        "One process cannot have two things at an address, but a profile of several processes "
+        "can, and each location names its mapping anyway. A mapping that is merely written twice "
+        "is merged, and keeps the symbol flags that both had.",
     .stage = PL_STAGE_WASTE,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [REPEATED] =
-                {
-                    .when = "they have the same range, offset, file and build id",
-                    .severity = PROFLINT_NOTE,
-                    .traits = PL_WASTE,
-                    .effect = "the file is larger than it need be",
-                    .fix = PL_SAFE(merge, "merge them"),
-                },
-            [DIFFERENT] =
-                {
-                    .when = "they differ",
-                    .severity = PROFLINT_NOTE,
-                    .effect = "an address alone does not tell its binary",
-                },
+    .cases = {
+        [REPEATED] = {
+            .when = "they have the same range, offset, file and build id",
+            .severity = PROFLINT_NOTE,
+            .traits = PL_WASTE,
+            .effect = "the file is larger than it need be",
+            .fix = PL_SAFE(merge, "merge them"),
         },
+        [DIFFERENT] = {
+            .when = "they differ",
+            .severity = PROFLINT_NOTE,
+            .effect = "an address alone does not tell its binary",
+        },
+    },
 };

@@ -24,30 +24,29 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 
 #define EFFECT "none in any known reader; only the strict reading objects"
 
+/* clang-format off */
 const pl_rule pl_rule_mapping_strict_combination = {
     .id = "mapping/strict-combination",
     .origin = PROFLINT_HEURISTIC,
     .summary = "a location that the strictest reading would not allow",
-    .explanation = "In the discussion of opentelemetry-proto#554, one reading was that a location "
-                   "has either a mapping, with or without an address, or lines. It was not "
-                   "adopted: any of the three may be unset, and Go's own profiles have all three. "
-                   "This rule is for producers that want to meet that reading anyway.",
+    .explanation =
+        "In the discussion of opentelemetry-proto#554, one reading was that a location has either "
+        "a mapping, with or without an address, or lines. It was not adopted: any of the three "
+        "may be unset, and Go's own profiles have all three. This rule is for producers that want "
+        "to meet that reading anyway.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [ADDRESS_WITHOUT_MAPPING] =
-                {
-                    .when = "it has lines and an address, but no mapping",
-                    .severity = PROFLINT_NOTE,
-                    .effect = EFFECT,
-                },
-            [MAPPING_WITH_LINES] =
-                {
-                    .when = "it has lines and a mapping",
-                    .severity = PROFLINT_NOTE,
-                    .effect = EFFECT,
-                },
+    .cases = {
+        [ADDRESS_WITHOUT_MAPPING] = {
+            .when = "it has lines and an address, but no mapping",
+            .severity = PROFLINT_NOTE,
+            .effect = EFFECT,
         },
+        [MAPPING_WITH_LINES] = {
+            .when = "it has lines and a mapping",
+            .severity = PROFLINT_NOTE,
+            .effect = EFFECT,
+        },
+    },
 };

@@ -16,12 +16,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
             pl_say(check, "every value of the sample is 0");
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_all_zero = {
     .id = "sample/all-zero",
     .origin = PROFLINT_HEURISTIC,
     .summary = "a sample whose values are all 0",
-    .explanation = "It adds nothing to any view. Go's heap profiles have them, for stacks that "
-                   "allocated only since the last collection.",
+    .explanation =
+        "It adds nothing to any view. Go's heap profiles have them, for stacks that allocated "
+        "only since the last collection.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_SAMPLES),
     .check_dataset = check_dataset,

@@ -22,14 +22,15 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_bad_frame_filter = {
     .id = "sample/bad-frame-filter",
     .origin = PROFLINT_CONSUMER,
     .summary = "a drop_frames or keep_frames expression that does not compile",
-    .explanation = "pprof compiles these in RE2's syntax, which is neither POSIX's nor Perl's: it "
-                   "has no look-around and no back-references. A function name with an "
-                   "unescaped parenthesis or star is the usual cause. Only what is certainly "
-                   "invalid is reported.",
+    .explanation =
+        "pprof compiles these in RE2's syntax, which is neither POSIX's nor Perl's: it has no "
+        "look-around and no back-references. A function name with an unescaped parenthesis or "
+        "star is the usual cause. Only what is certainly invalid is reported.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

@@ -39,13 +39,15 @@ static void merge(pl_editor *edit, pl_hit hit)
     pl_merge_sample(edit, hit.place.row, (uint32_t)hit.hint);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_duplicate = {
     .id = "sample/duplicate",
     .origin = PROFLINT_HEURISTIC,
     .summary = "samples with the same stack and labels",
-    .explanation = "Readers add them up, so the producer could have. Stacks are compared by "
-                   "content, and labels whatever the order of their keys. Samples whose sum would "
-                   "overflow are left apart.",
+    .explanation =
+        "Readers add them up, so the producer could have. Stacks are compared by content, and "
+        "labels whatever the order of their keys. Samples whose sum would overflow are left "
+        "apart.",
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,
     .check_dataset = check_dataset,

@@ -61,31 +61,29 @@ static void add_number(pl_editor *edit, pl_hit hit)
 
 #define REMEDY "add the column's number to the later name"
 
+/* clang-format off */
 const pl_rule pl_rule_sample_duplicate_type = {
     .id = "sample/duplicate-type",
     .origin = PROFLINT_CONSUMER,
     .summary = "two sample types with one name",
-    .explanation = "go tool pprof chooses columns by name, and drops every column whose name "
-                   "occurs twice, whatever the units. The first keeps its name; a second column "
-                   "named cpu becomes cpu_2.",
+    .explanation =
+        "go tool pprof chooses columns by name, and drops every column whose name occurs twice, "
+        "whatever the units. The first keeps its name; a second column named cpu becomes cpu_2.",
     .stage = PL_STAGE_SCALES,
     .needs = PL_TABLE_BIT(PL_SAMPLE_TYPES) | PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [SOME_LEFT] =
-                {
-                    .when = "another type has a name of its own",
-                    .severity = PROFLINT_WARNING,
-                    .effect = "go tool pprof drops both columns",
-                    .fix = PL_SAFE(add_number, REMEDY),
-                },
-            [NONE_LEFT] =
-                {
-                    .when = "no column would be left",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_SAFE(add_number, REMEDY),
-                },
+    .cases = {
+        [SOME_LEFT] = {
+            .when = "another type has a name of its own",
+            .severity = PROFLINT_WARNING,
+            .effect = "go tool pprof drops both columns",
+            .fix = PL_SAFE(add_number, REMEDY),
         },
+        [NONE_LEFT] = {
+            .when = "no column would be left",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_SAFE(add_number, REMEDY),
+        },
+    },
 };

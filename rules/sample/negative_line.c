@@ -18,12 +18,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_negative_line = {
     .id = "sample/negative-line",
     .origin = PROFLINT_HEURISTIC,
     .summary = "a negative line number, column or start line",
-    .explanation = "The format's word for an unknown line is 0, but some runtimes have their own, "
-                   "such as -1, and may tell several cases apart by it. So it is left as it is.",
+    .explanation =
+        "The format's word for an unknown line is 0, but some runtimes have their own, such as "
+        "-1, and may tell several cases apart by it. So it is left as it is.",
     .stage = PL_STAGE_CONTENT,
     .check_dataset = check_dataset,
     .cases = {{

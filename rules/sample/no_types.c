@@ -28,31 +28,29 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_no_types = {
     .id = "sample/no-types",
     .origin = PROFLINT_SPEC,
     .summary = "a profile without sample types",
-    .explanation = "Sample types say what the values measure, and even a profile with no samples "
-                   "needs them. --kind or --reference can supply them, if they are as many as "
-                   "the samples' values.",
+    .explanation =
+        "Sample types say what the values measure, and even a profile with no samples needs them. "
+        "--kind or --reference can supply them, if they are as many as the samples' values.",
     .stage = PL_STAGE_SCALES,
     .needs = PL_TABLE_BIT(PL_SAMPLE_TYPES),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [RESTORABLE] =
-                {
-                    .when = "--kind or --reference fits",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED | PL_ROOT_CAUSE,
-                    .fix = PL_INFERRED(pl_fix_by_given_types, "add the types"),
-                },
-            [UNDECIDED] =
-                {
-                    .when = "neither does",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_ASK_FOR_TYPES,
-                },
+    .cases = {
+        [RESTORABLE] = {
+            .when = "--kind or --reference fits",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .fix = PL_INFERRED(pl_fix_by_given_types, "add the types"),
         },
+        [UNDECIDED] = {
+            .when = "neither does",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_ASK_FOR_TYPES,
+        },
+    },
 };

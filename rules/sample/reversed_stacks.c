@@ -108,32 +108,31 @@ static void reverse_all(pl_editor *edit, pl_hit hit)
 
 #define EFFECT "if they are reversed, flame graphs hang upside down and self time goes to the roots"
 
+/* clang-format off */
 const pl_rule pl_rule_sample_reversed_stacks = {
     .id = "sample/reversed-stacks",
     .origin = PROFLINT_HEURISTIC,
     .summary = "stacks that seem to run from the root instead of the leaf",
-    .explanation = "A stack lists its leaf first. Most programs have a few roots, such as main or "
-                   "start_thread, and many leaves, so the opposite suggests that the order is "
-                   "wrong. It is no proof: an allocation profile with cut stacks also has few "
-                   "leaves and many roots. Look at a stack before you select the fix.",
+    .explanation =
+        "A stack lists its leaf first. Most programs have a few roots, such as main or "
+        "start_thread, and many leaves, so the opposite suggests that the order is wrong. It is "
+        "no proof: an allocation profile with cut stacks also has few leaves and many roots. Look "
+        "at a stack before you select the fix.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_ALL_TABLES,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [KNOWN_ROOTS] =
-                {
-                    .when = "most stacks have a well-known root at the leaf end",
-                    .severity = PROFLINT_NOTE,
-                    .effect = EFFECT,
-                    .fix = PL_INFERRED(reverse_all, "reverse every stack"),
-                },
-            [FEW_LEAVES] =
-                {
-                    .when = "there are at least 20 distinct roots, and ten for each distinct leaf",
-                    .severity = PROFLINT_NOTE,
-                    .effect = EFFECT,
-                    .fix = PL_INFERRED(reverse_all, "reverse every stack"),
-                },
+    .cases = {
+        [KNOWN_ROOTS] = {
+            .when = "most stacks have a well-known root at the leaf end",
+            .severity = PROFLINT_NOTE,
+            .effect = EFFECT,
+            .fix = PL_INFERRED(reverse_all, "reverse every stack"),
         },
+        [FEW_LEAVES] = {
+            .when = "there are at least 20 distinct roots, and ten for each distinct leaf",
+            .severity = PROFLINT_NOTE,
+            .effect = EFFECT,
+            .fix = PL_INFERRED(reverse_all, "reverse every stack"),
+        },
+    },
 };

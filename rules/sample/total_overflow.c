@@ -31,13 +31,15 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_total_overflow = {
     .id = "sample/total-overflow",
     .origin = PROFLINT_CONSUMER,
     .summary = "a column whose sum does not fit a signed 64-bit integer",
-    .explanation = "Readers add values in 64 bits. No real measurement comes near that, so the "
-                   "values are probably not what their type says: timestamps, say, or an unsigned "
-                   "difference that went below zero.",
+    .explanation =
+        "Readers add values in 64 bits. No real measurement comes near that, so the values are "
+        "probably not what their type says: timestamps, say, or an unsigned difference that went "
+        "below zero.",
     .stage = PL_STAGE_CONTENT,
     .check_dataset = check_dataset,
     .cases = {{

@@ -36,13 +36,15 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     pl_count_as(check, at_limit);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_truncated_stacks = {
     .id = "sample/truncated-stacks",
     .origin = PROFLINT_HEURISTIC,
     .summary = "many stacks cut at one depth",
-    .explanation = "Depths normally thin out. A pile at the greatest depth means that the "
-                   "unwinder stopped there. It is reported at 16 frames or more, where it holds "
-                   "five stacks, 5% of all, and three times as many as the depth before.",
+    .explanation =
+        "Depths normally thin out. A pile at the greatest depth means that the unwinder stopped "
+        "there. It is reported at 16 frames or more, where it holds five stacks, 5% of all, and "
+        "three times as many as the depth before.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_SAMPLES),
     .check_dataset = check_dataset,

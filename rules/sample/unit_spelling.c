@@ -22,13 +22,15 @@ static void respell(pl_editor *edit, pl_hit hit)
     pl_set_text(edit, hit.place, pl_str_of(pl_usual_unit(pl_text(edit->data, unit))));
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_unit_spelling = {
     .id = "sample/unit-spelling",
     .origin = PROFLINT_CONSUMER,
     .summary = "a unit in an unusual spelling",
-    .explanation = "pprof knows ns, nanosecond and nanoseconds for one unit, but other viewers "
-                   "know only the long plural. A backend that files profiles by type and unit "
-                   "also keeps the spellings apart.",
+    .explanation =
+        "pprof knows ns, nanosecond and nanoseconds for one unit, but other viewers know only the "
+        "long plural. A backend that files profiles by type and unit also keeps the spellings "
+        "apart.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

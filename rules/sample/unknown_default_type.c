@@ -15,13 +15,15 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_unknown_default_type = {
     .id = "sample/unknown-default-type",
     .origin = PROFLINT_SPEC,
     .summary = "a default sample type that is not there",
-    .explanation = "default_sample_type is a string index that names a type. It goes stale when "
-                   "columns are renamed or removed, and some producers put a column's position "
-                   "there instead. Without a default, viewers open the last type.",
+    .explanation =
+        "default_sample_type is a string index that names a type. It goes stale when columns are "
+        "renamed or removed, and some producers put a column's position there instead. Without a "
+        "default, viewers open the last type.",
     .stage = PL_STAGE_WASTE,
     .needs = PL_TABLE_BIT(PL_SAMPLE_TYPES) | PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

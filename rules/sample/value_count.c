@@ -36,31 +36,30 @@ static void trim(pl_editor *edit, pl_hit hit)
         pl_drop_row(edit, PL_VALUES, values.start + i);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_value_count = {
     .id = "sample/value-count",
     .origin = PROFLINT_SPEC,
     .summary = "a sample without exactly one value for each sample type",
-    .explanation = "Values pair with types by position. When the counts differ the pairing is a "
-                   "guess, so the fix drops the sample, which changes the totals. Only zeros past "
-                   "the last type can go without loss.",
+    .explanation =
+        "Values pair with types by position. When the counts differ the pairing is a guess, so "
+        "the fix drops the sample, which changes the totals. Only zeros past the last type can go "
+        "without loss.",
     .stage = PL_STAGE_VALUES,
     .needs = PL_TABLE_BIT(PL_SAMPLE_TYPES) | PL_TABLE_BIT(PL_SAMPLES),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [SURPLUS_ZEROS] =
-                {
-                    .when = "the surplus values are zeros",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_SAFE(trim, "drop the surplus zeros"),
-                },
-            [UNPAIRED] =
-                {
-                    .when = "otherwise",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_LOSSY(pl_fix_by_dropping_sample, "drop this sample"),
-                },
+    .cases = {
+        [SURPLUS_ZEROS] = {
+            .when = "the surplus values are zeros",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_SAFE(trim, "drop the surplus zeros"),
         },
+        [UNPAIRED] = {
+            .when = "otherwise",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_LOSSY(pl_fix_by_dropping_sample, "drop this sample"),
+        },
+    },
 };

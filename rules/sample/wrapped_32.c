@@ -80,15 +80,16 @@ static void unwrap(pl_editor *edit, pl_hit hit)
     pl_correct_value(edit, sample, type, (uint32_t)pl_sample_value(edit->data, sample, type));
 }
 
+/* clang-format off */
 const pl_rule pl_rule_sample_wrapped_32 = {
     .id = "sample/wrapped-32",
     .origin = PROFLINT_HEURISTIC,
     .summary = "a count or size that is negative only as a wrapped 32-bit number",
-    .explanation = "Negative values are legal in a delta, so this is reported only where wrapping "
-                   "explains them all: each is a count or a size between -2^31 and -2^28, in a "
-                   "column with no value beyond 32 bits, and no sample is marked as a diff's "
-                   "base. The fix changes the totals, and cannot know of a value that wrapped "
-                   "twice.",
+    .explanation =
+        "Negative values are legal in a delta, so this is reported only where wrapping explains "
+        "them all: each is a count or a size between -2^31 and -2^28, in a column with no value "
+        "beyond 32 bits, and no sample is marked as a diff's base. The fix changes the totals, "
+        "and cannot know of a value that wrapped twice.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_SAMPLE_TYPES) | PL_TABLE_BIT(PL_SAMPLES) | PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

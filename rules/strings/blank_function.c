@@ -63,37 +63,35 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_strings_blank_function = {
     .id = "strings/blank-function",
     .origin = PROFLINT_CONSUMER,
     .summary = "a function in use that has no name",
-    .explanation = "pprof shows such a frame as if it had no line at all, even where it has a "
-                   "system name. With only one name known, both fields should hold it. Healthy "
-                   "profiles have the odd nameless function, so that alone is a note.",
+    .explanation =
+        "pprof shows such a frame as if it had no line at all, even where it has a system name. "
+        "With only one name known, both fields should hold it. Healthy profiles have the odd "
+        "nameless function, so that alone is a note.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS) | PL_TABLE_BIT(PL_FUNCTIONS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [HAS_SYSTEM_NAME] =
-                {
-                    .when = "its system name would serve",
-                    .severity = PROFLINT_WARNING,
-                    .effect = "viewers that do not demangle show the frame without a name",
-                    .fix = PL_SAFE(pl_fix_by_hint, "use the system name"),
-                },
-            [MOST_WEIGHT] =
-                {
-                    .when = "most of the weight ends in nameless functions",
-                    .severity = PROFLINT_WARNING,
-                    .effect = "a flame graph is mostly blank",
-                    .fix = PL_BY_HAND("symbolize the profile again, with the binaries at hand"),
-                },
-            [SOME] =
-                {
-                    .when = "otherwise",
-                    .severity = PROFLINT_NOTE,
-                    .effect = "the frame shows as its binary, or as unknown",
-                },
+    .cases = {
+        [HAS_SYSTEM_NAME] = {
+            .when = "its system name would serve",
+            .severity = PROFLINT_WARNING,
+            .effect = "viewers that do not demangle show the frame without a name",
+            .fix = PL_SAFE(pl_fix_by_hint, "use the system name"),
         },
+        [MOST_WEIGHT] = {
+            .when = "most of the weight ends in nameless functions",
+            .severity = PROFLINT_WARNING,
+            .effect = "a flame graph is mostly blank",
+            .fix = PL_BY_HAND("symbolize the profile again, with the binaries at hand"),
+        },
+        [SOME] = {
+            .when = "otherwise",
+            .severity = PROFLINT_NOTE,
+            .effect = "the frame shows as its binary, or as unknown",
+        },
+    },
 };

@@ -49,45 +49,42 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         check_profile(check, data, profile);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_strings_blank_sample_type = {
     .id = "strings/blank-sample-type",
     .origin = PROFLINT_CONSUMER,
     .summary = "a sample type without a name or a unit",
-    .explanation = "The profile has other strings, so nothing in it says what this one was. "
-                   "--kind or --reference can, if its types are as many as the profile's and "
-                   "agree with every name and unit that is there.",
+    .explanation =
+        "The profile has other strings, so nothing in it says what this one was. --kind or "
+        "--reference can, if its types are as many as the profile's and agree with every name and "
+        "unit that is there.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS) | PL_TABLE_BIT(PL_SAMPLE_TYPES),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [RESTORABLE] =
-                {
-                    .when = "--kind or --reference fits",
-                    .severity = PROFLINT_WARNING,
-                    .effect = "nothing says what the values measure, and backends cannot file them",
-                    .fix = PL_INFERRED(pl_fix_by_given_types, "restore the types"),
-                },
-            [UNDECIDED] =
-                {
-                    .when = "neither does",
-                    .severity = PROFLINT_WARNING,
-                    .effect = "nothing says what the values measure, and backends cannot file them",
-                    .fix = PL_ASK_FOR_TYPES,
-                },
-            [RESTORABLE_AND_REFUSED] =
-                {
-                    .when = "several types are all nameless, and an option fits",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_INFERRED(pl_fix_by_given_types, "restore the types"),
-                },
-            [UNDECIDED_AND_REFUSED] =
-                {
-                    .when = "several types are all nameless, and no option fits",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix = PL_ASK_FOR_TYPES,
-                },
+    .cases = {
+        [RESTORABLE] = {
+            .when = "--kind or --reference fits",
+            .severity = PROFLINT_WARNING,
+            .effect = "nothing says what the values measure, and backends cannot file them",
+            .fix = PL_INFERRED(pl_fix_by_given_types, "restore the types"),
         },
+        [UNDECIDED] = {
+            .when = "neither does",
+            .severity = PROFLINT_WARNING,
+            .effect = "nothing says what the values measure, and backends cannot file them",
+            .fix = PL_ASK_FOR_TYPES,
+        },
+        [RESTORABLE_AND_REFUSED] = {
+            .when = "several types are all nameless, and an option fits",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_INFERRED(pl_fix_by_given_types, "restore the types"),
+        },
+        [UNDECIDED_AND_REFUSED] = {
+            .when = "several types are all nameless, and no option fits",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_ASK_FOR_TYPES,
+        },
+    },
 };

@@ -19,14 +19,16 @@ static void escape(pl_editor *edit, pl_hit hit)
     *text = pl_buffer_bytes(&escaped);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_strings_invalid_utf8 = {
     .id = "strings/invalid-utf8",
     .origin = PROFLINT_SPEC,
     .summary = "a string that is not valid UTF-8",
-    .explanation = "Protobuf strings are UTF-8. The usual causes are raw bytes in a label, and a "
-                   "name cut to a length in the middle of a character. The fix writes each "
-                   "invalid byte, and each backslash of that string, as `\\xNN`, so the original "
-                   "can be recovered and strings that differed still do.",
+    .explanation =
+        "Protobuf strings are UTF-8. The usual causes are raw bytes in a label, and a name cut to "
+        "a length in the middle of a character. The fix writes each invalid byte, and each "
+        "backslash of that string, as `\\xNN`, so the original can be recovered and strings that "
+        "differed still do.",
     .stage = PL_STAGE_REFERENCES,
     .check_dataset = check_dataset,
     .cases = {{

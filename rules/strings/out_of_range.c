@@ -43,13 +43,15 @@ static void fix(pl_editor *edit, pl_hit hit)
         pl_set_text(edit, hit.place, pl_str_of(placeholder(edit, hit.place)));
 }
 
+/* clang-format off */
 const pl_rule pl_rule_strings_out_of_range = {
     .id = "strings/out-of-range",
     .origin = PROFLINT_SPEC,
     .summary = "a string index that is past the table, or negative",
-    .explanation = "The text that was meant is not in the file. A function name or label value "
-                   "becomes [unknown], and a label key or sample type becomes unknown, unless a "
-                   "system name, --kind or --reference supplies it. Anything else is unset.",
+    .explanation =
+        "The text that was meant is not in the file. A function name or label value becomes "
+        "[unknown], and a label key or sample type becomes unknown, unless a system name, --kind "
+        "or --reference supplies it. Anything else is unset.",
     .stage = PL_STAGE_REFERENCES,
     .needs = PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

@@ -169,48 +169,45 @@ static void insert_empty_string(pl_editor *edit, pl_hit hit)
     pl_relink_by_position(edit, PL_STRINGS, 1);
 }
 
+/* clang-format off */
 const pl_rule pl_rule_strings_zero_not_empty = {
     .id = "strings/zero-not-empty",
     .origin = PROFLINT_SPEC,
     .summary = "a string table that does not start with the empty string",
-    .explanation = "A field that is not set reads as index 0, so string 0 must be empty. Either "
-                   "the producer really uses index 0, or it counted the empty string and did not "
-                   "write it, which makes every index one too high. The sample types' units tell "
-                   "which; failing that, an index just past the table does, or a required name "
-                   "that is 0.\n\n"
-                   "Where index 0 is in use, the string goes to the one kind of field that needs "
-                   "it: a sample type, the period type, a label key, a function name or a "
-                   "comment, or else the only file name or label value that it could be. Every "
-                   "other 0 stays unset, so that drop_frames, say, does not come to name it.",
+    .explanation =
+        "A field that is not set reads as index 0, so string 0 must be empty. Either the producer "
+        "really uses index 0, or it counted the empty string and did not write it, which makes "
+        "every index one too high. The sample types' units tell which; failing that, an index "
+        "just past the table does, or a required name that is 0.\n\n"
+        "Where index 0 is in use, the string goes to the one kind of field that needs it: a "
+        "sample type, the period type, a label key, a function name or a comment, or else the "
+        "only file name or label value that it could be. Every other 0 stays unset, so that "
+        "drop_frames, say, does not come to name it.",
     .stage = PL_STAGE_STRINGS,
     .needs = PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [IN_USE] =
-                {
-                    .when = "index 0 is in use",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED | PL_ROOT_CAUSE,
-                    .fix = PL_INFERRED(move_string_zero,
-                                       "move the string to the end, with the fields that mean it"),
-                },
-            [LEFT_OUT] =
-                {
-                    .when = "the empty string was left out",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED | PL_ROOT_CAUSE,
-                    .fix = PL_INFERRED(insert_empty_string,
-                                       "insert the empty string, which the indices already count"),
-                },
-            [UNDECIDED] =
-                {
-                    .when = "both readings fit",
-                    .severity = PROFLINT_ERROR,
-                    .traits = PL_REFUSED,
-                    .fix =
-                        PL_ASK("--count-from", "say what the producer calls its first string, with "
-                                               "--count-from 0 or --count-from 1"),
-                },
+    .cases = {
+        [IN_USE] = {
+            .when = "index 0 is in use",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .fix = PL_INFERRED(move_string_zero,
+                               "move the string to the end, with the fields that mean it"),
         },
+        [LEFT_OUT] = {
+            .when = "the empty string was left out",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .fix = PL_INFERRED(insert_empty_string,
+                               "insert the empty string, which the indices already count"),
+        },
+        [UNDECIDED] = {
+            .when = "both readings fit",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_ASK("--count-from",
+                          "say what the producer calls its first string, with --count-from 0 or "
+                          "--count-from 1"),
+        },
+    },
 };

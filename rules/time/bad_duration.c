@@ -27,30 +27,29 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 
 #define EFFECT "every rate worked out from the duration is wrong"
 
+/* clang-format off */
 const pl_rule pl_rule_time_bad_duration = {
     .id = "time/bad-duration",
     .origin = PROFLINT_HEURISTIC,
     .summary = "a duration that is negative, or really a date",
-    .explanation = "No profile runs for thirty years, so a duration that is a date in the years "
-                   "2000 to 2049 is a timestamp in the wrong field. If it lies within a year "
-                   "after the profile's time, it is the end.",
+    .explanation =
+        "No profile runs for thirty years, so a duration that is a date in the years 2000 to 2049 "
+        "is a timestamp in the wrong field. If it lies within a year after the profile's time, it "
+        "is the end.",
     .stage = PL_STAGE_CONTENT,
     .check_dataset = check_dataset,
-    .cases =
-        {
-            [END_TIME] =
-                {
-                    .when = "it is the end time",
-                    .severity = PROFLINT_WARNING,
-                    .effect = EFFECT,
-                    .fix = PL_INFERRED(pl_fix_by_hint, "use the gap between the two times"),
-                },
-            [MEANINGLESS] =
-                {
-                    .when = "otherwise",
-                    .severity = PROFLINT_WARNING,
-                    .effect = EFFECT,
-                    .fix = PL_INFERRED(pl_fix_by_unsetting, "unset it"),
-                },
+    .cases = {
+        [END_TIME] = {
+            .when = "it is the end time",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_INFERRED(pl_fix_by_hint, "use the gap between the two times"),
         },
+        [MEANINGLESS] = {
+            .when = "otherwise",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_INFERRED(pl_fix_by_unsetting, "unset it"),
+        },
+    },
 };

@@ -15,13 +15,15 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_time_no_period = {
     .id = "time/no-period",
     .origin = PROFLINT_CONSUMER,
     .summary = "a profile without a period or a period type",
-    .explanation = "The period says how much lies between two samples. It is only informative in "
-                   "a pprof, whose values are already scaled, but backends make the period type "
-                   "part of a profile's name.",
+    .explanation =
+        "The period says how much lies between two samples. It is only informative in a pprof, "
+        "whose values are already scaled, but backends make the period type part of a profile's "
+        "name.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS),
     .check_dataset = check_dataset,

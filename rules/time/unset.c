@@ -9,12 +9,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+/* clang-format off */
 const pl_rule pl_rule_time_unset = {
     .id = "time/unset",
     .origin = PROFLINT_CONSUMER,
     .summary = "a profile without a time",
-    .explanation = "The time is optional, and many producers of files leave it out. A backend "
-                   "needs one to file the profile.",
+    .explanation =
+        "The time is optional, and many producers of files leave it out. A backend needs one to "
+        "file the profile.",
     .stage = PL_STAGE_CONTENT,
     .check_dataset = check_dataset,
     .cases = {{

@@ -27,20 +27,21 @@ static void scale(pl_editor *edit, pl_hit hit)
     edit->data->profiles.time[hit.place.row] *= (int64_t)hit.hint;
 }
 
+/* clang-format off */
 const pl_rule pl_rule_time_wrong_unit = {
     .id = "time/wrong-unit",
     .origin = PROFLINT_HEURISTIC,
     .summary = "a time in seconds, milliseconds or microseconds",
-    .explanation = "The time counts nanoseconds since 1970. A number that falls in the years 2000 "
-                   "to 2049 in another unit is taken to be in that unit. The duration is left "
-                   "alone: producers get one wrong without the other, and no duration is "
-                   "implausible enough to tell.",
+    .explanation =
+        "The time counts nanoseconds since 1970. A number that falls in the years 2000 to 2049 in "
+        "another unit is taken to be in that unit. The duration is left alone: producers get one "
+        "wrong without the other, and no duration is implausible enough to tell.",
     .stage = PL_STAGE_SCALES,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_WARNING,
-        .effect =
-            "the profile is dated January 1970, so backends refuse it as too old or file it there",
+        .effect = "the profile is dated January 1970, so backends refuse it as too old or file it "
+                  "there",
         .fix = PL_INFERRED(scale, "convert it to nanoseconds"),
     }},
 };
