@@ -47,7 +47,8 @@ static inline pl_str pl_str_between(const uint8_t *start, const uint8_t *end)
 
 static inline bool pl_str_equal(pl_str a, pl_str b)
 {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    return a.size == b.size &&
+           (a.size == 0 || a.data == b.data || memcmp(a.data, b.data, a.size) == 0);
 }
 
 static inline bool pl_str_is(pl_str text, const char *literal)
@@ -59,6 +60,26 @@ static inline bool pl_str_starts_with(pl_str text, const char *prefix)
 {
     size_t size = strlen(prefix);
     return text.size >= size && pl_str_is((pl_str){text.data, size}, prefix);
+}
+
+static inline bool pl_str_ends_with(pl_str text, const char *suffix)
+{
+    size_t size = strlen(suffix);
+    return text.size >= size && pl_str_is((pl_str){text.data + text.size - size, size}, suffix);
+}
+
+/* At most the first `size` bytes. */
+static inline pl_str pl_str_head(pl_str text, size_t size)
+{
+    return (pl_str){text.data, PL_MIN(text.size, size)};
+}
+
+static inline bool pl_str_is_hex(pl_str text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (text.data[i] == 0 || !strchr("0123456789abcdefABCDEF", text.data[i]))
+            return false;
+    return text.size > 0;
 }
 
 static inline bool pl_str_contains(pl_str text, const char *part)

@@ -59,16 +59,44 @@ static exit_code store(batch *run, const input *in, const char *destination)
     return EXIT_CLEAN;
 }
 
+/* A compressed stream that is cut or corrupt may well be a profile, so it is not passed over. */
+static bool is_no_profile(const proflint_report *report)
+{
+    const proflint_finding *finding = proflint_report_finding(report, 0);
+    bool is_damaged = finding && (strcmp(finding->rule, "input/truncated") == 0 ||
+                                  strcmp(finding->rule, "input/bad-checksum") == 0);
+    return strcmp(proflint_report_format(report), "unknown") == 0 && !is_damaged;
+}
+
+/* A repair that no finding stops was asked for something that it cannot do. */
+static exit_code exit_code_of(const batch *run)
+{
+    if (proflint_report_ok(run->report))
+        return EXIT_CLEAN;
+    const proflint_finding *finding;
+    for (size_t i = 0; (finding = proflint_report_finding(run->report, i)); i++)
+        if (run->parsed->command == VALIDATE || finding->blocks)
+            return EXIT_FAULTS;
+    return EXIT_TROUBLE;
+}
+
+static exit_code give_up(const batch *run, const input *in, const char *verb, const char *cause)
+{
+    if (run->style == PROFLINT_STYLE_JSON)
+        print_rendered(run->stream, proflint_render_failure(in->path, cause));
+    return complain("cannot %s %s: %s", verb, in->path, cause);
+}
+
 static exit_code process(batch *run, const input *in)
 {
     const arguments *parsed = run->parsed;
     if (!read_file(in->path, parsed->max_size, &run->contents))
-        return complain("cannot read %s: %s", in->path, strerror(errno));
+        return give_up(run, in, "read", strerror(errno));
     proflint_status status = (parsed->command == REPAIR ? proflint_repair : proflint_validate)(
         run->report, parsed->options, run->contents.data, run->contents.size);
     if (status != PROFLINT_OK)
-        return complain("cannot check %s: %s", in->path, proflint_status_text(status));
-    if (in->is_optional && strcmp(proflint_report_format(run->report), "unknown") == 0) {
+        return give_up(run, in, "check", proflint_status_text(status));
+    if (in->is_optional && is_no_profile(run->report)) {
         run->skipped++;
         return EXIT_CLEAN;
     }
@@ -84,7 +112,7 @@ static exit_code process(batch *run, const input *in)
         return code;
     run->changed += proflint_report_changed(run->report);
     run->failed += !proflint_report_ok(run->report);
-    return proflint_report_ok(run->report) ? EXIT_CLEAN : EXIT_FAULTS;
+    return exit_code_of(run);
 }
 
 static void print_summary(const batch *run)

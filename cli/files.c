@@ -37,7 +37,7 @@ static bool close_after(int fd, bool has_succeeded)
 static void *allocate(size_t *size)
 {
 #if defined(MADV_HUGEPAGE)
-    if (*size >= HUGE_PAGE / 2) {
+    if (*size >= HUGE_PAGE / 4) {
         *size = (*size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
         void *pages = aligned_alloc(HUGE_PAGE, *size);
         if (pages)

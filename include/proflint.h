@@ -261,6 +261,9 @@ typedef enum proflint_style {
 PROFLINT_API char *proflint_render_report(const proflint_report *report, proflint_style style,
                                           const char *input, const char *output);
 
+/* In JSON, what stands in for the report of an input that could not be read or checked. */
+PROFLINT_API char *proflint_render_failure(const char *input, const char *cause);
+
 /* The catalogue of rules. */
 PROFLINT_API char *proflint_render_rules(proflint_style style);
 

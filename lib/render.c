@@ -59,6 +59,19 @@ char *proflint_render_report(const proflint_report *report, proflint_style style
                             .output = output});
 }
 
+static void render_failure(pl_buffer *out, const request *wanted)
+{
+    pl_render_json(out, wanted->result, wanted->input, NULL);
+}
+
+char *proflint_render_failure(const char *input, const char *cause)
+{
+    if (!input || !cause)
+        return NULL;
+    return render(
+        (request){render_failure, .result = &(pl_result){.failure = cause}, .input = input});
+}
+
 static void render_rules(pl_buffer *out, const request *wanted)
 {
     if (wanted->style == PROFLINT_STYLE_JSON)

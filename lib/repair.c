@@ -71,6 +71,7 @@ static void record_fix(repair *job, pl_finding *finding)
         }
         finding->shown.path = "";
         finding->shown.offset = 0;
+        finding->has_offset = false;
     }
     PL_PUSH(&job->space->arena, *fixes) = finding;
 }
@@ -205,6 +206,9 @@ static const char *run_rounds(repair *job, pl_document *document, pl_str input)
             job->of_input = findings;
 
         const char *reason = find_blockers(arena, findings);
+        for (size_t i = 0; round > 0 && i < findings.count; i++)
+            if (findings.items[i]->shown.blocks)
+                PL_PUSH(arena, job->of_input) = findings.items[i];
         if (reason)
             return round == 0 ? reason : pl_format(arena, "after the other fixes, %s", reason);
         if (job->options->compression == PROFLINT_COMPRESS_ZSTD)

@@ -22,8 +22,8 @@ typedef enum pl_damage_kind {
     PL_DAMAGE_PAYLOAD_CUT, /* the payload ends inside a field */
     PL_DAMAGE_BAD_FRAMING, /* the outermost message cannot be followed to its end */
     PL_DAMAGE_BAD_FIELD,   /* a field, or the rest of an inner message, was skipped */
-    PL_DAMAGE_FIELD_ZERO,
-    PL_DAMAGE_RESTARTED, /* a field that a profile has once came again */
+    PL_DAMAGE_BAD_NUMBER,  /* a field number that protobuf does not allow */
+    PL_DAMAGE_RESTARTED,   /* a field that a profile has once came again */
     PL_DAMAGE_UNKNOWN_FIELD,
     PL_DAMAGE_KIND_COUNT,
 } pl_damage_kind;

@@ -34,6 +34,9 @@ PL_INLINE pl_str cell_bytes(const pl_equality *equality, pl_column column, uint3
     }
     case PL_CELL_REF: {
         pl_ref ref = *(const pl_ref *)cell;
+        if (pl_is_broken(ref) && (ref & PL_WIDE))
+            return (pl_str){(const uint8_t *)&equality->data->wide.items[ref & PL_MAX_ROWS],
+                            sizeof(uint64_t)};
         if (!pl_is_broken(ref))
             cell = (const uint8_t *)&equality->classes[info->target][ref];
         return (pl_str){cell, info->width};
@@ -65,7 +68,9 @@ static void hash_column(const pl_equality *equality, pl_column column, uint64_t 
         const uint32_t *classes = equality->classes[pl_columns[column].target];
         const pl_ref *refs = pl_refs(data, column);
         for (uint32_t row = 0; row < count; row++)
-            hashes[row] = pl_hash_number(hashes[row], class_of(classes, refs[row]));
+            hashes[row] = pl_hash_number(hashes[row], pl_is_broken(refs[row])
+                                                          ? ~pl_unpack(&data->wide, refs[row])
+                                                          : classes[refs[row]]);
     } else {
         uint64_t seed = pl_hash_seed();
         for (uint32_t row = 0; row < count; row++)

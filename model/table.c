@@ -76,6 +76,31 @@ static uint32_t *tracked_origins(pl_dataset *data, pl_table table)
     return state->origin;
 }
 
+static bool is_blank_cell(const pl_dataset *data, pl_column column, uint32_t row)
+{
+    const void *cells = pl_cells(data, column);
+    switch (pl_columns[column].type) {
+    case PL_CELL_FLAG:
+        return !((const bool *)cells)[row];
+    case PL_CELL_TEXT:
+        return ((const pl_str *)cells)[row].size == 0;
+    case PL_CELL_REF:
+        return ((const pl_ref *)cells)[row] == PL_UNSET;
+    case PL_CELL_SPAN:
+        return ((const pl_span *)cells)[row].count == 0;
+    default:
+        return ((const uint64_t *)cells)[row] == 0;
+    }
+}
+
+bool pl_is_blank_row(const pl_dataset *data, pl_table table, uint32_t row)
+{
+    PL_EACH_COLUMN (column, table)
+        if (!is_blank_cell(data, column, row))
+            return false;
+    return true;
+}
+
 void pl_clear_row(pl_dataset *data, pl_table table, uint32_t row)
 {
     PL_EACH_COLUMN (column, table) {

@@ -79,6 +79,9 @@ uint32_t pl_first_user(const pl_dataset *data, pl_column column, uint32_t row);
  * plain value a row: those are the large ones, and memory that is never touched costs nothing. */
 void pl_reserve_rows(pl_dataset *data, pl_table table, size_t extra);
 
+/* Whether every cell of the row is zero or empty. */
+bool pl_is_blank_row(const pl_dataset *data, pl_table table, uint32_t row);
+
 void pl_clear_row(pl_dataset *data, pl_table table, uint32_t row);
 
 /* Adds a blank row with no origin. It may move the columns. */

@@ -41,7 +41,12 @@ PL_INLINE void close_length(pl_buffer *out, size_t start)
 PL_INLINE uint64_t number_of_ref(const encoder *e, pl_table target, pl_ref ref)
 {
     bool is_row = (e->written_as_rows & PL_TABLE_BIT(target)) && !pl_is_broken(ref);
-    return PL_LIKELY(is_row) ? ref : pl_written(e->data, target, ref);
+    if (PL_LIKELY(is_row))
+        return ref;
+    /* A broken reference that is let through must not come to name a row by its new id. */
+    uint64_t written = pl_written(e->data, target, ref);
+    uint32_t count = pl_row_count(e->data, target);
+    return e->data->state[target].renumber && written < count ? written + count : written;
 }
 
 PL_INLINE uint64_t number_of_cell(const encoder *e, pl_column column, uint32_t row)

@@ -78,12 +78,13 @@ void pl_note_restart(pl_decoder *d, const pl_field *field, const uint8_t *at)
 
 void pl_keep_unknown(pl_decoder *d, const pl_message *message, uint64_t number, pl_str bytes)
 {
+    bool is_legal = number >= 1 && number <= PL_GREATEST_FIELD;
     pl_damage *damage =
-        note(d, number == 0 ? PL_DAMAGE_FIELD_ZERO : PL_DAMAGE_UNKNOWN_FIELD, bytes.data);
+        note(d, is_legal ? PL_DAMAGE_UNKNOWN_FIELD : PL_DAMAGE_BAD_NUMBER, bytes.data);
     if (damage)
         damage->description =
             pl_format(d->data->arena, "%s is not %s", name_field(d, message, number),
-                      number == 0 ? "legal" : "in the schema");
+                      is_legal ? "in the schema" : "legal");
 
     pl_table table = pl_unknown_owner(message);
     uint32_t row = pl_row_count(d->data, table) - 1;

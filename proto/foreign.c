@@ -58,14 +58,9 @@ static const signature phrases[] = {
     {MAGIC("--- mutex:"), "a mutex profile in the legacy text format", convert_legacy},
 };
 
-static pl_str head_of(pl_str bytes)
-{
-    return (pl_str){bytes.data, PL_MIN(bytes.size, HEAD_SIZE)};
-}
-
 bool pl_looks_like_text(pl_str bytes)
 {
-    pl_str head = head_of(bytes);
+    pl_str head = pl_str_head(bytes, HEAD_SIZE);
     for (size_t i = 0; i < head.size; i++)
         if (head.data[i] < ' ' && (head.data[i] == 0 || !strchr("\t\n\r\x1b", head.data[i])))
             return false;
@@ -98,14 +93,27 @@ static pl_str first_line(pl_str text)
     return pl_str_between(start, stop);
 }
 
+/* A line such as "main;serve;decode 90". */
+static bool is_folded_stack(pl_str line)
+{
+    size_t size = line.size;
+    while (size > 0 && line.data[size - 1] >= '0' && line.data[size - 1] <= '9')
+        size--;
+    return size < line.size && pl_str_ends_with(pl_str_head(line, size), " ") &&
+           pl_str_contains(line, ";");
+}
+
 void pl_describe_foreign(pl_str bytes, pl_damage *damage, pl_arena *arena)
 {
-    pl_str head = head_of(bytes);
+    pl_str head = pl_str_head(bytes, HEAD_SIZE);
     bool is_text = pl_looks_like_text(bytes);
     const signature *known = find_signature(head, is_text);
     if (known) {
         damage->description = pl_format(arena, "this is %s, not a pprof", known->what);
         damage->advice = known->advice;
+    } else if (is_text && is_folded_stack(first_line(bytes))) {
+        damage->description = "these are folded stacks, not a pprof";
+        damage->advice = "have the profiler write pprof";
     } else if (is_text) {
         damage->description = pl_format(arena, "this is text, not a pprof: \"%s\"",
                                         pl_excerpt(arena, first_line(head)));

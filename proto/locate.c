@@ -132,8 +132,8 @@ pl_position pl_locate_place(pl_str payload, const pl_layout *layout, pl_place pl
                             pl_arena *arena)
 {
     search s = {.place = place, .next_row = pl_adds_row_zero(layout, place.table)};
-    if (!find_in_message(&s, layout->root, payload.data, payload))
-        return (pl_position){"", 0};
+    if (!find_in_message(&s, layout->root, NULL, payload))
+        return (pl_position){"", PL_NO_OFFSET};
 
     pl_buffer path = {.arena = arena};
     while (s.step_count > 0) {
@@ -143,7 +143,8 @@ pl_position pl_locate_place(pl_str payload, const pl_layout *layout, pl_place pl
         else
             append_item(&path, next.field, next.index);
     }
-    return (pl_position){pl_buffer_text(&path), (size_t)(s.found - payload.data)};
+    return (pl_position){pl_buffer_text(&path),
+                         s.found ? (size_t)(s.found - payload.data) : PL_NO_OFFSET};
 }
 
 /* ---- By offset: descend into whatever holds it ---- */

@@ -12,7 +12,7 @@ typedef struct pl_position {
 } pl_position;
 
 /* `place` counts rows as they were read. A field that the file leaves out has the offset of its
- * message. */
+ * message, or PL_NO_OFFSET if that is the outermost. */
 pl_position pl_locate_place(pl_str payload, const pl_layout *layout, pl_place place,
                             pl_arena *arena);
 

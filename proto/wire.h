@@ -21,6 +21,7 @@ typedef enum pl_wire_status {
 
 enum {
     PL_LONGEST_VARINT = 10,
+    PL_GREATEST_FIELD = (1 << 29) - 1,
 };
 
 typedef struct pl_wire_field {

@@ -140,7 +140,7 @@ void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first)
         pl_ref *refs = pl_refs(data, column);
         for (uint32_t user = 0; user < pl_cell_count(data, column); user++) {
             uint64_t written = pl_written(data, table, refs[user]);
-            if (written >= first && written - first < entries)
+            if (written != 0 && written >= first && written - first < entries)
                 refs[user] = (pl_ref)(written - first + 1);
         }
     }

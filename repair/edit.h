@@ -64,7 +64,7 @@ void pl_merge_row(pl_editor *edit, pl_table table, uint32_t row, pl_ref heir);
  * same rule do not move. */
 void pl_hoist_row(pl_editor *edit, pl_table table, uint32_t row, uint32_t to);
 
-/* Reads every reference to `table` again, as a position that calls the first real row `first`. */
+/* Reads every reference to `table` but 0 again, as a position that calls row 1 `first`. */
 void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first);
 
 /* ---- Values ---- */

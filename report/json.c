@@ -79,6 +79,7 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
 {
     input = valid_name(out->arena, input);
     output = valid_name(out->arena, output);
+    const char *failure = valid_name(out->arena, result->failure);
 
     pl_json json = pl_json_begin();
     pl_json_text(&json, json.root, "input", input);
@@ -89,6 +90,8 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
     for (size_t i = 0; i < result->layer_count; i++)
         pl_json_text(&json, wrapping, NULL, result->layers[i]);
     pl_json_add(&json, json.root, "ok", cJSON_CreateBool(result->ok));
+    if (failure)
+        pl_json_text(&json, json.root, "error", failure);
     pl_json_add(&json, json.root, "verdicts", cJSON_CreateObject());
     if (result->is_repair)
         add_repair(&json, result);

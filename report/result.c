@@ -8,13 +8,14 @@ void pl_place_findings(pl_findings findings, const pl_document *document, pl_are
     const pl_layout *layout = pl_layout_of(document->format);
     for (size_t i = 0; layout && i < findings.count; i++) {
         pl_finding *finding = findings.items[i];
-        pl_position position = {"", 0};
+        pl_position position = {"", PL_NO_OFFSET};
         if (finding->place.table != PL_NO_TABLE && finding->place.row != PL_NO_ROW)
             position = pl_locate_place(document->payload, layout, finding->place, arena);
         else if (finding->offset != PL_NO_OFFSET)
             position = pl_locate_offset(document->payload, layout, finding->offset, arena);
         finding->shown.path = position.path;
-        finding->shown.offset = position.offset;
+        finding->has_offset = position.offset != PL_NO_OFFSET;
+        finding->shown.offset = finding->has_offset ? position.offset : 0;
     }
 }
 

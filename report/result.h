@@ -9,6 +9,7 @@
 typedef struct pl_result {
     bool is_repair;
     bool ok;
+    const char *failure; /* why there was no run */
     pl_file_format format;
     const char *const *layers;
     size_t layer_count;

@@ -19,13 +19,14 @@ static const char *printable(pl_arena *arena, const char *name)
     return pl_buffer_text(&text);
 }
 
-static void put_place(pl_painter p, const proflint_finding *finding, subject file)
+static void put_place(pl_painter p, const pl_finding *whole, subject file)
 {
+    const proflint_finding *finding = &whole->shown;
     pl_paint(p, PL_GUTTER, "  --> ");
     pl_append_text(p.out, file.name);
     if (*finding->path)
         pl_append_format(p.out, ": %s", finding->path);
-    if (*finding->path || finding->offset > 0)
+    if (whole->has_offset)
         pl_append_format(p.out, " (byte %" PRIu64 "%s)", finding->offset,
                          file.is_wrapped ? " after unpacking" : "");
     pl_append_text(p.out, "\n");
@@ -60,13 +61,14 @@ static void put_remedy(pl_painter p, const proflint_finding *finding, bool is_fi
     pl_append_format(p.out, ": %s\n", finding->remedy);
 }
 
-static void put_finding(pl_painter p, const proflint_finding *finding, subject file, bool is_fixed)
+static void put_finding(pl_painter p, const pl_finding *whole, subject file, bool is_fixed)
 {
+    const proflint_finding *finding = &whole->shown;
     pl_paint(p, pl_color_of(finding->severity), "%s[%s]", pl_severity_name(finding->severity),
              finding->rule);
     pl_paint(p, PL_BOLD, ": %s", finding->message);
     pl_append_text(p.out, "\n");
-    put_place(p, finding, file);
+    put_place(p, whole, file);
     put_details(p, finding);
 
     pl_paint(p, PL_GUTTER, "   = ");
@@ -103,6 +105,8 @@ static void put_totals(pl_painter p, const pl_result *result)
         if (total->lost_percent > 0)
             pl_paint(p, pl_color_of(PROFLINT_WARNING), "  lost or changed: %s (%.3g%%)",
                      total->lost, total->lost_percent);
+        else if (strcmp(total->before, total->after) != 0)
+            pl_paint(p, pl_color_of(PROFLINT_WARNING), "  corrected");
         pl_append_text(p.out, "\n");
     }
     pl_append_text(p.out, "\n");
@@ -174,11 +178,11 @@ void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, 
                          pl_is_gzip(result->output)};
 
     for (size_t i = 0; i < result->fixes.count; i++)
-        put_finding(p, &result->fixes.items[i]->shown, source, true);
+        put_finding(p, result->fixes.items[i], source, true);
     for (size_t i = 0; i < result->findings.count; i++) {
         const pl_finding *finding = result->findings.items[i];
         bool is_in_output = result->is_rewritten && !(finding->kind->traits & PL_LINGERS);
-        put_finding(p, &finding->shown, is_in_output ? rewritten : source, false);
+        put_finding(p, finding, is_in_output ? rewritten : source, false);
     }
     if (result->fixes.count > 0 && result->totals.count > 0)
         put_totals(p, result);

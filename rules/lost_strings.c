@@ -111,9 +111,8 @@ static const char *describe_mappings(pl_check *check)
     PL_EACH_ENTRY (row, data->mappings)
         matched += matches[row] != PL_UNSET;
     return pl_format(check->scratch,
-                     "; name the %" PRIu32 " of %" PRIu32
-                     " mapping%s that the reference matches in size and offset",
-                     matched, total, pl_plural(total));
+                     "; name the mappings that the reference matches (%" PRIu32 " of %" PRIu32 ")",
+                     matched, total);
 }
 
 bool pl_flag_lost_strings(pl_check *check, uint32_t profile, pl_place place)

@@ -29,6 +29,48 @@ bool pl_has_bad_reference(const pl_dataset *data, pl_table table, bool or_unset)
     return false;
 }
 
+bool pl_is_referred_to_as(const pl_dataset *data, pl_table table, uint64_t number)
+{
+    PL_EACH_REFERRER (column, table)
+        for (uint32_t row = 0; row < pl_cell_count(data, column); row++)
+            if (pl_written(data, table, pl_refs(data, column)[row]) == number)
+                return true;
+    return false;
+}
+
+pl_missing pl_find_missing(const pl_dataset *data, pl_table table, pl_arena *arena)
+{
+    pl_missing missing = {.numbers = pl_map_new(arena, 0), .least = UINT64_MAX};
+    PL_EACH_REFERRER (column, table) {
+        const pl_ref *refs = pl_refs(data, column);
+        PL_EACH_BROKEN (row, refs, pl_cell_count(data, column)) {
+            uint64_t written = pl_written(data, table, refs[row]);
+            pl_map_add(&missing.numbers, written, 1);
+            missing.least = PL_MIN(missing.least, written);
+            missing.greatest = PL_MAX(missing.greatest, written);
+        }
+    }
+    return missing;
+}
+
+static bool zero_means_row(const pl_dataset *data, pl_column column, uint32_t user, uint32_t row)
+{
+    if (column != PL_LOCATION_MAPPING)
+        return true;
+    uint64_t address = data->locations.address[user];
+    return user != 0 && (address == 0 || !pl_has_range(data, row) || pl_holds(data, row, address));
+}
+
+void pl_claim_zero_references(pl_dataset *data, pl_table table, uint32_t row)
+{
+    PL_EACH_REFERRER (column, table) {
+        pl_ref *refs = pl_refs(data, column);
+        PL_EACH_UNSET (user, refs, pl_cell_count(data, column))
+            if (zero_means_row(data, column, user, row))
+                refs[user] = row;
+    }
+}
+
 void pl_flag_dangling(pl_check *check, pl_table table)
 {
     const pl_dataset *data = check->data;

@@ -18,6 +18,22 @@ pl_reference_survey pl_survey_references(const pl_dataset *data, pl_table table)
 /* Whether any reference into `table` is broken or, with `or_unset`, unset. It is quick. */
 bool pl_has_bad_reference(const pl_dataset *data, pl_table table, bool or_unset);
 
+/* Whether some reference into `table` is written as `number`. */
+bool pl_is_referred_to_as(const pl_dataset *data, pl_table table, uint64_t number);
+
+/* The distinct numbers that broken references into `table` hold. */
+typedef struct pl_missing {
+    pl_map numbers;
+    uint64_t least;
+    uint64_t greatest;
+} pl_missing;
+
+pl_missing pl_find_missing(const pl_dataset *data, pl_table table, pl_arena *arena);
+
+/* Gives every unset reference into `table` to `row`, which the producer called 0. A location's
+ * mapping of 0 may also mean none, and stays so where its address lies elsewhere. */
+void pl_claim_zero_references(pl_dataset *data, pl_table table, uint32_t row);
+
 /* Flags each broken reference into `table`, under case 0. */
 void pl_flag_dangling(pl_check *check, pl_table table);
 

@@ -1,5 +1,7 @@
 #include "rules/units.h"
 
+#include "model/link.h"
+
 enum {
     MOST_SPELLINGS = 7,
 };
@@ -20,4 +22,14 @@ const char *pl_usual_unit(pl_str unit)
         if (pl_str_is_one_of(unit, units[i]))
             return units[i][0];
     return NULL;
+}
+
+uint32_t pl_count_known_units(const pl_dataset *data, uint64_t excess)
+{
+    uint32_t known = 0;
+    PL_EACH_ROW (row, data->sample_types) {
+        uint64_t index = pl_written(data, PL_STRINGS, data->sample_types.unit[row]) - excess;
+        known += index < data->strings.count && pl_usual_unit(data->strings.text[index]);
+    }
+    return known;
 }

@@ -184,7 +184,7 @@ static bool describe_row(const describer *d, pl_place place, pl_place below)
         return true;
     case PL_FUNCTIONS:
         describe_function(d, place.row);
-        return true;
+        return *function_at(d, place.row) != '\0';
     case PL_STRINGS:
         return place.row == 0;
     default:

@@ -11,10 +11,11 @@ enum {
 typedef struct pl_finding {
     proflint_finding shown; /* its path and offset are filled in last, from `place` or `offset` */
     const pl_case *kind;
-    pl_place place; /* of the first occurrence, with the row that it had when read */
-    size_t offset;  /* of a fault that is in no table, or PL_NO_OFFSET */
-    bool is_hidden; /* its rule is ignored */
-    bool is_fixed;  /* repair may apply its fix, and has */
+    pl_place place;  /* of the first occurrence, with the row that it had when read */
+    size_t offset;   /* of a fault that is in no table, or PL_NO_OFFSET */
+    bool has_offset; /* the one shown points at something */
+    bool is_hidden;  /* its rule is ignored */
+    bool is_fixed;   /* repair may apply its fix, and has */
     const proflint_detail *details[PL_MAX_DETAILS];
 } pl_finding;
 

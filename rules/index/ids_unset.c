@@ -33,29 +33,22 @@ static pl_count_from weigh(uint64_t for_zero, uint64_t for_one)
     return for_zero == for_one ? PL_FROM_EITHER : for_zero > for_one ? PL_FROM_ZERO : PL_FROM_ONE;
 }
 
-static bool names_last_from_one(const pl_dataset *data, pl_table table)
-{
-    PL_EACH_REFERRER (column, table) {
-        const pl_ref *refs = pl_refs(data, column);
-        PL_EACH_BROKEN (row, refs, pl_cell_count(data, column))
-            if (pl_written(data, table, refs[row]) == pl_row_count(data, table) - 1)
-                return true;
-    }
-    return false;
-}
-
 static pl_count_from how_references_count(const pl_dataset *data, pl_table table)
 {
     pl_reference_survey survey = pl_survey_references(data, table);
-    bool names_last = names_last_from_one(data, table);
-    if (table != PL_MAPPINGS)
-        return survey.count == 0 ? PL_FROM_ONE : weigh(survey.zeros > 0, names_last);
+    uint64_t entries = pl_row_count(data, table) - 1;
+    bool names_last = pl_is_referred_to_as(data, table, entries);
+    if (table == PL_MAPPINGS) {
+        /* A mapping of 0 may mean none, so it proves nothing. */
+        pl_count_from by_address = weigh(addresses_held(data, 0), addresses_held(data, 1));
+        if (by_address != PL_FROM_EITHER)
+            return by_address;
+        return names_last || survey.greatest == 0 ? PL_FROM_ONE : PL_FROM_EITHER;
+    }
 
-    /* A mapping of 0 may mean none, so it proves nothing. */
-    pl_count_from by_address = weigh(addresses_held(data, 0), addresses_held(data, 1));
-    if (by_address != PL_FROM_EITHER)
-        return by_address;
-    return names_last || survey.greatest == 0 ? PL_FROM_ONE : PL_FROM_EITHER;
+    /* One 0 may be a fault of its own, unless the references then span the table exactly. */
+    bool names_first = survey.zeros > 1 || (survey.zeros == 1 && survey.greatest + 1 >= entries);
+    return survey.count == 0 ? PL_FROM_ONE : weigh(names_first, names_last);
 }
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
@@ -86,6 +79,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 static void number_by_position(pl_editor *edit, pl_hit hit)
 {
     pl_relink_by_position(edit, hit.place.table, hit.hint);
+    if (hit.hint == 0)
+        pl_claim_zero_references(edit->data, hit.place.table, 1);
     uint64_t *ids = pl_ids(edit->data, hit.place.table);
     for (uint32_t row = 1; row < pl_row_count(edit->data, hit.place.table); row++)
         ids[row] = row;
@@ -98,7 +93,7 @@ const pl_rule pl_rule_index_ids_unset = {
     .summary = "a whole table without ids",
     .explanation =
         "The producer never set the id field, and refers to entries by position. Positions count "
-        "from 0 if some reference is 0, and from 1 if one names the last entry that way. For "
+        "from 0 if references are 0, and from 1 if one names the last entry that way. For "
         "mappings, where 0 also means none, the addresses decide. A wrong choice would give every "
         "frame its neighbour's name, so without evidence none is made.",
     .stage = PL_STAGE_TABLES,

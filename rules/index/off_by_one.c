@@ -6,28 +6,58 @@ enum {
     CONFIRMED,
 };
 
-/* What the references call the first real row, as pl_relink_by_position() takes it. */
 enum {
-    TOO_LOW = 0,
-    AS_WRITTEN = 1,
-    TOO_HIGH = 2,
+    LONGEST_NAME = 256, /* that is compared in full */
 };
 
-static uint32_t row_under(const pl_dataset *data, pl_table table, pl_ref ref, uint64_t first)
+/* The references into one table, read as if `offset` were added to each. */
+typedef struct reading {
+    const pl_dataset *data;
+    pl_table table;
+    int64_t offset;
+    pl_map rows; /* by id, where those are not rows */
+} reading;
+
+static reading start_reading(const pl_dataset *data, pl_table table, pl_arena *arena)
 {
-    uint64_t position = pl_written(data, table, ref) - first;
-    return position < pl_row_count(data, table) - 1 ? (uint32_t)position + 1 : PL_UNSET;
+    reading r = {.data = data, .table = table};
+    if (data->state[table].convention == PL_BY_ID && !data->state[table].ids_are_rows)
+        r.rows = pl_rows_by_id(data, table, arena);
+    return r;
 }
 
-/* A producer seldom writes entries that it does not use, so a true shift reaches most of them. */
-static bool reaches_most_rows(const pl_dataset *data, pl_table table, uint64_t first,
-                              pl_arena *arena)
+/* Where a reference is optional, 0 is unset under any reading. */
+static bool is_required(pl_table table)
 {
-    uint32_t count = pl_row_count(data, table);
+    return table == PL_LOCATIONS || table == PL_FUNCTIONS;
+}
+
+/* The row that `ref` leads to, or PL_UNSET. */
+static uint32_t follow(const reading *r, pl_ref ref)
+{
+    if (r->offset == 0 || (ref == PL_UNSET && !is_required(r->table)))
+        return pl_row_of(ref);
+    uint64_t number = pl_written(r->data, r->table, ref) + (uint64_t)r->offset;
+    if (r->rows.slots)
+        return pl_map_get(&r->rows, number);
+    return number < pl_row_count(r->data, r->table) ? (uint32_t)number : PL_UNSET;
+}
+
+/* Whether every reference leads somewhere, and together they reach most rows: a producer seldom
+ * writes entries that it does not use. */
+static bool fits(const reading *r, pl_arena *arena)
+{
+    uint32_t count = pl_row_count(r->data, r->table);
     bool *is_reached = PL_NEW(arena, bool, count);
-    PL_EACH_REFERRER (column, table)
-        for (uint32_t row = 0; row < pl_cell_count(data, column); row++)
-            is_reached[row_under(data, table, pl_refs(data, column)[row], first)] = true;
+    PL_EACH_REFERRER (column, r->table) {
+        const pl_ref *refs = pl_refs(r->data, column);
+        for (uint32_t user = 0; user < pl_cell_count(r->data, column); user++) {
+            uint32_t row = follow(r, refs[user]);
+            if (row == PL_UNSET && (refs[user] != PL_UNSET || is_required(r->table)))
+                return false;
+            is_reached[row] = true;
+        }
+    }
 
     uint32_t reached = 0;
     for (uint32_t row = 1; row < count; row++)
@@ -35,24 +65,7 @@ static bool reaches_most_rows(const pl_dataset *data, pl_table table, uint64_t f
     return reached >= 2 && 2 * reached >= count;
 }
 
-static uint64_t find_shift(const pl_dataset *data, pl_table table, pl_arena *arena)
-{
-    bool is_required = table == PL_LOCATIONS || table == PL_FUNCTIONS;
-    if (!pl_has_bad_reference(data, table, is_required))
-        return AS_WRITTEN;
-
-    pl_reference_survey survey = pl_survey_references(data, table);
-    uint64_t entries = pl_row_count(data, table) - 1;
-    bool has_zeros = is_required && survey.zeros > 0;
-    uint64_t first = AS_WRITTEN;
-    if (has_zeros && survey.greatest < entries)
-        first = TOO_LOW;
-    else if (!has_zeros && survey.least >= 2 && survey.greatest == entries + 1)
-        first = TOO_HIGH;
-    return first != AS_WRITTEN && reaches_most_rows(data, table, first, arena) ? first : AS_WRITTEN;
-}
-
-/* Facts that hold across runs of a program: a function has a line, or calls another. */
+/* Facts that hold across runs of a program: a name occurs, has a line, or calls another. */
 typedef struct evidence {
     pl_map facts;
     bool is_learning;
@@ -60,84 +73,105 @@ typedef struct evidence {
     uint64_t matched;
 } evidence;
 
-static void offer(evidence *e, const pl_dataset *data, uint32_t function, uint64_t other)
+/* Returns the hash of the name. */
+static uint64_t offer(evidence *e, pl_str name, uint64_t other)
 {
-    pl_str name = pl_text(data, data->functions.name[function]);
     if (name.size == 0)
-        return;
-    uint64_t fact = pl_hash_number(pl_hash_bytes(e->facts.seed, name), other);
+        return 0;
+    uint64_t hash = pl_hash_bytes(e->facts.seed, pl_str_head(name, LONGEST_NAME));
+    uint64_t fact = pl_hash_number(hash, other);
     e->tried++;
     e->matched += e->is_learning ? pl_map_add(&e->facts, fact, 1) : pl_map_get(&e->facts, fact);
+    return hash;
 }
 
-/* Offers the facts that references into `table` give when they count from `first`. With
- * AS_WRITTEN they are followed as linked, whatever the ids. */
-static void offer_all(evidence *e, const pl_dataset *data, pl_table table, uint64_t first)
+static void offer_calls(evidence *e, const reading *r)
 {
-    e->tried = e->matched = 0;
-    if (table == PL_FUNCTIONS) {
-        PL_EACH_ROW (line, data->lines) {
-            pl_ref ref = data->lines.function[line];
-            offer(e, data,
-                  first == AS_WRITTEN ? pl_row_of(ref) : row_under(data, table, ref, first),
-                  (uint64_t)data->lines.line[line]);
-        }
-        return;
-    }
+    const pl_dataset *data = r->data;
     PL_EACH_ENTRY (stack, data->stacks) {
         uint64_t callee = 0;
         PL_EACH_ITEM (frame, data->stacks.frames[stack]) {
-            pl_ref ref = data->frames.location[frame];
-            uint32_t function = pl_leaf_function(
-                data, first == AS_WRITTEN ? ref : row_under(data, table, ref, first));
-            offer(e, data, function, callee);
-            callee = pl_hash_bytes(e->facts.seed, pl_text(data, data->functions.name[function]));
+            uint32_t function = pl_leaf_function(data, follow(r, data->frames.location[frame]));
+            callee = offer(e, pl_text(data, data->functions.name[function]), callee);
         }
     }
 }
 
-static bool reference_confirms(pl_check *check, pl_table table, uint64_t first)
+static void offer_all(evidence *e, const reading *r)
 {
-    if (!check->settings->reference || (table != PL_FUNCTIONS && table != PL_LOCATIONS))
-        return false;
-    evidence e = {.facts = pl_map_new(check->scratch, 0), .is_learning = true};
-    offer_all(&e, check->settings->reference, table, AS_WRITTEN);
-
-    e.is_learning = false;
-    offer_all(&e, check->data, table, AS_WRITTEN);
-    uint64_t matched_as_written = e.matched;
-    offer_all(&e, check->data, table, first);
-    return 2 * e.matched > e.tried && e.matched > 2 * matched_as_written;
+    const pl_dataset *data = r->data;
+    e->tried = e->matched = 0;
+    if (r->table == PL_LOCATIONS) {
+        offer_calls(e, r);
+    } else if (r->table == PL_FUNCTIONS) {
+        PL_EACH_ROW (line, data->lines)
+            offer(e, pl_text(data, data->functions.name[follow(r, data->lines.function[line])]),
+                  (uint64_t)data->lines.line[line]);
+    } else if (r->table == PL_STRINGS) {
+        PL_EACH_ROW (type, data->sample_types)
+            offer(e, pl_text(data, follow(r, data->sample_types.name[type])), 0);
+        PL_EACH_ENTRY (function, data->functions)
+            offer(e, pl_text(data, follow(r, data->functions.name[function])), 0);
+    }
 }
 
-static pl_place first_bad_reference(const pl_dataset *data, pl_table table, uint64_t first)
+static bool reference_confirms(pl_check *check, const reading *shifted)
+{
+    if (!check->settings->reference)
+        return false;
+    evidence e = {.facts = pl_map_new(check->scratch, 0), .is_learning = true};
+    offer_all(&e, &(reading){.data = check->settings->reference, .table = shifted->table});
+
+    e.is_learning = false;
+    offer_all(&e, &(reading){.data = check->data, .table = shifted->table});
+    uint64_t missed_as_written = e.tried - e.matched;
+    offer_all(&e, shifted);
+    return 2 * e.matched > e.tried && missed_as_written > 2 * (e.tried - e.matched);
+}
+
+static pl_place first_bad_reference(const pl_dataset *data, pl_table table)
 {
     PL_EACH_REFERRER (column, table)
-        PL_EACH_OUTSIDE (row, pl_refs(data, column), pl_cell_count(data, column), first == TOO_LOW,
-                         PL_BROKEN)
+        PL_EACH_OUTSIDE (row, pl_refs(data, column), pl_cell_count(data, column),
+                         is_required(table), PL_BROKEN)
             return pl_at(column, row);
     return PL_NOWHERE;
 }
 
+static void check_table(pl_check *check, pl_table table)
+{
+    reading r = start_reading(check->data, table, check->scratch);
+    for (r.offset = 1; r.offset >= -1; r.offset -= 2) {
+        if (!fits(&r, check->scratch))
+            continue;
+        if (pl_flag_hint(check, reference_confirms(check, &r) ? CONFIRMED : SUSPECTED,
+                         first_bad_reference(r.data, table), (uint64_t)r.offset))
+            pl_say(check, "every reference to a %s would fit if it were one %s",
+                   pl_tables[table].noun, r.offset > 0 ? "higher" : "lower");
+        return;
+    }
+}
+
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
-        const pl_table_state *state = &data->state[table];
-        bool is_positional = state->convention == PL_BY_INDEX || state->ids_are_rows;
-        if (!is_positional || pl_is_doubted(check, table))
-            continue;
-        uint64_t first = find_shift(data, table, check->scratch);
-        if (first != AS_WRITTEN &&
-            pl_flag_hint(check, reference_confirms(check, table, first) ? CONFIRMED : SUSPECTED,
-                         first_bad_reference(data, table, first), first))
-            pl_say(check, "every reference to a %s would fit if it were one %s",
-                   pl_tables[table].noun, first == TOO_LOW ? "higher" : "lower");
+    static const pl_table tables[] = {PL_LOCATIONS, PL_MAPPINGS, PL_FUNCTIONS, PL_STRINGS};
+    for (size_t i = 0; i < PL_COUNT_OF(tables); i++) {
+        /* Once a table is renumbered, its references no longer say what was written. */
+        if (!pl_is_doubted(check, tables[i]) && !data->state[tables[i]].renumber &&
+            pl_has_bad_reference(data, tables[i], is_required(tables[i])))
+            check_table(check, tables[i]);
     }
 }
 
 static void shift(pl_editor *edit, pl_hit hit)
 {
-    pl_relink_by_position(edit, pl_columns[hit.place.column].target, hit.hint);
+    reading r = start_reading(edit->data, pl_columns[hit.place.column].target, edit->scratch);
+    r.offset = (int64_t)hit.hint;
+    PL_EACH_REFERRER (column, r.table) {
+        pl_ref *refs = pl_refs(edit->data, column);
+        for (uint32_t user = 0; user < pl_cell_count(edit->data, column); user++)
+            refs[user] = follow(&r, refs[user]);
+    }
 }
 
 /* clang-format off */
@@ -151,9 +185,9 @@ const pl_rule pl_rule_index_off_by_one = {
         "wrong too. But a single bad reference can look the same, and a wrong shift renames every "
         "frame.\n\n"
         "So the shift is applied only when this rule is selected, or when a --reference of the "
-        "same program confirms it: most line numbers, or most calls, must match the reference's "
-        "once shifted, and more than twice as many as before. Otherwise the bad references are "
-        "mended one by one, and this warning stays in the report.",
+        "same program confirms it: once shifted, most names, line numbers or calls must match the "
+        "reference's, with less than half the misses. Otherwise the bad references are mended one "
+        "by one, and this warning stays in the report.",
     .stage = PL_STAGE_SHIFT,
     .is_per_table = true,
     .check_dataset = check_dataset,
@@ -167,9 +201,10 @@ const pl_rule pl_rule_index_off_by_one = {
         },
         [CONFIRMED] = {
             .when = "--reference confirms it",
-            .severity = PROFLINT_WARNING,
-            .traits = PL_LINGERS,
-            .effect = "every frame shows its neighbour's data",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .effect = "go tool pprof refuses the file, and other readers give every frame its "
+                      "neighbour's data",
             .fix = PL_INFERRED(shift, "shift them all by one, as the reference confirms"),
         },
     },

@@ -4,34 +4,40 @@
 enum {
     COUNTED_FROM_ZERO,
     LEFT_OUT,
+    PLACEHOLDER,
     SEVERAL,
 };
 
-/* Whether the other ids are their rows, so that each missing one can only be its row too. */
-static bool fills_a_gap(const pl_dataset *data, pl_table table)
+static bool others_are_rows(const pl_dataset *data, pl_table table)
 {
     const uint64_t *ids = pl_ids(data, table);
-    uint32_t count = pl_row_count(data, table);
-    for (uint32_t row = 1; row < count; row++)
+    for (uint32_t row = 1; row < pl_row_count(data, table); row++)
         if (ids[row] != 0 && ids[row] != row)
             return false;
+    return true;
+}
 
-    PL_EACH_REFERRER (column, table) {
-        const pl_ref *refs = pl_refs(data, column);
-        PL_EACH_BROKEN (row, refs, pl_cell_count(data, column))
-            if (pl_written(data, table, refs[row]) < count)
-                return true;
-    }
-    return false;
+/* Whether references that lead nowhere can only mean the entries without an id: by position, or
+ * because there is one of each and nothing calls the entry 0. */
+static bool fills_a_gap(pl_check *check, pl_table table, uint32_t zeros)
+{
+    const pl_dataset *data = check->data;
+    pl_missing missing = pl_find_missing(data, table, check->scratch);
+    if (others_are_rows(data, table))
+        return missing.least < pl_row_count(data, table);
+    return zeros == 1 && missing.numbers.count == 1 && pl_survey_references(data, table).zeros == 0;
 }
 
 static unsigned case_for(pl_check *check, pl_table table, uint32_t first, uint32_t zeros)
 {
     const pl_dataset *data = check->data;
-    if (fills_a_gap(data, table))
+    bool is_named = pl_survey_references(data, table).zeros > 0;
+    if (zeros == 1 && first == 1 && pl_is_blank_row(data, table, first) &&
+        (table == PL_MAPPINGS || !is_named) && !others_are_rows(data, table))
+        return PLACEHOLDER;
+    if (fills_a_gap(check, table, zeros))
         return LEFT_OUT;
-    if (zeros == 1 ||
-        (pl_survey_references(data, table).zeros == 0 && !pl_has_bad_reference(data, table, false)))
+    if (zeros == 1 || (!is_named && !pl_has_bad_reference(data, table, false)))
         return COUNTED_FROM_ZERO;
 
     pl_equality equality = {.data = data, .arena = check->scratch};
@@ -64,30 +70,27 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
-/* A location's mapping of 0 may also mean none, as it does where the address lies elsewhere. */
-static bool means_row(const pl_dataset *data, pl_column column, uint32_t user, uint32_t row)
-{
-    if (column != PL_LOCATION_MAPPING)
-        return true;
-    uint64_t address = data->locations.address[user];
-    return user != 0 && (address == 0 || !pl_has_range(data, row) || pl_holds(data, row, address));
-}
-
 static void renumber(pl_editor *edit, pl_hit hit)
 {
-    pl_dataset *data = edit->data;
-    PL_EACH_REFERRER (column, hit.place.table) {
-        pl_ref *refs = pl_refs(data, column);
-        PL_EACH_UNSET (user, refs, pl_cell_count(data, column))
-            if (means_row(data, column, user, hit.place.row))
-                refs[user] = hit.place.row;
-    }
-    data->state[hit.place.table].renumber = true;
+    pl_claim_zero_references(edit->data, hit.place.table, hit.place.row);
+    edit->data->state[hit.place.table].renumber = true;
 }
 
-static void take_position(pl_editor *edit, pl_hit hit)
+static void fill_the_gap(pl_editor *edit, pl_hit hit)
 {
-    pl_relink_by_position(edit, hit.place.table, 1);
+    pl_dataset *data = edit->data;
+    if (others_are_rows(data, hit.place.table)) {
+        pl_relink_by_position(edit, hit.place.table, 1);
+        return;
+    }
+    PL_EACH_REFERRER (column, hit.place.table) {
+        pl_ref *refs = pl_refs(data, column);
+        PL_EACH_BROKEN (user, refs, pl_cell_count(data, column)) {
+            pl_ids(data, hit.place.table)[hit.place.row] =
+                pl_written(data, hit.place.table, refs[user]);
+            refs[user] = hit.place.row;
+        }
+    }
 }
 
 /* clang-format off */
@@ -112,12 +115,17 @@ const pl_rule pl_rule_index_zero_id = {
                                "number the table from 1, and move the references with it"),
         },
         [LEFT_OUT] = {
-            .when = "the other ids are positions, and references name this one's",
+            .when = "references that lead nowhere can only mean this entry",
             .severity = PROFLINT_ERROR,
             .traits = PL_REFUSED | PL_ROOT_CAUSE,
-            .fix = PL_INFERRED(take_position,
-                               "give the entry the id that its position and the references call "
-                               "for"),
+            .fix = PL_INFERRED(fill_the_gap,
+                               "give the entry the id that the references call it by"),
+        },
+        [PLACEHOLDER] = {
+            .when = "it is a blank first entry that stands for none, as in OTLP",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_ROOT_CAUSE,
+            .fix = PL_SAFE(pl_fix_by_merging, "remove it"),
         },
         [SEVERAL] = {
             .when = "several different entries have it, and references could mean any",

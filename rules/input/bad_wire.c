@@ -3,7 +3,7 @@
 enum {
     FIELD,
     FRAMING,
-    FIELD_ZERO,
+    BAD_NUMBER,
 };
 
 static void check_document(pl_check *check, const pl_document *document)
@@ -12,7 +12,7 @@ static void check_document(pl_check *check, const pl_document *document)
         pl_doubt(check, document->damaged_tables);
     if (pl_flag_damage(check, FRAMING, PL_DAMAGE_BAD_FRAMING))
         pl_doubt(check, PL_ALL_TABLES);
-    pl_flag_damage(check, FIELD_ZERO, PL_DAMAGE_FIELD_ZERO);
+    pl_flag_damage(check, BAD_NUMBER, PL_DAMAGE_BAD_NUMBER);
 }
 
 /* clang-format off */
@@ -39,8 +39,8 @@ const pl_rule pl_rule_input_bad_wire = {
             .traits = PL_REFUSED,
             .fix = PL_BY_HAND("fetch the profile again, as binary data"),
         },
-        [FIELD_ZERO] = {
-            .when = "a field has the number 0, as zero padding does",
+        [BAD_NUMBER] = {
+            .when = "a field's number is out of range, as the 0 of zero padding is",
             .severity = PROFLINT_ERROR,
             .effect = "pprof skips the field, and protobuf libraries refuse the file",
             .fix = PL_BY_HAND("check that the producer writes only the bytes that it has filled"),

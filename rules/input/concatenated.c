@@ -7,6 +7,39 @@ static void check_document(pl_check *check, const pl_document *document)
         pl_doubt(check, PL_ALL_TABLES);
 }
 
+/* The number of profiles that sample types, empty strings and ids all point to; 1 if they do not.
+ */
+static uint32_t count_parts(const pl_dataset *data)
+{
+    uint32_t values = data->samples.count > 0 ? data->samples.values[0].count : 0;
+    if (values == 0 || data->sample_types.count % values != 0 ||
+        data->sample_types.count < 2 * values)
+        return 1;
+
+    uint32_t blanks = 0;
+    PL_EACH_ROW (row, data->strings)
+        blanks += pl_is_blank(data, row);
+    uint32_t restarts = 0;
+    PL_EACH_ENTRY (row, data->locations)
+        restarts += data->locations.id[row] == data->locations.id[1];
+    uint32_t parts = data->sample_types.count / values;
+    return blanks >= parts && restarts >= 2 ? parts : 1;
+}
+
+/* Profiles without a time have no field that gives them away. */
+static void check_dataset(pl_check *check, const pl_dataset *data)
+{
+    uint32_t parts = data->state[PL_LOCATIONS].convention == PL_BY_ID ? count_parts(data) : 1;
+    if (parts == 1)
+        return;
+    if (pl_flag(check, 0, pl_at_row(PL_SAMPLE_TYPES, data->sample_types.count / parts)))
+        pl_say(check,
+               "sample types, strings and ids all start over, so there are %" PRIu32
+               " profiles here",
+               parts);
+    pl_doubt(check, PL_ALL_TABLES);
+}
+
 /* clang-format off */
 const pl_rule pl_rule_input_concatenated = {
     .id = "input/concatenated",
@@ -18,6 +51,7 @@ const pl_rule pl_rule_input_concatenated = {
         "are joined with cat. Nothing else is checked, since it would all look wrong.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
+    .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_ERROR,
         .traits = PL_REFUSED,

@@ -1,4 +1,10 @@
 #include "rules/references.h"
+#include "rules/units.h"
+
+enum {
+    LEAST_GAPS = 6,
+    WIDEST_GAP = 32,
+};
 
 enum {
     CUT,
@@ -15,30 +21,40 @@ static void check_document(pl_check *check, const pl_document *document)
         pl_flag_damage(check, NO_TRAILER, PL_DAMAGE_TRAILER_CUT);
 }
 
-/* Whether the references that lead nowhere carry on from where the table ends: they begin at its
- * very end or, where some entries were never used, fill most of a stretch that does. */
+/* Whether the producer leaves many entries unused, so that the first lost ones may be too. */
+static bool has_gaps(const pl_dataset *data, pl_table table, pl_arena *scratch)
+{
+    const bool *is_used = pl_used_rows(data, scratch).rows[table];
+    uint32_t unused = 0;
+    for (uint32_t row = 0; row < pl_row_count(data, table); row++)
+        unused += !is_used[row];
+    return unused >= LEAST_GAPS && unused >= pl_row_count(data, table) / WIDEST_GAP;
+}
+
+/* Whether the references that lead nowhere carry on from where the table ends. */
 static bool runs_on(const pl_dataset *data, pl_table table, pl_arena *scratch)
 {
     const pl_table_state *state = &data->state[table];
-    if (!pl_has_bad_reference(data, table, false) ||
-        (state->convention == PL_BY_ID && !state->ids_are_rows))
+    if (!pl_has_bad_reference(data, table, false))
         return false;
-    /* If string 0 was left out, the indices are one too high without anything being lost. */
-    uint64_t end = pl_row_count(data, table) + (table == PL_STRINGS && !pl_is_blank(data, 0));
+    uint64_t end = pl_row_count(data, table);
+    if (end == 1)
+        return true;
+    if (state->convention == PL_BY_ID && !state->ids_are_rows)
+        return false;
 
-    pl_map missing = pl_map_new(scratch, 0);
-    uint64_t greatest = 0;
-    PL_EACH_REFERRER (column, table) {
-        const pl_ref *refs = pl_refs(data, column);
-        PL_EACH_BROKEN (row, refs, pl_cell_count(data, column)) {
-            uint64_t written = pl_written(data, table, refs[row]);
-            if (written >= end)
-                pl_map_add(&missing, written, 1);
-            greatest = PL_MAX(greatest, written);
-        }
-    }
-    return pl_map_get(&missing, end) || (missing.count > 1 && greatest - end < 2 * missing.count) ||
-           (missing.count > 0 && pl_row_count(data, table) == 1);
+    /* Indices that are one too high overrun the table without anything being lost. */
+    pl_missing missing = pl_find_missing(data, table, scratch);
+    if (table == PL_STRINGS &&
+        (!pl_is_blank(data, 0) || pl_count_known_units(data, 1) > pl_count_known_units(data, 0)))
+        end++;
+    if (missing.greatest < end)
+        return false;
+
+    uint64_t stretch = missing.greatest - end;
+    uint64_t count = missing.numbers.count;
+    return pl_map_get(&missing.numbers, end) || (count > 1 && stretch < 2 * count) ||
+           (stretch < WIDEST_GAP * (count + 1) && has_gaps(data, table, scratch));
 }
 
 /* A cut between two records decodes cleanly. It shows in the table that it went through, and in

@@ -42,8 +42,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         unsigned kind = seen.symbolized < seen.unsymbolized ? FEW_SYMBOLIZED : SOME_LACKING;
         if (pl_flag(check, seen.symbolized == 0 ? NONE_SYMBOLIZED : kind, pl_at(claim, row)))
             pl_say(check,
-                   "the mapping claims to be symbolized, but %" PRIu32 " of its %" PRIu32
-                   " locations lack a line",
+                   "the mapping claims to be symbolized, but lines are missing from %" PRIu32
+                   " of its locations (%" PRIu32 " in all)",
                    seen.unsymbolized, seen.symbolized + seen.unsymbolized);
     }
 }

@@ -5,18 +5,24 @@ enum {
     SEVERAL_PROGRAMS,
 };
 
+enum {
+    LONGEST_VERSION = 32, /* of a name's end, such as .so.6.0.30 */
+};
+
 /* A shared library, or one of the kernel's areas such as [vdso] and //anon. */
 static bool is_no_program(pl_str path)
 {
-    bool ends_in_so = path.size >= 3 && pl_str_is((pl_str){path.data + path.size - 3, 3}, ".so");
-    return ends_in_so || pl_str_contains(path, ".so.") || pl_str_starts_with(path, "[") ||
-           pl_str_starts_with(path, "//");
+    size_t size = PL_MIN(path.size, LONGEST_VERSION);
+    pl_str tail = {path.data + path.size - size, size};
+    return pl_str_ends_with(tail, ".so") || pl_str_contains(tail, ".so.") ||
+           pl_str_starts_with(path, "[") || pl_str_starts_with(path, "//");
 }
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     const pl_ref *paths = data->mappings.filename;
-    if (data->mappings.count < 3 || !is_no_program(pl_text(data, paths[1])))
+    if (data->mappings.count < 3 || pl_text(data, paths[1]).size == 0 ||
+        !is_no_program(pl_text(data, paths[1])))
         return;
 
     uint32_t program = PL_UNSET;

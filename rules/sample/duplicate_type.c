@@ -1,5 +1,10 @@
 #include "base/hash.h"
+#include "base/utf8.h"
 #include "repair/edit.h"
+
+enum {
+    LONGEST_NAME = 128, /* beyond which a name is not hashed or copied */
+};
 
 enum {
     SOME_LEFT,
@@ -14,7 +19,8 @@ static const uint32_t *find_namesakes(const pl_dataset *data, pl_span rows, pl_a
     PL_EACH_ITEM (row, rows) {
         pl_str name = pl_text(data, data->sample_types.name[row]);
         uint32_t first = row;
-        for (uint64_t key = pl_hash_bytes(seen.seed, name);
+        for (uint64_t key = pl_hash_number(
+                 pl_hash_bytes(seen.seed, pl_str_head(name, LONGEST_NAME)), name.size);
              !pl_is_broken(data->sample_types.name[row]); key++) {
             first = pl_map_add(&seen, key, row + 1) - 1;
             if (pl_str_equal(name, pl_text(data, data->sample_types.name[first])))
@@ -54,7 +60,9 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 static void add_number(pl_editor *edit, pl_hit hit)
 {
     pl_buffer name = {.arena = edit->scratch};
-    pl_append(&name, pl_text(edit->data, edit->data->sample_types.name[hit.place.row]));
+    pl_str stem = pl_str_head(pl_text(edit->data, edit->data->sample_types.name[hit.place.row]),
+                              LONGEST_NAME);
+    pl_append(&name, pl_str_head(stem, pl_utf8_valid_prefix(stem)));
     pl_append_format(&name, "_%" PRIu64, hit.hint);
     pl_set_text(edit, hit.place, pl_buffer_bytes(&name));
 }

@@ -19,8 +19,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
                          pl_at(PL_PROFILE_SAMPLE_TYPES, profile), profile)) {
             pl_say(check, "the profile has no sample type");
             if (fits)
-                pl_suggest(check, "add %s from %s", pl_list_types(given, check->scratch),
-                           given.source);
+                pl_suggest(check, "add %s, and a period type that is missing, from %s",
+                           pl_list_types(given, check->scratch), given.source);
             else
                 pl_ask_for_types(check, columns);
         }

@@ -79,7 +79,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     if (leaves.known_roots > stacks / 2 && roots.known_roots < leaves.known_roots / 4 + 1) {
         if (pl_flag(check, KNOWN_ROOTS, place))
             pl_say(check,
-                   "%" PRIu32 " of %" PRIu32 " stacks have a well-known root at their leaf end",
+                   "most stacks (%" PRIu32 " of %" PRIu32
+                   ") have a well-known root at their leaf end",
                    leaves.known_roots, stacks);
     } else if (roots.known_roots == 0 && leaves.functions > 0 && roots.functions >= LEAST_ROOTS &&
                roots.functions / ROOTS_PER_LEAF >= leaves.functions) {

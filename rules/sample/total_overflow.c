@@ -25,7 +25,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         for (uint32_t type = 0; type < types.count; type++)
             if (!pl_sum_fits_int64(totals[type]) &&
                 pl_flag(check, 0, pl_at_row(PL_SAMPLE_TYPES, types.start + type)))
-                pl_say(check, "the total of \"%s\" is %s, which does not fit 64 bits",
+                pl_say(check,
+                       "the total of \"%s\" is %s, which does not fit a signed 64-bit integer",
                        pl_quote(check, data->sample_types.name[types.start + type]),
                        pl_sum_text(check->scratch, totals[type]));
     }

@@ -35,8 +35,8 @@ static void check_profile(pl_check *check, const pl_dataset *data, uint32_t prof
         pl_say(check, "a sample type has no %s",
                first.column == PL_SAMPLE_TYPE_NAME ? "name" : "unit");
         if (fits)
-            pl_suggest(check, "restore %s from %s", pl_list_types(given, check->scratch),
-                       given.source);
+            pl_suggest(check, "restore %s, and a period type that is missing, from %s",
+                       pl_list_types(given, check->scratch), given.source);
         else
             pl_ask_for_types(check, rows.count);
     }

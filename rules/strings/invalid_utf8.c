@@ -27,8 +27,7 @@ const pl_rule pl_rule_strings_invalid_utf8 = {
     .explanation =
         "Protobuf strings are UTF-8. The usual causes are raw bytes in a label, and a name cut to "
         "a length in the middle of a character. The fix writes each invalid byte, and each "
-        "backslash of that string, as `\\xNN`, so the original can be recovered and strings that "
-        "differed still do.",
+        "backslash of that string, as `\\xNN`, so the original can be recovered.",
     .stage = PL_STAGE_REFERENCES,
     .check_dataset = check_dataset,
     .cases = {{

@@ -24,7 +24,13 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 
 static void scale(pl_editor *edit, pl_hit hit)
 {
-    edit->data->profiles.time[hit.place.row] *= (int64_t)hit.hint;
+    int64_t tick = (int64_t)hit.hint;
+    int64_t *time = &edit->data->profiles.time[hit.place.row];
+    int64_t *duration = &edit->data->profiles.duration[hit.place.row];
+    /* An end time in the same unit goes along, for time/bad-duration to recognise. */
+    if (*duration >= *time && *duration - *time <= PL_DAY / 24 / tick)
+        *duration *= tick;
+    *time *= tick;
 }
 
 /* clang-format off */
@@ -35,7 +41,8 @@ const pl_rule pl_rule_time_wrong_unit = {
     .explanation =
         "The time counts nanoseconds since 1970. A number that falls in the years 2000 to 2049 in "
         "another unit is taken to be in that unit. The duration is left alone: producers get one "
-        "wrong without the other, and no duration is implausible enough to tell.",
+        "wrong without the other, and no duration is implausible enough to tell. The exception is "
+        "one within an hour after the time, in the same unit, which is the end time.",
     .stage = PL_STAGE_SCALES,
     .check_dataset = check_dataset,
     .cases = {{
