@@ -80,11 +80,11 @@ typedef struct pl_column_info {
 } pl_column_info;
 
 typedef struct pl_table_info {
-    const char *noun;      /* one row, for messages */
-    uint16_t count_offset; /* of the table in pl_dataset, which starts with its count */
+    const char *noun; /* one row, for messages */
     pl_column first;
     pl_column last;
     pl_column id;
+    uint16_t count_offset; /* of the table in pl_dataset, which starts with its count */
     bool is_dictionary;
 } pl_table_info;
 
@@ -157,11 +157,11 @@ static const pl_column_info pl_columns[PL_COLUMN_COUNT] = {
 
 #define LIST(member, noun, first, last)                                      \
     {                                                                        \
-        noun, offsetof(pl_dataset, member), first, last, PL_NO_COLUMN, false \
+        noun, first, last, PL_NO_COLUMN, offsetof(pl_dataset, member), false \
     }
 #define DICTIONARY(member, noun, first, last, id)                 \
     {                                                             \
-        noun, offsetof(pl_dataset, member), first, last, id, true \
+        noun, first, last, id, offsetof(pl_dataset, member), true \
     }
 
 static const pl_table_info pl_tables[PL_TABLE_COUNT] = {
