@@ -30,7 +30,7 @@ static uint32_t count_parts(const pl_dataset *data)
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     uint32_t parts = data->state[PL_LOCATIONS].convention == PL_BY_ID ? count_parts(data) : 1;
-    if (parts == 1)
+    if (parts < 2)
         return;
     if (pl_flag(check, 0, pl_at_row(PL_SAMPLE_TYPES, data->sample_types.count / parts)))
         pl_say(check,
