@@ -2,7 +2,7 @@
 
 #include "transform/fields.h"
 
-void pl_copy_from(pl_copier *copier, const pl_source *source)
+void pl_copy_from(pl_copier *copier, const pl_dataset_site *source)
 {
     copier->source = source;
     copier->from = source->data;
@@ -40,7 +40,7 @@ static void carry_flag(pl_copier *copier, pl_column column, uint32_t row, uint32
 }
 
 /* Writes what is left in the list, or reports it as `what`. */
-static void place_labels(pl_output *out, pl_column column, uint32_t copy, const char *what)
+static void place_labels(pl_draft *out, pl_column column, uint32_t copy, const char *what)
 {
     if (pl_has(out->data, column))
         pl_spans(out->data, column)[copy] = pl_write_labels(out, PL_LABEL_ATTRIBUTE);
@@ -61,7 +61,7 @@ static void make_function(pl_copier *copier, uint32_t row)
 
 static void make_mapping(pl_copier *copier, uint32_t row)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     const pl_mappings *from = &copier->from->mappings;
     pl_mappings *to = &out->data->mappings;
     uint32_t copy = pl_add_row(out, PL_MAPPINGS);
@@ -97,7 +97,7 @@ static pl_span copy_lines(pl_copier *copier, pl_span lines)
 
 static void make_location(pl_copier *copier, uint32_t row)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     const pl_locations *from = &copier->from->locations;
     pl_locations *to = &out->data->locations;
     uint32_t copy = pl_add_row(out, PL_LOCATIONS);
@@ -125,10 +125,10 @@ void pl_copy_tables(pl_copier *copier)
         copy_row(copier, PL_LOCATIONS, row, make_location);
 }
 
-/* The number of the output's stack with these frames, of which there are some. */
+/* The number of the draft's stack with these frames, of which there are some. */
 static uint32_t copy_frames(pl_copier *copier, pl_span frames)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     uint64_t key = (uint64_t)frames.start << 32 | frames.count;
     uint32_t number = pl_map_get(&copier->stacks, key);
     if (number != 0)
@@ -140,7 +140,7 @@ static uint32_t copy_frames(pl_copier *copier, pl_span frames)
         locations[i] = copy_row(copier, PL_LOCATIONS,
                                 copier->from->frames.location[frames.start + i], make_location);
     number =
-        pl_number(&out->rows[PL_STACKS], pl_bytes_of(locations, frames.count * sizeof *locations));
+        pl_number(&out->rows[PL_STACKS], pl_key_of(locations, frames.count * sizeof *locations));
     if (number > out->stacks.count)
         PL_PUSH(out->arena, out->stacks) = copies;
     else
@@ -150,7 +150,7 @@ static uint32_t copy_frames(pl_copier *copier, pl_span frames)
 
 pl_ref pl_copy_stack(pl_copier *copier, pl_ref stack)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     pl_span frames = copier->from->stacks.frames[stack];
     uint32_t number = frames.count > 0 ? copy_frames(copier, frames) : 0;
     if (pl_convention_of(out->data, PL_STACKS) != PL_INLINED && number < out->data->stacks.count)
@@ -163,7 +163,7 @@ pl_ref pl_copy_stack(pl_copier *copier, pl_ref stack)
 
 pl_ref pl_copy_link(pl_copier *copier, pl_ref link)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     if (link == PL_UNSET || pl_is_blank_row(copier->from, PL_LINKS, link))
         return PL_UNSET;
     if (!pl_has(out->data, PL_SAMPLE_LINK)) {

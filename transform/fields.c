@@ -34,7 +34,7 @@ static const char *const build_id_keys[BUILD_ID_KEY_COUNT] = {
 };
 
 /* Takes the first tag with this key and kind of value off the list; NULL if there is none. */
-static const pl_tag *take(pl_output *out, const char *key, pl_any_kind kind)
+static const pl_tag *take(pl_draft *out, const char *key, pl_any_kind kind)
 {
     for (size_t i = 0; i < out->list.count; i++) {
         const pl_tag *tag = out->list.items[i];
@@ -48,7 +48,7 @@ static const pl_tag *take(pl_output *out, const char *key, pl_any_kind kind)
 }
 
 /* Lists a field's tag, in the place of an attribute with its key. */
-static void put(pl_output *out, pl_tag *tag)
+static void put(pl_draft *out, pl_tag *tag)
 {
     for (size_t i = 0; i < out->list.count; i++) {
         if (out->list.items[i]->key == tag->key) {
@@ -61,14 +61,14 @@ static void put(pl_output *out, pl_tag *tag)
     pl_list_tag(out, tag);
 }
 
-static pl_word word_of(pl_output *out, const char *text)
+static pl_word word_of(pl_draft *out, const char *text)
 {
     return pl_word_of(out, pl_str_of(text));
 }
 
 bool pl_carry_flag(pl_copier *copier, pl_column column, uint32_t row)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     bool flag = ((const bool *)pl_cells(copier->from, column))[row];
     if (pl_has(out->data, column)) {
         const pl_tag *tag = take(out, keys[column][0], PL_ANY_BOOL);
@@ -81,7 +81,7 @@ bool pl_carry_flag(pl_copier *copier, pl_column column, uint32_t row)
 
 pl_word pl_carry_text(pl_copier *copier, pl_column column, uint32_t row)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     pl_word text = pl_copy_word(copier, pl_refs(copier->from, column)[row]);
     if (!pl_has(out->data, column)) {
         if (text != 0)
@@ -128,7 +128,7 @@ static unsigned shape_of(pl_str id, int64_t kind)
 
 pl_word pl_carry_build_id(pl_copier *copier, uint32_t mapping)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     pl_word id = pl_copy_word(copier, copier->from->mappings.build_id[mapping]);
     int64_t kind = id ? copier->from->mappings.build_id_kind[mapping] : 0;
     if (pl_has(out->data, PL_MAPPING_BUILD_ID)) {
@@ -161,7 +161,7 @@ static bool is_comment_key(pl_str key)
 }
 
 /* Returns whether the tag holds comments. */
-static bool take_comments(pl_output *out, pl_tag *tag)
+static bool take_comments(pl_draft *out, pl_tag *tag)
 {
     pl_any any = pl_tag_value(out, tag);
     if (!is_comment_key(pl_word_text(out, tag->key)) ||
@@ -186,7 +186,7 @@ static bool take_comments(pl_output *out, pl_tag *tag)
     return true;
 }
 
-static void list_comments(pl_output *out)
+static void list_comments(pl_draft *out)
 {
     pl_buffer *bytes = pl_fresh_bytes(out);
     size_t start = pl_open_length(bytes, PL_ANY_ARRAY);
@@ -202,7 +202,7 @@ static void list_comments(pl_output *out)
 
 void pl_carry_comments(pl_copier *copier, uint32_t profile)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     out->comments.count = 0;
     PL_EACH_ITEM (row, copier->from->profiles.comments[profile]) {
         pl_word comment = pl_copy_word(copier, copier->from->comments.text[row]);

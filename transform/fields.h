@@ -1,6 +1,6 @@
 /* What is a field in one dialect and an attribute in another.
  *
- * Each function takes a row of the source, whose attributes are in the output's list. If the target
+ * Each function takes a row of the source, whose attributes are in the draft's list. If the target
  * has the field, it returns the value for it and takes that attribute off the list. If not, it
  * returns nothing and sees to it that the attribute is listed. */
 #ifndef PL_TRANSFORM_FIELDS_H
@@ -16,7 +16,7 @@ pl_word pl_carry_text(pl_copier *copier, pl_column column, uint32_t row);
 
 pl_word pl_carry_build_id(pl_copier *copier, uint32_t mapping);
 
-/* The value is left in the output's `comments`. */
+/* The value is left in the draft's `comments`. */
 void pl_carry_comments(pl_copier *copier, uint32_t profile);
 
 #endif

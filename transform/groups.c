@@ -9,7 +9,7 @@
 /* ---- Alignment ---- */
 
 /* Duplicates in a table mean nothing, so rows that differ are compared by content. */
-static bool same_row(pl_source *source, pl_table table, pl_ref a, pl_ref b)
+static bool same_row(pl_dataset_site *source, pl_table table, pl_ref a, pl_ref b)
 {
     if (a == b)
         return true;
@@ -19,7 +19,7 @@ static bool same_row(pl_source *source, pl_table table, pl_ref a, pl_ref b)
     return classes[a] == classes[b];
 }
 
-static bool same_stack(pl_source *source, pl_ref a, pl_ref b)
+static bool same_stack(pl_dataset_site *source, pl_ref a, pl_ref b)
 {
     const pl_span *frames = source->data->stacks.frames;
     return frames[a].count == frames[b].count &&
@@ -31,7 +31,8 @@ static int compare_classes(const void *a, const void *b)
     return PL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-static const uint32_t *sorted_classes(pl_source *source, const pl_ref *attributes, uint32_t count)
+static const uint32_t *sorted_classes(pl_dataset_site *source, const pl_ref *attributes,
+                                      uint32_t count)
 {
     const uint32_t *classes = pl_first_equal(&source->equality, PL_ATTRIBUTES);
     uint32_t *sorted = pl_alloc(source->equality.arena, count, sizeof *sorted);
@@ -41,7 +42,7 @@ static const uint32_t *sorted_classes(pl_source *source, const pl_ref *attribute
     return sorted;
 }
 
-bool pl_same_labels(pl_source *source, pl_column column, pl_span a, pl_span b)
+bool pl_same_labels(pl_dataset_site *source, pl_column column, pl_span a, pl_span b)
 {
     if (a.count != b.count || a.count == 0)
         return a.count == b.count;
@@ -52,7 +53,7 @@ bool pl_same_labels(pl_source *source, pl_column column, pl_span a, pl_span b)
                   sorted_classes(source, attributes + b.start, b.count), size) == 0;
 }
 
-static bool samples_align(pl_source *source, pl_span first, pl_span other)
+static bool samples_align(pl_dataset_site *source, pl_span first, pl_span other)
 {
     const pl_samples *samples = &source->data->samples;
     if (first.count != other.count)
@@ -65,7 +66,7 @@ static bool samples_align(pl_source *source, pl_span first, pl_span other)
 }
 
 /* The columns of the one pprof that `profiles` are by `order`; NULL if they are not. */
-static const pl_value_column *join(pl_source *source, pl_span profiles, pl_any order,
+static const pl_value_column *join(pl_dataset_site *source, pl_span profiles, pl_any order,
                                    pl_arena *arena)
 {
     if (order.kind != PL_ANY_ARRAY || profiles.count < 2)
@@ -92,14 +93,14 @@ static const pl_value_column *join(pl_source *source, pl_span profiles, pl_any o
 typedef struct walk {
     const pl_document *document;
     pl_arena *arena;
-    pl_source *envelope;
+    pl_dataset_site *envelope;
     size_t next_dataset;
     pl_profile_groups groups;
 } walk;
 
-static pl_source *new_source(const pl_dataset *data, pl_arena *arena)
+static pl_dataset_site *new_source(const pl_dataset *data, pl_arena *arena)
 {
-    pl_source *source = PL_NEW(arena, pl_source, 1);
+    pl_dataset_site *source = PL_NEW(arena, pl_dataset_site, 1);
     source->data = data;
     source->unit_keys.arena = arena;
     source->equality = (pl_equality){.data = data, .arena = arena};
@@ -121,7 +122,7 @@ static void add_group(walk *w, pl_profile_group group)
     PL_PUSH(w->arena, w->groups) = kept;
 }
 
-static void add_each(walk *w, pl_source *source, pl_scope_site *scope, pl_span profiles)
+static void add_each(walk *w, pl_dataset_site *source, pl_scope_site *scope, pl_span profiles)
 {
     PL_EACH_ITEM (profile, profiles) {
         uint32_t count = source->data->profiles.sample_types[profile].count;

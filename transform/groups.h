@@ -8,7 +8,7 @@
 
 /* The next three are shared by groups, so that nothing is worked out or reported once for each. */
 
-typedef struct pl_source {
+typedef struct pl_dataset_site {
     const pl_dataset *data;
     size_t group_count;
     pl_numbering unit_keys;  /* the keys of PL_KEY_UNITS */
@@ -16,7 +16,7 @@ typedef struct pl_source {
     pl_equality equality;
     bool is_reported;
     const pl_pprof_builder *reader; /* the last to take from it */
-} pl_source;
+} pl_dataset_site;
 
 typedef struct pl_resource_site {
     uint32_t group;    /* a row of PL_RESOURCE_GROUPS */
@@ -26,7 +26,7 @@ typedef struct pl_resource_site {
 } pl_resource_site;
 
 typedef struct pl_scope_site {
-    pl_source *envelope;
+    pl_dataset_site *envelope;
     pl_resource_site *resource;
     uint32_t group; /* a row of PL_SCOPE_GROUPS */
     pl_str default_type;
@@ -40,7 +40,7 @@ typedef struct pl_value_column {
 } pl_value_column;
 
 struct pl_profile_group {
-    pl_source *source;
+    pl_dataset_site *source;
     pl_scope_site *scope; /* NULL without an envelope */
     pl_span profiles;     /* if several, each has one type, and their samples align */
     uint32_t column_count;
@@ -61,6 +61,6 @@ pl_str pl_default_type(const pl_profile_group *group, bool is_last_implied);
 uint32_t pl_default_column(const pl_profile_group *group, pl_str name);
 
 /* Whether two lists of `column`, which leads to attributes, hold the same ones. */
-bool pl_same_labels(pl_source *source, pl_column column, pl_span a, pl_span b);
+bool pl_same_labels(pl_dataset_site *source, pl_column column, pl_span a, pl_span b);
 
 #endif

@@ -56,13 +56,13 @@ pl_header pl_read_header(pl_copier *copier, uint32_t profile)
     return header;
 }
 
-static void write_text(pl_output *out, pl_column column, uint32_t profile, pl_word text)
+static void write_text(pl_draft *out, pl_column column, uint32_t profile, pl_word text)
 {
     if (text != 0)
         pl_refs(out->data, column)[profile] = pl_string_of(out, text);
 }
 
-void pl_write_header(pl_output *out, uint32_t profile, const pl_header *header)
+void pl_write_header(pl_draft *out, uint32_t profile, const pl_header *header)
 {
     pl_dataset *data = out->data;
     data->profiles.time[profile] = header->time;

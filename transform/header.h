@@ -18,13 +18,13 @@ typedef struct pl_header {
     pl_word doc_url;
 } pl_header;
 
-/* Leaves the profile's attributes in the output's `list`, and its comments in `comments`, as the
+/* Leaves the profile's attributes in the draft's `list`, and its comments in `comments`, as the
  * target would have them. */
 pl_header pl_read_header(pl_copier *copier, uint32_t profile);
 
-void pl_write_header(pl_output *out, uint32_t profile, const pl_header *header);
+void pl_write_header(pl_draft *out, uint32_t profile, const pl_header *header);
 
-/* Adds a column's type to the output's sample types. */
+/* Adds a column's type to the draft's sample types. */
 void pl_copy_type(pl_copier *copier, pl_value_column column);
 
 #endif

@@ -23,7 +23,7 @@ static inline pl_str pl_numbered(const pl_numbering *numbering, uint32_t number)
 }
 
 /* Objects without padding, as a key. */
-static inline pl_str pl_bytes_of(const void *objects, size_t size)
+static inline pl_str pl_key_of(const void *objects, size_t size)
 {
     return (pl_str){objects, size};
 }

@@ -14,7 +14,7 @@ pl_word pl_copy_word(pl_copier *copier, pl_ref string)
                              pl_word_of(copier->out, pl_text(copier->from, string)));
 }
 
-static pl_tag *tag_of_value(pl_output *out, const pl_dataset *from, pl_word key, pl_value value,
+static pl_tag *tag_of_value(pl_draft *out, const pl_dataset *from, pl_word key, pl_value value,
                             pl_word unit)
 {
     out->inlined.size = 0;
@@ -85,7 +85,7 @@ void pl_read_labels(pl_copier *copier, pl_column column, pl_span labels)
 
 void pl_read_sample_labels(pl_copier *copier, uint32_t sample)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     const pl_dataset *from = copier->from;
     pl_read_labels(copier, PL_LABEL_ATTRIBUTE, from->samples.labels[sample]);
     pl_omit(out->omissions, "stack trace ids",
@@ -104,7 +104,7 @@ void pl_read_sample_labels(pl_copier *copier, uint32_t sample)
     }
 }
 
-void pl_list_pairs(pl_output *out, const pl_dataset *from, pl_span pairs)
+void pl_list_pairs(pl_draft *out, const pl_dataset *from, pl_span pairs)
 {
     PL_EACH_ITEM (pair, pairs) {
         pl_word key = pl_word_of(out, pl_pair_key(from, pair));

@@ -27,7 +27,7 @@ static pl_sum total_of(const pl_dataset *from, cell c)
     return total;
 }
 
-static pl_span copy_numbers(pl_output *out, pl_column column, const pl_values *from, pl_span rows)
+static pl_span copy_numbers(pl_draft *out, pl_column column, const pl_values *from, pl_span rows)
 {
     pl_span copies = pl_add_rows(out, pl_columns[column].table, rows.count);
     if (rows.count > 0)
@@ -39,7 +39,7 @@ static pl_span copy_numbers(pl_output *out, pl_column column, const pl_values *f
 /* Adds a sample with the stack, labels and link of the source's. */
 static uint32_t add_sample(pl_copier *copier, uint32_t sample, const pl_tags *defaults)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     pl_samples *to = &out->data->samples;
     uint32_t copy = pl_add_row(out, PL_SAMPLES);
     to->stack[copy] = pl_copy_stack(copier, copier->from->samples.stack[sample]);
@@ -54,7 +54,7 @@ static uint32_t add_sample(pl_copier *copier, uint32_t sample, const pl_tags *de
 }
 
 /* Adds a sample with the stack, labels and link of one that is written. */
-static uint32_t add_twin(pl_output *out, uint32_t twin)
+static uint32_t add_twin(pl_draft *out, uint32_t twin)
 {
     pl_dataset *data = out->data;
     uint32_t copy = pl_add_row(out, PL_SAMPLES);
@@ -115,7 +115,7 @@ bool pl_write_totals(pl_copier *copier, const pl_value_column *columns, uint32_t
 
 pl_span pl_write_rows(pl_copier *copier, const pl_value_column *columns, uint32_t count)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     const pl_dataset *from = copier->from;
     pl_samples *to = &out->data->samples;
     pl_span samples = from->profiles.samples[columns[0].profile];
@@ -161,7 +161,7 @@ static bool is_column_of_counts(const pl_dataset *from, pl_value_column column)
     return must_change;
 }
 
-static pl_span add_ones(pl_output *out, uint32_t count)
+static pl_span add_ones(pl_draft *out, uint32_t count)
 {
     pl_span values = pl_add_rows(out, PL_VALUES, count);
     PL_EACH_ITEM (row, values)
@@ -171,7 +171,7 @@ static pl_span add_ones(pl_output *out, uint32_t count)
 
 pl_span pl_write_events(pl_copier *copier, pl_value_column column, pl_span twins)
 {
-    pl_output *out = copier->out;
+    pl_draft *out = copier->out;
     const pl_dataset *from = copier->from;
     pl_samples *to = &out->data->samples;
     pl_span samples = from->profiles.samples[column.profile];

@@ -4,7 +4,7 @@
 
 typedef struct converter {
     pl_copier copier;
-    pl_output *out;
+    pl_draft *out;
     const pl_dataset *envelope;
     pl_profile_groups groups;
     size_t next_group;
@@ -30,7 +30,7 @@ static void write_identity(converter *c, uint32_t profile, uint32_t copy)
 /* Adds `count` Profiles that have all of the source's but its types and samples. */
 static pl_span add_profiles(converter *c, uint32_t profile, uint32_t count)
 {
-    pl_output *out = c->out;
+    pl_draft *out = c->out;
     pl_profiles *to = &out->data->profiles;
     pl_header header = pl_read_header(&c->copier, profile);
     pl_span copies = pl_add_rows(out, PL_PROFILES, count);
@@ -99,7 +99,7 @@ static bool same_period_type(const pl_dataset *data, pl_span a, pl_span b)
 }
 
 /* Whether the header of `other` has nothing that the header of `first` lacks. */
-static bool adds_nothing(pl_source *source, uint32_t first, uint32_t other)
+static bool adds_nothing(pl_dataset_site *source, uint32_t first, uint32_t other)
 {
     const pl_dataset *data = source->data;
     const pl_profiles *all = &data->profiles;
@@ -139,7 +139,7 @@ static bool can_join(const converter *c, const pl_profile_group *group)
 
 /* ---- Scopes ---- */
 
-static void unlist(pl_output *out, const char *key)
+static void unlist(pl_draft *out, const char *key)
 {
     size_t kept = 0;
     for (size_t i = 0; i < out->list.count; i++)
@@ -149,7 +149,7 @@ static void unlist(pl_output *out, const char *key)
 }
 
 /* Lists what a scope must say about the one group that it holds. */
-static void list_pprof_tags(pl_output *out, const pl_profile_group *group)
+static void list_pprof_tags(pl_draft *out, const pl_profile_group *group)
 {
     bool is_split = pl_follows(out->data, PL_EVENT_VALUES);
     unlist(out, PL_KEY_TYPE_ORDER);
@@ -176,7 +176,7 @@ static void list_pprof_tags(pl_output *out, const pl_profile_group *group)
  * gets the attributes for that. */
 static void open_scope(converter *c, uint32_t group, const pl_profile_group *owner)
 {
-    pl_output *out = c->out;
+    pl_draft *out = c->out;
     const pl_dataset *from = c->envelope;
     pl_dataset *to = out->data;
     uint32_t copy = pl_add_row(out, PL_SCOPE_GROUPS);
@@ -254,7 +254,7 @@ enum {
     LAST_ENTITY_FIELD = 4,
 };
 
-static pl_str known_part(pl_output *out, pl_str entity)
+static pl_str known_part(pl_draft *out, pl_str entity)
 {
     pl_buffer known = {.arena = out->arena};
     pl_wire_field field;
@@ -269,7 +269,7 @@ static pl_str known_part(pl_output *out, pl_str entity)
 
 static pl_span copy_resource(converter *c, uint32_t resource)
 {
-    pl_output *out = c->out;
+    pl_draft *out = c->out;
     const pl_dataset *from = c->envelope;
     pl_dataset *to = out->data;
     uint32_t copy = pl_add_row(out, PL_RESOURCES);
@@ -320,7 +320,7 @@ static bool has_untyped_samples(pl_profile_groups groups)
 pl_dataset *pl_convert_to_otlp(const pl_document *source, const pl_dialect *target,
                                pl_omissions *omissions, pl_arena *arena, const char **refusal)
 {
-    pl_output *out = pl_start_output(target, source->dataset_count > 2, omissions, arena);
+    pl_draft *out = pl_new_draft(target, source->dataset_count > 2, omissions, arena);
     converter c = {.copier = {.out = out},
                    .out = out,
                    .envelope = source->datasets,

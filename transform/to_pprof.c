@@ -7,7 +7,7 @@
 #define SCHEMA_URLS "schema URLs"
 
 struct pl_pprof_builder {
-    pl_output *out;
+    pl_draft *out;
     pl_copier copier;
     pl_str value; /* NULL data if a group is taken whole */
     const pl_resource_site *resource;
@@ -24,7 +24,7 @@ pl_pprof_builder *pl_start_pprof(const pl_dialect *pprof, const char *value,
                                  pl_omissions *omissions, pl_arena *arena)
 {
     pl_pprof_builder *builder = PL_NEW(arena, pl_pprof_builder, 1);
-    builder->out = builder->copier.out = pl_start_output(pprof, value != NULL, omissions, arena);
+    builder->out = builder->copier.out = pl_new_draft(pprof, value != NULL, omissions, arena);
     if (value)
         builder->value = pl_str_of(pl_format(arena, "%s", value));
     return builder;
@@ -32,7 +32,7 @@ pl_pprof_builder *pl_start_pprof(const pl_dialect *pprof, const char *value,
 
 /* ---- The envelope ---- */
 
-static void report_source(pl_omissions *omissions, pl_source *source)
+static void report_source(pl_omissions *omissions, pl_dataset_site *source)
 {
     if (!source->is_reported)
         pl_omit_unknown_fields(omissions, source->data);
@@ -83,7 +83,7 @@ static void enter_resource(pl_pprof_builder *builder, const pl_dataset *data,
     builder->resource = site;
     site->reader = builder;
 
-    pl_output *out = builder->out;
+    pl_draft *out = builder->out;
     report_resource(builder, data, site);
     if (builder->executable == 0)
         builder->executable = pl_word_of(out, site->executable);
@@ -98,7 +98,7 @@ static void enter_resource(pl_pprof_builder *builder, const pl_dataset *data,
 
 static void enter_group(pl_pprof_builder *builder, const pl_profile_group *group)
 {
-    pl_source *source = group->source;
+    pl_dataset_site *source = group->source;
     pl_omissions *omissions = builder->out->omissions;
     report_source(omissions, source);
     if (group->scope) {
@@ -144,7 +144,7 @@ static void merge_period(pl_pprof_builder *builder, const pl_header *next)
     }
 }
 
-static void merge_text(pl_output *out, pl_word *text, pl_word next, const char *what)
+static void merge_text(pl_draft *out, pl_word *text, pl_word next, const char *what)
 {
     if (*text == 0)
         *text = next;
@@ -154,7 +154,7 @@ static void merge_text(pl_output *out, pl_word *text, pl_word next, const char *
 /* The first profile's are kept as they are; later ones add what is new. */
 static void merge_comments(pl_pprof_builder *builder)
 {
-    pl_output *out = builder->out;
+    pl_draft *out = builder->out;
     for (size_t i = 0; i < out->comments.count; i++) {
         pl_word_state *state = pl_state_of(out, out->comments.items[i]);
         if (state->is_comment && builder->profile_count > 0)
@@ -167,7 +167,7 @@ static void merge_comments(pl_pprof_builder *builder)
 
 static void merge_header(pl_pprof_builder *builder, uint32_t profile)
 {
-    pl_output *out = builder->out;
+    pl_draft *out = builder->out;
     pl_header next = pl_read_header(&builder->copier, profile);
     merge_times(builder, &next);
     merge_period(builder, &next);
@@ -227,7 +227,7 @@ static bool is_named(pl_str value, pl_str name, pl_str unit)
 static const char *add_column(pl_pprof_builder *builder, const pl_profile_group *group,
                               pl_value_column column)
 {
-    pl_output *out = builder->out;
+    pl_draft *out = builder->out;
     const pl_dataset *from = group->source->data;
     uint32_t type = pl_type_of(from, column);
     enter_group(builder, group);
@@ -280,7 +280,7 @@ static bool is_same_file(pl_str a, pl_str b)
            (rest == 0 || longer.data[rest - 1] == '/');
 }
 
-static void hoist_main_binary(pl_output *out, pl_str executable)
+static void hoist_main_binary(pl_draft *out, pl_str executable)
 {
     pl_dataset *data = out->data;
     uint32_t row = 1;
@@ -307,7 +307,7 @@ pl_dataset *pl_finish_pprof(pl_pprof_builder *builder)
 {
     if (builder->profile_count == 0)
         return NULL;
-    pl_output *out = builder->out;
+    pl_draft *out = builder->out;
     pl_header header = builder->header;
     if (builder->end > (uint64_t)header.time) {
         uint64_t span = PL_MIN(builder->end - (uint64_t)header.time, (uint64_t)INT64_MAX);

@@ -7,9 +7,9 @@
 /* ---- Repeated keys ---- */
 
 /* The tags with these numbers, which have one key, as one. An array has but one unit. */
-static pl_tag *array_of(pl_output *out, const uint32_t *numbers, size_t count)
+static pl_tag *array_of(pl_draft *out, const uint32_t *numbers, size_t count)
 {
-    uint32_t repeat = pl_number(&out->repeats, pl_bytes_of(numbers, count * sizeof *numbers));
+    uint32_t repeat = pl_number(&out->repeats, pl_key_of(numbers, count * sizeof *numbers));
     if (repeat <= out->arrays.count)
         return out->arrays.items[repeat - 1];
 
@@ -35,7 +35,7 @@ static pl_tag *array_of(pl_output *out, const uint32_t *numbers, size_t count)
 }
 
 /* Leaves each key in the list once, where it first came. */
-static void gather_repeats(pl_output *out)
+static void gather_repeats(pl_draft *out)
 {
     pl_tag **list = out->list.items;
     uint32_t count = (uint32_t)out->list.count;
@@ -73,14 +73,14 @@ static void gather_repeats(pl_output *out)
 
 /* ---- Attributes ---- */
 
-static pl_str value_cell(pl_output *out, const pl_tag *tag)
+static pl_str value_cell(pl_draft *out, const pl_tag *tag)
 {
     pl_append_tag_value(pl_fresh_bytes(out), out, tag);
     return pl_word_text(out, pl_word_of(out, pl_buffer_bytes(&out->bytes)));
 }
 
 /* The first tag of a key that can have a unit decides it for all. */
-static void settle_unit(pl_output *out, const pl_tag *tag)
+static void settle_unit(pl_draft *out, const pl_tag *tag)
 {
     pl_word_state *key = pl_state_of(out, tag->key);
     if (tag->is_string && tag->unit == 0)
@@ -98,7 +98,7 @@ static void settle_unit(pl_output *out, const pl_tag *tag)
     }
 }
 
-static void add_attribute(pl_output *out, const pl_tag *tag)
+static void add_attribute(pl_draft *out, const pl_tag *tag)
 {
     pl_attributes *attributes = &out->data->attributes;
     uint32_t row = pl_add_row(out, PL_ATTRIBUTES);
@@ -115,7 +115,7 @@ static void add_attribute(pl_output *out, const pl_tag *tag)
 
 /* ---- Labels, which hold a string or an integer ---- */
 
-static uint32_t add_label(pl_output *out, const pl_tag *tag)
+static uint32_t add_label(pl_draft *out, const pl_tag *tag)
 {
     uint32_t row = pl_add_row(out, PL_ATTRIBUTES);
     out->data->attributes.key[row] = pl_string_of(out, tag->key);
@@ -123,14 +123,14 @@ static uint32_t add_label(pl_output *out, const pl_tag *tag)
 }
 
 /* pprof drops a label whose string is string 0. */
-static void add_text_label(pl_output *out, const pl_tag *tag, pl_word text)
+static void add_text_label(pl_draft *out, const pl_tag *tag, pl_word text)
 {
     uint32_t row = add_label(out, tag);
     out->data->attributes.text[row] = text ? pl_string_of(out, text) : pl_second_blank(out);
 }
 
 /* It also drops a 0 without a unit, so that gets the unit which pprof assumes for its key. */
-static void add_number_label(pl_output *out, const pl_tag *tag, uint64_t number)
+static void add_number_label(pl_draft *out, const pl_tag *tag, uint64_t number)
 {
     pl_word unit = tag->unit;
     if (number == 0 && unit == 0) {
@@ -157,7 +157,7 @@ static bool is_repeated_label(pl_any any)
 }
 
 /* Returns whether the label holds the tag's unit. */
-static bool add_one_label(pl_output *out, const pl_tag *tag, pl_any any)
+static bool add_one_label(pl_draft *out, const pl_tag *tag, pl_any any)
 {
     if (any.kind == PL_ANY_INT) {
         add_number_label(out, tag, any.number);
@@ -168,7 +168,7 @@ static bool add_one_label(pl_output *out, const pl_tag *tag, pl_any any)
     return false;
 }
 
-static void add_labels(pl_output *out, const pl_tag *tag)
+static void add_labels(pl_draft *out, const pl_tag *tag)
 {
     pl_any any = pl_tag_value(out, tag);
     bool has_unit = false;
@@ -184,7 +184,7 @@ static void add_labels(pl_output *out, const pl_tag *tag)
 
 /* ---- Lists ---- */
 
-pl_span pl_write_labels(pl_output *out, pl_column column)
+pl_span pl_write_labels(pl_draft *out, pl_column column)
 {
     pl_dataset *data = out->data;
     bool has_any_values = pl_has(data, PL_ATTRIBUTE_VALUE);
@@ -210,7 +210,7 @@ pl_span pl_write_labels(pl_output *out, pl_column column)
     return pl_rows_since(out, table, start);
 }
 
-pl_span pl_write_pairs(pl_output *out)
+pl_span pl_write_pairs(pl_draft *out)
 {
     gather_repeats(out);
     pl_span pairs = pl_add_rows(out, PL_PAIRS, out->list.count);

@@ -1,16 +1,16 @@
-#include "transform/output.h"
+#include "transform/draft.h"
 
-static pl_ref add_string(pl_output *out, pl_str text)
+static pl_ref add_string(pl_draft *out, pl_str text)
 {
     uint32_t row = pl_add_row(out, PL_STRINGS);
     out->data->strings.text[row] = text;
     return row;
 }
 
-pl_output *pl_start_output(const pl_dialect *dialect, bool merges, pl_omissions *omissions,
-                           pl_arena *arena)
+pl_draft *pl_new_draft(const pl_dialect *dialect, bool merges, pl_omissions *omissions,
+                       pl_arena *arena)
 {
-    pl_output *out = PL_NEW(arena, pl_output, 1);
+    pl_draft *out = PL_NEW(arena, pl_draft, 1);
     out->data = PL_NEW(arena, pl_dataset, 1);
     out->arena = arena;
     out->omissions = omissions;
@@ -29,7 +29,7 @@ pl_output *pl_start_output(const pl_dialect *dialect, bool merges, pl_omissions 
     return out;
 }
 
-pl_span pl_add_rows(pl_output *out, pl_table table, size_t count)
+pl_span pl_add_rows(pl_draft *out, pl_table table, size_t count)
 {
     pl_reserve_rows(out->data, table, count);
     pl_span rows = {pl_row_count(out->data, table), (uint32_t)count};
@@ -46,17 +46,17 @@ static void describe_row(pl_buffer *key, const pl_dataset *data, pl_table table,
             continue;
         if (info->type != PL_CELL_SPAN) {
             const uint8_t *cells = pl_cells(data, column);
-            pl_append(key, pl_bytes_of(cells + (size_t)row * info->width, info->width));
+            pl_append(key, pl_key_of(cells + (size_t)row * info->width, info->width));
             continue;
         }
         pl_span items = pl_spans(data, column)[row];
-        pl_append(key, pl_bytes_of(&items.count, sizeof items.count));
+        pl_append(key, pl_key_of(&items.count, sizeof items.count));
         PL_EACH_ITEM (item, items)
             describe_row(key, data, info->target, item);
     }
 }
 
-pl_ref pl_settle_row(pl_output *out, pl_table table)
+pl_ref pl_settle_row(pl_draft *out, pl_table table)
 {
     pl_dataset *data = out->data;
     uint32_t row = pl_row_count(data, table) - 1;
@@ -75,7 +75,7 @@ pl_ref pl_settle_row(pl_output *out, pl_table table)
     return first;
 }
 
-pl_word pl_word_of(pl_output *out, pl_str text)
+pl_word pl_word_of(pl_draft *out, pl_str text)
 {
     if (text.size == 0)
         return 0;
@@ -85,7 +85,7 @@ pl_word pl_word_of(pl_output *out, pl_str text)
     return word;
 }
 
-pl_ref pl_string_of(pl_output *out, pl_word word)
+pl_ref pl_string_of(pl_draft *out, pl_word word)
 {
     pl_word_state *state = pl_state_of(out, word);
     if (word != 0 && state->string == PL_UNSET)
@@ -93,14 +93,14 @@ pl_ref pl_string_of(pl_output *out, pl_word word)
     return state->string;
 }
 
-pl_ref pl_second_blank(pl_output *out)
+pl_ref pl_second_blank(pl_draft *out)
 {
     if (out->second_blank == PL_UNSET)
         out->second_blank = add_string(out, (pl_str){0});
     return out->second_blank;
 }
 
-pl_str pl_keep_text(pl_output *out, pl_str text)
+pl_str pl_keep_text(pl_draft *out, pl_str text)
 {
     if (text.size == 0)
         return (pl_str){0};

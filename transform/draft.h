@@ -1,6 +1,6 @@
 /* A dataset under construction, in any dialect. It owns a copy of all that it is given. */
-#ifndef PL_TRANSFORM_OUTPUT_H
-#define PL_TRANSFORM_OUTPUT_H
+#ifndef PL_TRANSFORM_DRAFT_H
+#define PL_TRANSFORM_DRAFT_H
 
 #include "base/buffer.h"
 #include "transform/convert.h"
@@ -34,7 +34,7 @@ typedef struct pl_tag {
 
 typedef PL_VECTOR(pl_tag *) pl_tags;
 
-typedef struct pl_output {
+typedef struct pl_draft {
     pl_dataset *data;
     pl_arena *arena;
     pl_omissions *omissions;
@@ -57,53 +57,53 @@ typedef struct pl_output {
     pl_buffer bytes;
     pl_buffer inlined;
     uint64_t pass;
-} pl_output;
+} pl_draft;
 
 /* With the blank row 0 of each dictionary table. */
-pl_output *pl_start_output(const pl_dialect *dialect, bool merges, pl_omissions *omissions,
-                           pl_arena *arena);
+pl_draft *pl_new_draft(const pl_dialect *dialect, bool merges, pl_omissions *omissions,
+                       pl_arena *arena);
 
 /* Adds rows as pl_reserve_rows() leaves them. It may move the table's columns. */
-pl_span pl_add_rows(pl_output *out, pl_table table, size_t count);
+pl_span pl_add_rows(pl_draft *out, pl_table table, size_t count);
 
-static inline uint32_t pl_add_row(pl_output *out, pl_table table)
+static inline uint32_t pl_add_row(pl_draft *out, pl_table table)
 {
     return pl_add_rows(out, table, 1).start;
 }
 
 /* The rows that a table has gained since it had `start`. */
-static inline pl_span pl_rows_since(const pl_output *out, pl_table table, uint32_t start)
+static inline pl_span pl_rows_since(const pl_draft *out, pl_table table, uint32_t start)
 {
     return (pl_span){start, pl_row_count(out->data, table) - start};
 }
 
-/* The last row of a table; or, if the output merges, an equal earlier one in its stead. The row's
+/* The last row of a table; or, if the draft merges, an equal earlier one in its stead. The row's
  * lists must be the last of their tables, and it may hold no text. */
-pl_ref pl_settle_row(pl_output *out, pl_table table);
+pl_ref pl_settle_row(pl_draft *out, pl_table table);
 
-pl_word pl_word_of(pl_output *out, pl_str text);
+pl_word pl_word_of(pl_draft *out, pl_str text);
 
-static inline pl_str pl_word_text(const pl_output *out, pl_word word)
+static inline pl_str pl_word_text(const pl_draft *out, pl_word word)
 {
     return word ? pl_numbered(&out->words, word) : (pl_str){0};
 }
 
 /* Valid until the next new word. */
-static inline pl_word_state *pl_state_of(const pl_output *out, pl_word word)
+static inline pl_word_state *pl_state_of(const pl_draft *out, pl_word word)
 {
     return &out->word_states.items[word];
 }
 
-pl_ref pl_string_of(pl_output *out, pl_word word);
+pl_ref pl_string_of(pl_draft *out, pl_word word);
 
 /* A reference to an empty string that is not PL_UNSET. */
-pl_ref pl_second_blank(pl_output *out);
+pl_ref pl_second_blank(pl_draft *out);
 
 /* A copy for a text cell. An empty one stays NULL, so that it is not written. */
-pl_str pl_keep_text(pl_output *out, pl_str text);
+pl_str pl_keep_text(pl_draft *out, pl_str text);
 
 /* `bytes`, emptied. */
-static inline pl_buffer *pl_fresh_bytes(pl_output *out)
+static inline pl_buffer *pl_fresh_bytes(pl_draft *out)
 {
     out->bytes.size = 0;
     return &out->bytes;
