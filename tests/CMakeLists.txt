@@ -12,12 +12,21 @@ if(NOT PROFLINT_CMOCKA_DIRECTORY OR NOT PROFLINT_CMOCKA_LIBRARY)
                       "scripts/setup. -DPROFLINT_TESTS=OFF builds without them.")
 endif()
 
+# The OTLP tests reach fields by name, through upb's reflection.
+set(descriptors ${CMAKE_CURRENT_BINARY_DIR}/otlp.binpb)
+file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/otlp/*.proto)
+add_custom_command(OUTPUT ${descriptors}
+  COMMAND ${PROFLINT_PROTOC} -I ${PROJECT_SOURCE_DIR}/proto --include_imports -o ${descriptors}
+          ${schemas}
+  DEPENDS ${schemas} ${PROFLINT_PROTOC}
+  VERBATIM)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.c)
-add_library(proflint_test_support STATIC ${support})
+add_library(proflint_test_support STATIC ${support} ${descriptors})
 target_include_directories(proflint_test_support PUBLIC . ${PROJECT_SOURCE_DIR}/include)
 target_include_directories(proflint_test_support SYSTEM PUBLIC ${PROFLINT_CMOCKA_DIRECTORY})
 target_compile_definitions(proflint_test_support PUBLIC _POSIX_C_SOURCE=200809L
-  PRIVATE SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared")
+  PRIVATE SHARED_FOLDER="${PROJECT_SOURCE_DIR}/../shared" OTLP_DESCRIPTORS="${descriptors}")
 target_link_libraries(proflint_test_support
   PUBLIC proflint_upb proflint_dependencies ${PROFLINT_CMOCKA_LIBRARY} Threads::Threads
   PRIVATE proflint_warnings)
@@ -44,3 +53,6 @@ proflint_add_tests(property proflint::shared)
 proflint_add_tests(shared proflint::shared)
 
 add_subdirectory(cli)
+
+# The benchmark needs upb too, and is built here so that it cannot go stale.
+add_subdirectory(${PROJECT_SOURCE_DIR}/bench ${PROJECT_BINARY_DIR}/bench)

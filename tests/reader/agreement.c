@@ -12,7 +12,7 @@ static void release_workspace(void *space)
     pl_workspace_release(space);
 }
 
-static const pl_dataset *read_by(pl_code_path path, bytes payload)
+static const pl_document *read_by(pl_code_path path, bytes payload)
 {
     pl_workspace *space = NEW(pl_workspace, 1);
     pl_workspace_init(space);
@@ -26,7 +26,7 @@ static const pl_dataset *read_by(pl_code_path path, bytes payload)
     for (pl_damage_kind kind = 0; kind < PL_DAMAGE_KIND_COUNT; kind++)
         EXPECT(kind == PL_DAMAGE_UNKNOWN_FIELD || document->damage[kind].count == 0, "%s",
                document->damage[kind].description);
-    return document->datasets;
+    return document;
 }
 
 #define SAME assert_int_equal
@@ -186,7 +186,7 @@ static void same_cells(const pl_dataset *data, Profile *p)
 static void check_portable(dice *d)
 {
     bytes payload = generate_payload(d);
-    same_cells(read_by(PL_PATH_PORTABLE, payload), parse(payload));
+    same_cells(read_by(PL_PATH_PORTABLE, payload)->datasets, parse(payload));
 }
 
 TEST(the_portable_path_agrees_with_upb)
@@ -197,7 +197,7 @@ TEST(the_portable_path_agrees_with_upb)
 static void check_avx2(dice *d)
 {
     bytes payload = generate_payload(d);
-    same_cells(read_by(PL_PATH_AVX2, payload), parse(payload));
+    same_cells(read_by(PL_PATH_AVX2, payload)->datasets, parse(payload));
 }
 
 /* The same seeds give the same profiles, so the two paths agree with each other too. */
@@ -212,9 +212,10 @@ TEST(the_avx2_path_agrees_with_upb)
 static void check_round_trip(dice *d)
 {
     bytes payload = generate_payload(d);
-    const pl_dataset *data = read_by(pl_choose_code_path(), payload);
+    const pl_document *document = read_by(pl_choose_code_path(), payload);
+    const pl_dataset *data = document->datasets;
     size_t hint = one_in(d, 2) ? payload.size : 0;
-    pl_str written = pl_encode(data, pl_layout_of(PL_FORMAT_PPROF), hint, data->arena);
+    pl_str written = pl_encode(data, document->layout, hint, data->arena);
 
     bytes canonical = serialize(parse(payload));
     assert_true(

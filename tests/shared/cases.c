@@ -1,7 +1,7 @@
-/* Every pprof entry of cases/expected.json holds. */
+/* Every pprof and OTLP entry of cases/expected.json holds. */
 #include "support/json.h"
+#include "support/otlp_run.h"
 #include "support/peer.h"
-#include "support/run.h"
 #include "support/shared.h"
 
 static void check_finding(const cJSON *expected, bytes input)
@@ -38,7 +38,35 @@ static void check_stacks(const cJSON *expected, const meaning *seen)
     assert_int_equal(count, cJSON_GetArraySize(expected));
 }
 
-static void check_repair(const cJSON *expected, bytes input, bool compacts)
+static meaning read_pprof_output(const proflint_report *report, const proflint_options *options)
+{
+    meaning seen = meaning_of(expect_repaired(report, options), NAMES);
+    expect_peer_opens(output_of(report), &seen);
+    return seen;
+}
+
+/* The traces of the last type, without the frame that names it. */
+static meaning read_otlp_output(const proflint_report *report, const proflint_options *options)
+{
+    int layout = layout_named(proflint_report_layout(report, NULL));
+    meaning all = otlp_meaning(expect_written(layout, expect_mended(report, options)), NAMES);
+    expect_totals(report, &all);
+    size_t count = 0;
+    while (proflint_report_total(report, count))
+        count++;
+    const proflint_total *last = proflint_report_total(report, count - 1);
+    assert_non_null(last);
+    meaning seen = stacks_of(&all, text_of("%s/%s", last->type, last->unit));
+    for (trace *t = seen.traces; t < seen.traces + seen.trace_count; t++) {
+        t->frames++;
+        t->depth--;
+    }
+    return seen;
+}
+
+typedef meaning output_reader(const proflint_report *report, const proflint_options *options);
+
+static void check_repair(const cJSON *expected, bytes input, bool compacts, output_reader *read)
 {
     proflint_options *options = new_options();
     proflint_options_set_switch(options, PROFLINT_COMPACT, compacts);
@@ -52,41 +80,50 @@ static void check_repair(const cJSON *expected, bytes input, bool compacts)
         expect_refused(report);
         return;
     }
-    meaning seen = meaning_of(expect_repaired(report, options), NAMES);
+    meaning seen = read(report, options);
     if (!compacts)
         assert_int_equal(same_bytes(output_of(report), input),
                          cJSON_IsTrue(member(expected, "unchanged")));
     if (!cJSON_IsNull(member(expected, "stacks")))
         check_stacks(member(expected, "stacks"), &seen);
-    expect_peer_opens(output_of(report), &seen);
 }
 
-TEST(the_pprof_cases_hold)
+static void check_cases(const char *folder, size_t least, output_reader *read)
 {
     size_t checked = 0;
     for (int i = 0;; i++) {
         end_scope();
-        const cJSON *entry = cJSON_GetArrayItem(
+        const cJSON *item = cJSON_GetArrayItem(
             parse_json((const char *)read_shared("cases/expected.json").data), i);
-        if (!entry)
+        if (!item)
             break;
-        const char *file = member_text(entry, "file");
-        if (strncmp(file, "pprof/", strlen("pprof/")) != 0)
+        const char *file = member_text(item, "file");
+        if (strncmp(file, folder, strlen(folder)) != 0)
             continue;
         add_context("%s", file);
         bytes input = read_shared(text_of("cases/%s", file));
-        check_finding(member(entry, "finding"), input);
-        check_repair(member(entry, "repair"), input, false);
+        check_finding(member(item, "finding"), input);
+        check_repair(member(item, "repair"), input, false, read);
         add_context(", compacted");
-        check_repair(member(entry, "repair"), input, true);
+        check_repair(member(item, "repair"), input, true, read);
         checked++;
     }
-    assert_in_range(checked, 17, SIZE_MAX);
+    assert_in_range(checked, least, SIZE_MAX);
+}
+
+TEST(the_pprof_cases_hold)
+{
+    check_cases("pprof/", 17, read_pprof_output);
+}
+
+TEST(the_otlp_cases_hold)
+{
+    check_cases("otlp/", 12, read_otlp_output);
 }
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(the_pprof_cases_hold)};
+    const struct CMUnitTest tests[] = {CASE(the_pprof_cases_hold), CASE(the_otlp_cases_hold)};
     return has_shared_folder() ? exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL))
                                : EXIT_SKIPPED;
 }

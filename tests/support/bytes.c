@@ -121,6 +121,23 @@ bytes zstd(bytes content, bool declare_size)
     return (bytes){output, size};
 }
 
+bytes unzstd(bytes input)
+{
+    ZSTD_DCtx *context = ZSTD_createDCtx();
+    ZSTD_inBuffer in = {input.data, input.size, 0};
+    builder out = {0};
+    size_t status;
+    do {
+        uint8_t chunk[CHUNK];
+        ZSTD_outBuffer room = {chunk, sizeof chunk, 0};
+        status = ZSTD_decompressStream(context, &room, &in);
+        put(&out, (bytes){chunk, room.pos});
+    } while (!ZSTD_isError(status) && (status != 0 || in.pos < in.size));
+    ZSTD_freeDCtx(context);
+    EXPECT(status == 0, "the bytes are not zstd: %s", ZSTD_getErrorName(status));
+    return built(&out);
+}
+
 bytes gunzip(bytes input)
 {
     if (input.size < 2 || input.data[0] != 0x1f || input.data[1] != 0x8b)

@@ -44,6 +44,9 @@ bytes zstd(bytes content, bool declare_size);
 /* Takes off one gzip layer if there is one, as pprof does. */
 bytes gunzip(bytes input);
 
+/* Takes off one zstd layer, which must be there. */
+bytes unzstd(bytes input);
+
 /* Both end with an uncounted NUL. */
 bytes read_file(const char *path);
 bytes read_to_end(int descriptor);

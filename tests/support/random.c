@@ -67,3 +67,22 @@ size_t *roll_order(dice *d, size_t count)
     }
     return order;
 }
+
+bytes mutate(dice *d, bytes input)
+{
+    static const uint8_t telling[] = {0, 1, 0x7f, 0x80, 0xff};
+    size_t at = roll_below(d, input.size);
+    size_t end = (size_t)roll_between(d, at, at + 16 < input.size ? at + 16 : input.size);
+    switch (roll_below(d, 8)) {
+    case 0:
+        return join(slice(input, 0, at), slice(input, end, input.size));
+    case 1:
+        return join(slice(input, 0, end), slice(input, at, input.size));
+    case 2:
+        return with_byte(input, at, (uint8_t)roll(d));
+    case 3:
+        return with_byte(input, at, PICK(d, telling));
+    default:
+        return with_byte(input, at, (uint8_t)(input.data[at] ^ 1U << roll_below(d, 8)));
+    }
+}

@@ -3,7 +3,7 @@
 #ifndef TESTS_SUPPORT_RANDOM_H
 #define TESTS_SUPPORT_RANDOM_H
 
-#include "support/test.h"
+#include "support/bytes.h"
 
 /* A copy repeats the original's draws. */
 typedef struct dice {
@@ -28,6 +28,9 @@ uint64_t roll_varint(dice *d, size_t size);
 
 /* The numbers below `count`, shuffled. */
 size_t *roll_order(dice *d, size_t count);
+
+/* `input`, which is not empty, with a byte changed or a few dropped or repeated. */
+bytes mutate(dice *d, bytes input);
 
 #define PICK(d, array) ((array)[roll_below(d, COUNT_OF(array))])
 

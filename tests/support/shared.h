@@ -11,4 +11,14 @@ bool has_shared_folder(void);
 /* `path` is within the folder. */
 bytes read_shared(const char *path);
 
+/* A row of a MANIFEST.tsv. */
+typedef struct entry {
+    const char *heading;
+    const char *line;
+} entry;
+
+/* Sets `row` to the entry of that position in corpus/FOLDER. Returns false past the last. */
+bool read_entry(const char *folder, size_t position, entry *row);
+const char *cell(entry row, const char *column);
+
 #endif
