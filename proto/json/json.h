@@ -1,0 +1,41 @@
+/* OTLP/JSON, by way of protobuf: text is transcoded to the wire format and back, so that one
+ * decoder and one encoder serve both. */
+#ifndef PL_PROTO_JSON_JSON_H
+#define PL_PROTO_JSON_JSON_H
+
+#include "base/buffer.h"
+#include "proto/layout.h"
+
+/* A key that no layout defines travels as this field, holding the member's text. */
+#define PL_JSON_MEMBER_FIELD PL_GREATEST_FIELD
+
+/* Whether the first thing in `bytes`, after any BOM and white space, opens an object. */
+bool pl_starts_like_json(pl_str bytes);
+
+/* Whether a text that starts like JSON is OTLP, however faulty. `head` may be just its start. */
+bool pl_is_otlp_json(pl_str head);
+
+/* Transcodes document->text, which is one object, into document->payload in `arena`, and sets
+ * document->layout: to `layout`, or if that is NULL to the newest one that the keys fit. It notes
+ * what is wrong as the document's damage, with descriptions in `notes`. After damage of the kinds
+ * JSON_CUT, JSON_SYNTAX or OVER_LIMIT there is no payload. */
+void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_arena *arena,
+                     pl_arena *notes);
+
+/* The offset in document->text of the key or array element that became the byte of
+ * document->payload at `wire_offset`. */
+size_t pl_json_offset(const pl_document *document, size_t wire_offset, pl_arena *scratch);
+
+typedef struct pl_json_style {
+    const char *indent;  /* one level of it; NULL for a single line */
+    const char *newline; /* "\n" or "\r\n" */
+} pl_json_style;
+
+/* How `text` is laid out. */
+pl_json_style pl_json_style_of(pl_str text, pl_arena *arena);
+
+/* Appends a sound payload as one object, with no newline after it. Unknown fields other than
+ * PL_JSON_MEMBER_FIELD have no place in JSON, and are left out. */
+void pl_wire_to_json(pl_buffer *out, pl_str payload, const pl_layout *layout, pl_json_style style);
+
+#endif
