@@ -17,12 +17,14 @@ void pl_append_base64(pl_buffer *out, pl_str bytes)
     out->size = (size_t)(at - out->data);
 }
 
-/* The value of a digit of either alphabet, or -1. Real data is too random for branches. */
-static int base64_digit(uint8_t c)
+/* The value of each digit of either alphabet, and -1 for other bytes. */
+static void list_digits(int8_t values[UINT8_MAX + 1])
 {
-    return -1 + ((c >= 'A') & (c <= 'Z')) * (c - 'A' + 1) +
-           ((c >= 'a') & (c <= 'z')) * (c - 'a' + 27) + ((c >= '0') & (c <= '9')) * (c - '0' + 53) +
-           ((c == '+') | (c == '-')) * 63 + ((c == '/') | (c == '_')) * 64;
+    memset(values, -1, UINT8_MAX + 1);
+    for (size_t value = 0; alphabet[value]; value++)
+        values[alphabet[value]] = (int8_t)value;
+    values['-'] = values['+'];
+    values['_'] = values['/'];
 }
 
 bool pl_decode_base64(pl_buffer *out, pl_str text)
@@ -32,13 +34,15 @@ bool pl_decode_base64(pl_buffer *out, pl_str text)
     if (text.size % 4 == 1)
         return false;
 
+    int8_t values[UINT8_MAX + 1];
+    list_digits(values);
     uint8_t *at = pl_buffer_reserve(out, text.size / 4 * 3 + 2);
     uint32_t group = 0;
     for (size_t i = 0; i < text.size; i++) {
-        int digit = base64_digit(text.data[i]);
+        int8_t digit = values[text.data[i]];
         if (digit < 0)
             return false;
-        group = group << 6 | (uint32_t)digit;
+        group = group << 6 | (uint8_t)digit;
         if (i % 4 != 0)
             *at++ = (uint8_t)(group >> (6 - 2 * (i % 4)));
     }
