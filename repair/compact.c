@@ -4,8 +4,8 @@
 
 static bool is_owned(const pl_dataset *data, pl_table table)
 {
-    pl_convention convention = data->state[table].convention;
-    return table != PL_PROFILES && (convention == PL_LISTED || convention == PL_INLINED);
+    pl_convention convention = pl_convention_of(data, table);
+    return convention <= PL_INLINED && pl_next_referrer(data, PL_NO_COLUMN, table);
 }
 
 static bool *find_survivors(const pl_dataset *data, pl_table table, const pl_edit_log *log,
@@ -15,7 +15,7 @@ static bool *find_survivors(const pl_dataset *data, pl_table table, const pl_edi
     bool *stays = pl_alloc(scratch, count, sizeof *stays);
     memset(stays, !is_owned(data, table), count);
     if (is_owned(data, table)) {
-        PL_EACH_REFERRER (column, table)
+        PL_EACH_REFERRER (column, data, table)
             pl_mark_targets(data, column, NULL, stays);
         if (pl_tables[table].is_dictionary)
             stays[0] = true;
@@ -48,7 +48,7 @@ static uint32_t *close_gaps(pl_dataset *data, pl_table table, const bool *stays,
 
 static void update_referrers(pl_dataset *data, pl_table table, const uint32_t *new_rows)
 {
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         uint32_t count = pl_cell_count(data, column);
         if (pl_columns[column].type == PL_CELL_REF) {
             pl_ref *refs = pl_refs(data, column);
@@ -96,7 +96,8 @@ void pl_compact(pl_dataset *data, const pl_edit_log *log, pl_arena *scratch)
             continue;
         PL_EACH_COLUMN (column, table) {
             pl_table target = pl_columns[column].target;
-            if (target != PL_NO_TABLE && target != PL_FRAMES && is_owned(data, target))
+            if (pl_has(data, column) && target != PL_NO_TABLE && target != PL_FRAMES &&
+                is_owned(data, target))
                 affected |= PL_TABLE_BIT(target);
         }
     }

@@ -10,6 +10,7 @@ void pl_apply_fixes(pl_editor *edit, const pl_pending_fix *fixes, size_t count)
     for (size_t i = 0; i < count; i++)
         fixes[i].fix->apply(edit, fixes[i].hit);
     pl_book_losses(edit);
+    pl_reshape_samples(edit);
     pl_compact(edit->data, &edit->batch.log, edit->scratch);
     edit->batch = (pl_batch){0};
 }
@@ -46,6 +47,13 @@ pl_ref pl_intern(pl_editor *edit, pl_str text)
 
 void pl_set_text(pl_editor *edit, pl_place place, pl_str text)
 {
+    if (!pl_has(edit->data, place.column))
+        return;
+    if (pl_columns[place.column].type == PL_CELL_TEXT) {
+        text.data = pl_alloc_copy(edit->data->arena, text.data, text.size, text.size, 1);
+        ((pl_str *)pl_cells(edit->data, place.column))[place.row] = text;
+        return;
+    }
     pl_ref string = pl_intern(edit, text);
     pl_refs(edit->data, place.column)[place.row] = string;
 }
@@ -124,7 +132,7 @@ void pl_hoist_row(pl_editor *edit, pl_table table, uint32_t row, uint32_t to)
     pl_move_rows(data, table, to, spare, 1);
     --*pl_row_counter(data, table);
 
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         pl_ref *refs = pl_refs(data, column);
         for (uint32_t user = 0; user < pl_cell_count(data, column); user++)
             refs[user] =
@@ -132,11 +140,19 @@ void pl_hoist_row(pl_editor *edit, pl_table table, uint32_t row, uint32_t to)
     }
 }
 
+void pl_insert_null_row(pl_editor *edit, pl_table table)
+{
+    uint32_t count = pl_append_row(edit->data, table);
+    pl_move_rows(edit->data, table, 1, 0, count);
+    pl_clear_row(edit->data, table, 0);
+    pl_relink_by_position(edit, table, 1);
+}
+
 void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first)
 {
     pl_dataset *data = edit->data;
     uint32_t entries = pl_row_count(data, table) - 1;
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         pl_ref *refs = pl_refs(data, column);
         for (uint32_t user = 0; user < pl_cell_count(data, column); user++) {
             uint64_t written = pl_written(data, table, refs[user]);
@@ -149,7 +165,17 @@ void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first)
 
 void pl_fix_by_unsetting(pl_editor *edit, pl_hit hit)
 {
-    pl_fix_by_hint(edit, (pl_hit){hit.place, 0});
+    pl_table target = pl_columns[hit.place.column].target;
+    if (pl_columns[hit.place.column].type == PL_CELL_TEXT) {
+        pl_set_text(edit, hit.place, (pl_str){0});
+        return;
+    }
+    /* Where nothing can be left out, a blank entry has to mean none. */
+    bool is_optional = target == PL_MAPPINGS || target == PL_LINKS;
+    if (is_optional && pl_follows(edit->data, PL_NO_PRESENCE) &&
+        pl_row_count(edit->data, target) > 1 && !edit->batch.stand_in)
+        edit->batch.stand_in = add_entry(edit->data, target);
+    pl_fix_by_hint(edit, (pl_hit){hit.place, is_optional ? edit->batch.stand_in : 0});
 }
 
 void pl_fix_by_hint(pl_editor *edit, pl_hit hit)
@@ -167,9 +193,23 @@ void pl_fix_by_merging(pl_editor *edit, pl_hit hit)
     pl_merge_row(edit, hit.place.table, hit.place.row, (pl_ref)hit.hint);
 }
 
+static pl_ref unknown_stack(pl_editor *edit)
+{
+    if (!edit->batch.stand_in) {
+        pl_ref location = pl_unknown_location(edit);
+        edit->batch.stand_in = add_entry(edit->data, PL_STACKS);
+        pl_span frames = pl_replace_list(edit, pl_at(PL_STACK_FRAMES, edit->batch.stand_in), 1);
+        edit->data->frames.location[frames.start] = location;
+    }
+    return edit->batch.stand_in;
+}
+
 void pl_fix_by_unknown_frame(pl_editor *edit, pl_hit hit)
 {
-    bool is_location = pl_columns[hit.place.column].target == PL_LOCATIONS;
-    hit.hint = is_location ? pl_unknown_location(edit) : pl_unknown_function(edit);
+    pl_table target = pl_columns[hit.place.column].target;
+    if (target == PL_STACKS)
+        hit.hint = unknown_stack(edit);
+    else
+        hit.hint = target == PL_LOCATIONS ? pl_unknown_location(edit) : pl_unknown_function(edit);
     pl_fix_by_hint(edit, hit);
 }

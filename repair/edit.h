@@ -16,9 +16,12 @@
 typedef struct pl_batch {
     pl_edit_log log;
     pl_marks losses;
-    pl_map strings; /* by hash; made on first use */
+    PL_VECTOR(pl_removal) joins; /* samples whose lists go to their heirs */
+    bool *splits;                /* for each sample; NULL while there are none */
+    pl_map strings;              /* by hash; made on first use */
     pl_ref unknown_function;
     pl_ref unknown_location;
+    pl_ref stand_in; /* the one row that this batch adds for references that lead nowhere */
 } pl_batch;
 
 struct pl_editor {
@@ -42,7 +45,8 @@ void pl_apply_fixes(pl_editor *edit, const pl_pending_fix *fixes, size_t count);
 /* A string with this text, added if there is none. */
 pl_ref pl_intern(pl_editor *edit, pl_str text);
 
-/* Points a cell that refers to strings at `text`. */
+/* Gives a cell a copy of `text`, as a string of the table or inline, whichever the column holds. It
+ * does nothing if the dialect lacks the column. */
 void pl_set_text(pl_editor *edit, pl_place place, pl_str text);
 
 /* The one function named PL_UNKNOWN_NAME, and the one location of nothing but that. */
@@ -64,6 +68,10 @@ void pl_merge_row(pl_editor *edit, pl_table table, uint32_t row, pl_ref heir);
  * same rule do not move. */
 void pl_hoist_row(pl_editor *edit, pl_table table, uint32_t row, uint32_t to);
 
+/* Puts a blank row 0 before all others. References keep their numbers, so each now names the row
+ * that came before its old one. */
+void pl_insert_null_row(pl_editor *edit, pl_table table);
+
 /* Reads every reference to `table` but 0 again, as a position that calls row 1 `first`. */
 void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first);
 
@@ -75,15 +83,19 @@ void pl_lose_through(pl_editor *edit, pl_table table, uint32_t row);
 /* Removes a sample, and books its weight as lost. */
 void pl_drop_sample(pl_editor *edit, uint32_t sample);
 
-/* Adds a sample's values to those of `heir`, and removes it. The sums must fit. */
+/* Gives a sample's values and timestamps to `heir`, and removes it. Values that go with timestamps
+ * are appended. Others are added, and the sums must fit. */
 void pl_merge_sample(pl_editor *edit, uint32_t sample, uint32_t heir);
 
-/* Corrects a value. The total changes with it, and nothing counts as lost. */
-void pl_correct_value(pl_editor *edit, uint32_t sample, uint32_t type, int64_t value);
+/* Makes a sample of each of its values, with the timestamp at the same position. */
+void pl_split_sample(pl_editor *edit, uint32_t sample);
+
+/* Corrects the value at `index`. The total changes with it, and nothing counts as lost. */
+void pl_correct_value(pl_editor *edit, uint32_t sample, uint32_t index, int64_t value);
 
 /* ---- Fixes that many rules share ---- */
 
-/* Unsets the reference, or zeroes the number, at the hit. */
+/* Unsets the reference, or empties the number or text, at the hit. */
 void pl_fix_by_unsetting(pl_editor *edit, pl_hit hit);
 
 /* Stores the hint in the reference, or the number, at the hit. */
@@ -92,7 +104,7 @@ void pl_fix_by_hint(pl_editor *edit, pl_hit hit);
 /* Removes the hit's row; references to it pass to the hint. */
 void pl_fix_by_merging(pl_editor *edit, pl_hit hit);
 
-/* Points the reference at the hit to the unknown function or location. */
+/* Points the reference at the hit to the unknown function, location or stack. */
 void pl_fix_by_unknown_frame(pl_editor *edit, pl_hit hit);
 
 void pl_fix_by_dropping_sample(pl_editor *edit, pl_hit hit);

@@ -3,16 +3,18 @@
 static pl_accounts open_accounts(const pl_dataset *data, uint32_t profile, pl_arena *arena)
 {
     pl_span samples = data->profiles.samples[profile];
-    uint32_t count = data->profiles.sample_types[profile].count;
+    uint32_t types = data->profiles.sample_types[profile].count;
+    uint32_t count = PL_MAX(types, 1);
     PL_EACH_ITEM (sample, samples)
-        count = PL_MAX(count, data->samples.values[sample].count);
+        count = PL_MAX(count,
+                       pl_is_series(data, sample, types) ? 1 : data->samples.values[sample].count);
 
     pl_account *columns = PL_NEW(arena, pl_account, count);
     PL_EACH_ITEM (sample, samples) {
-        for (uint32_t type = 0; type < data->samples.values[sample].count; type++) {
-            int64_t value = pl_sample_value(data, sample, type);
-            pl_sum_add(&columns[type].before, value);
-            pl_sum_add_magnitude(&columns[type].weight, value);
+        pl_entries entries = pl_entries_of(data, sample, types);
+        for (uint32_t i = 0; i < entries.count; i++) {
+            pl_sum_add(&columns[i * entries.stride].before, pl_entry(&entries, i));
+            pl_sum_add_magnitude(&columns[i * entries.stride].weight, pl_entry(&entries, i));
         }
     }
     for (uint32_t type = 0; type < count; type++)

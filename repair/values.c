@@ -1,7 +1,7 @@
 #include "repair/values.h"
 
-/* The accounts of the profile that a sample is in. Profiles hold their samples in order. */
-static pl_account *accounts_of(const pl_editor *edit, uint32_t sample)
+/* A sample's entries, and the accounts of its profile. Profiles hold their samples in order. */
+static pl_account *accounts_of(const pl_editor *edit, uint32_t sample, pl_entries *entries)
 {
     const pl_profiles *profiles = &edit->data->profiles;
     uint32_t low = 0;
@@ -13,6 +13,7 @@ static pl_account *accounts_of(const pl_editor *edit, uint32_t sample)
         else
             low = middle + 1;
     }
+    *entries = pl_entries_of(edit->data, sample, profiles->sample_types[low].count);
     return edit->accounts[low].columns;
 }
 
@@ -39,17 +40,19 @@ void pl_book_losses(pl_editor *edit)
         if (!touched[sample] || *is_lost)
             continue;
         *is_lost = true;
-        pl_account *accounts = accounts_of(edit, sample);
-        for (uint32_t type = 0; type < data->samples.values[sample].count; type++)
-            pl_sum_add_magnitude(&accounts[type].lost, pl_sample_value(data, sample, type));
+        pl_entries entries;
+        pl_account *accounts = accounts_of(edit, sample, &entries);
+        for (uint32_t i = 0; i < entries.count; i++)
+            pl_sum_add_magnitude(&accounts[i * entries.stride].lost, pl_entry(&entries, i));
     }
 }
 
 void pl_drop_sample(pl_editor *edit, uint32_t sample)
 {
-    pl_account *accounts = accounts_of(edit, sample);
-    for (uint32_t type = 0; type < edit->data->samples.values[sample].count; type++)
-        pl_sum_subtract(&accounts[type].expected, pl_sample_value(edit->data, sample, type));
+    pl_entries entries;
+    pl_account *accounts = accounts_of(edit, sample, &entries);
+    for (uint32_t i = 0; i < entries.count; i++)
+        pl_sum_subtract(&accounts[i * entries.stride].expected, pl_entry(&entries, i));
     pl_lose_through(edit, PL_SAMPLES, sample);
     pl_drop_row(edit, PL_SAMPLES, sample);
 }
@@ -57,19 +60,32 @@ void pl_drop_sample(pl_editor *edit, uint32_t sample)
 void pl_merge_sample(pl_editor *edit, uint32_t sample, uint32_t heir)
 {
     pl_dataset *data = edit->data;
-    pl_span sums = data->samples.values[heir];
-    assert(sums.count == data->samples.values[sample].count);
-    for (uint32_t type = 0; type < sums.count; type++)
-        data->values.value[sums.start + type] += pl_sample_value(data, sample, type);
+    bool has_timestamps = data->samples.timestamps[sample].count > 0;
+    if (has_timestamps)
+        PL_PUSH(edit->scratch, edit->batch.joins) = (pl_removal){PL_SAMPLES, sample, heir};
+    if (!has_timestamps || !pl_follows(data, PL_EVENT_VALUES)) {
+        pl_span sums = data->samples.values[heir];
+        assert(sums.count == data->samples.values[sample].count);
+        for (uint32_t type = 0; type < sums.count; type++)
+            data->values.value[sums.start + type] += pl_sample_value(data, sample, type);
+    }
     pl_drop_row(edit, PL_SAMPLES, sample);
 }
 
-void pl_correct_value(pl_editor *edit, uint32_t sample, uint32_t type, int64_t value)
+void pl_split_sample(pl_editor *edit, uint32_t sample)
 {
-    int64_t *cell = &edit->data->values.value[edit->data->samples.values[sample].start + type];
-    pl_sum *expected = &accounts_of(edit, sample)[type].expected;
-    pl_sum_subtract(expected, *cell);
-    pl_sum_add(expected, value);
+    if (!edit->batch.splits)
+        edit->batch.splits = PL_NEW(edit->scratch, bool, edit->data->samples.count);
+    edit->batch.splits[sample] = true;
+}
+
+void pl_correct_value(pl_editor *edit, uint32_t sample, uint32_t index, int64_t value)
+{
+    int64_t *cell = &edit->data->values.value[edit->data->samples.values[sample].start + index];
+    pl_entries entries;
+    pl_account *accounts = accounts_of(edit, sample, &entries);
+    pl_sum_subtract(&accounts[index * entries.stride].expected, *cell);
+    pl_sum_add(&accounts[index * entries.stride].expected, value);
     *cell = value;
 }
 

@@ -7,4 +7,7 @@
 /* Enters in the ledger the samples that this batch has lost, each at most once. */
 void pl_book_losses(pl_editor *edit);
 
+/* Carries out the joins and splits of this batch. */
+void pl_reshape_samples(pl_editor *edit);
+
 #endif

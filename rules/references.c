@@ -3,7 +3,7 @@
 pl_reference_survey pl_survey_references(const pl_dataset *data, pl_table table)
 {
     pl_reference_survey survey = {.least = UINT64_MAX};
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         const pl_ref *refs = pl_refs(data, column);
         uint32_t first = pl_tables[pl_columns[column].table].is_dictionary;
         for (uint32_t row = first; row < pl_cell_count(data, column); row++) {
@@ -21,7 +21,7 @@ bool pl_has_bad_reference(const pl_dataset *data, pl_table table, bool or_unset)
 {
     if (data->state[table].refs_were_sound)
         return false;
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         uint32_t count = pl_cell_count(data, column);
         if (pl_next_outside(pl_refs(data, column), 0, count, or_unset, PL_BROKEN) < count)
             return true;
@@ -31,7 +31,7 @@ bool pl_has_bad_reference(const pl_dataset *data, pl_table table, bool or_unset)
 
 bool pl_is_referred_to_as(const pl_dataset *data, pl_table table, uint64_t number)
 {
-    PL_EACH_REFERRER (column, table)
+    PL_EACH_REFERRER (column, data, table)
         for (uint32_t row = 0; row < pl_cell_count(data, column); row++)
             if (pl_written(data, table, pl_refs(data, column)[row]) == number)
                 return true;
@@ -41,7 +41,7 @@ bool pl_is_referred_to_as(const pl_dataset *data, pl_table table, uint64_t numbe
 pl_missing pl_find_missing(const pl_dataset *data, pl_table table, pl_arena *arena)
 {
     pl_missing missing = {.numbers = pl_map_new(arena, 0), .least = UINT64_MAX};
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         const pl_ref *refs = pl_refs(data, column);
         PL_EACH_BROKEN (row, refs, pl_cell_count(data, column)) {
             uint64_t written = pl_written(data, table, refs[row]);
@@ -55,15 +55,18 @@ pl_missing pl_find_missing(const pl_dataset *data, pl_table table, pl_arena *are
 
 static bool zero_means_row(const pl_dataset *data, pl_column column, uint32_t user, uint32_t row)
 {
-    if (column != PL_LOCATION_MAPPING)
+    if (user == 0 && pl_tables[pl_columns[column].table].is_dictionary)
+        return false;
+    if (column != PL_LOCATION_MAPPING || !pl_has_range(data, row))
         return true;
     uint64_t address = data->locations.address[user];
-    return user != 0 && (address == 0 || !pl_has_range(data, row) || pl_holds(data, row, address));
+    return address == 0 ? pl_convention_of(data, PL_MAPPINGS) == PL_BY_ID
+                        : pl_holds(data, row, address);
 }
 
 void pl_claim_zero_references(pl_dataset *data, pl_table table, uint32_t row)
 {
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         pl_ref *refs = pl_refs(data, column);
         PL_EACH_UNSET (user, refs, pl_cell_count(data, column))
             if (zero_means_row(data, column, user, row))
@@ -76,7 +79,7 @@ void pl_flag_dangling(pl_check *check, pl_table table)
     const pl_dataset *data = check->data;
     if (data->state[table].refs_were_sound)
         return;
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         const pl_ref *refs = pl_refs(data, column);
         PL_EACH_BROKEN (row, refs, pl_cell_count(data, column))
             if (pl_flag(check, 0, pl_at(column, row)))

@@ -112,7 +112,8 @@ static bool lacks(const pl_dataset *data, const use *kind, uint32_t row)
 static bool applies(const pl_dataset *data, const use *kind)
 {
     uint32_t count = 0;
-    for (uint32_t row = 0; row < pl_cell_count(data, kind->column); row++)
+    for (uint32_t row = 0; pl_has(data, kind->column) && row < pl_cell_count(data, kind->column);
+         row++)
         count += lacks(data, kind, row);
     return (kind->must_be_alone ? count == 1 : count > 0) &&
            (kind->shapes & shape_of(data->strings.text[0]));

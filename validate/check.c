@@ -12,6 +12,16 @@ static pl_finding *find_folded(const pl_check *check, const pl_case *kind, pl_ta
     return NULL;
 }
 
+/* A string index inside a value has no field of its own to point at. */
+static pl_place value_around(const pl_dataset *data, uint32_t embedded)
+{
+    uint32_t attribute = pl_first_user(data, PL_ATTRIBUTE_EMBEDDED, embedded);
+    if (attribute != PL_NO_ROW)
+        return pl_at(PL_ATTRIBUTE_VALUE, attribute);
+    uint32_t pair = pl_first_user(data, PL_PAIR_EMBEDDED, embedded);
+    return pair != PL_NO_ROW ? pl_at(PL_PAIR_VALUE, pair) : pl_at_row(PL_ROOTS, 0);
+}
+
 static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place place)
 {
     pl_finding *finding = PL_NEW(check->arena, pl_finding, 1);
@@ -23,7 +33,7 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
                 .origin = check->rule->origin,
                 .path = "",
                 .message = check->rule->summary,
-                .effect = pl_effect_of(kind),
+                .effect = pl_effect_of(kind, check->document->format),
                 .fix = kind->fix.fix_class,
                 .remedy = kind->fix.remedy,
                 .needs = kind->fix.needs,
@@ -31,7 +41,9 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
             },
         .kind = kind,
         .place = place,
+        .dataset = check->data ? (size_t)(check->data - check->document->datasets) : 0,
         .offset = PL_NO_OFFSET,
+        .is_per_table = check->rule->is_per_table,
         .is_hidden = check->choice == PL_IGNORED,
     };
     if (kind->fix.fix_class != PROFLINT_FIX_NONE) {
@@ -41,6 +53,8 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
     }
     if (place.table != PL_NO_TABLE) {
         pl_describe_place(finding, check->arena, check->data, place);
+        if (place.table == PL_EMBEDDED)
+            finding->place = place = value_around(check->data, place.row);
         finding->place.row = pl_origin(check->data, place.table, place.row);
     }
     PL_PUSH(check->arena, check->findings) = finding;
@@ -70,6 +84,8 @@ bool pl_flag_damage(pl_check *check, unsigned case_index, pl_damage_kind kind)
         return false;
     if (pl_flag(check, case_index, PL_NOWHERE)) {
         pl_point_at(check, damage->offset);
+        check->latest->is_in_text = check->document->text.data &&
+                                    (kind >= PL_DAMAGE_NO_LAYOUT || !check->document->payload.data);
         pl_say(check, "%s", damage->description);
         if (damage->advice)
             check->latest->shown.remedy = damage->advice;

@@ -29,6 +29,8 @@ static void check_datasets(const pl_engine *engine, pl_check *check)
 static void run_rule(const pl_engine *engine, pl_check *check, size_t index)
 {
     const pl_rule *rule = engine->catalogue.rules[index];
+    if (rule->is_otlp_only && check->document->format != PL_FORMAT_OTLP)
+        return;
     check->rule = rule;
     check->choice = pl_choice_of(engine->settings, index);
     check->first_finding = check->findings.count;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/utf8.h"
+#include "model/attribute.h"
 #include "model/link.h"
 
 enum {
@@ -22,6 +23,27 @@ void pl_add_detail(pl_finding *finding, pl_arena *arena, const char *label, cons
     proflint_detail *detail = PL_NEW(arena, proflint_detail, 1);
     *detail = (proflint_detail){label, text};
     finding->details[finding->shown.detail_count++] = detail;
+}
+
+static const char *copy_text(const char *text, pl_arena *arena)
+{
+    return text ? pl_format(arena, "%s", text) : NULL;
+}
+
+pl_finding *pl_copy_finding(const pl_finding *finding, pl_arena *arena)
+{
+    pl_finding *copy = pl_alloc_copy(arena, finding, 1, 1, sizeof *copy);
+    proflint_finding *shown = &copy->shown;
+    shown->path = copy_text(shown->path, arena);
+    shown->message = copy_text(shown->message, arena);
+    shown->remedy = copy_text(shown->remedy, arena);
+    shown->needs = copy_text(shown->needs, arena);
+    shown->details = copy->details;
+    shown->detail_count = 0;
+    for (size_t i = 0; i < finding->shown.detail_count; i++)
+        pl_add_detail(copy, arena, finding->details[i]->label,
+                      copy_text(finding->details[i]->text, arena));
+    return copy;
 }
 
 static void add(const describer *d, const char *label, const char *text)
@@ -105,9 +127,30 @@ static void describe_sample(const describer *d, uint32_t sample)
     describe_stack(d, pl_row_of(d->data->samples.stack[sample]), PL_NO_ROW);
 }
 
+static void describe_pair(const describer *d, pl_str key, pl_value value)
+{
+    static const char *const kinds[] = {
+        [PL_ANY_NOTHING] = "nothing", [PL_ANY_DOUBLE] = "a double",
+        [PL_ANY_ARRAY] = "an array",  [PL_ANY_PAIRS] = "a list of pairs",
+        [PL_ANY_BYTES] = "bytes",     [PL_ANY_STRING_INDEX] = "a string index"};
+    pl_any any = pl_resolve_any(d->data, value);
+    const char *shown = kinds[any.kind];
+    if (any.kind == PL_ANY_STRING)
+        shown = pl_format(d->arena, "\"%s\"", pl_excerpt(d->arena, any.content));
+    else if (any.kind == PL_ANY_INT)
+        shown = pl_format(d->arena, "%" PRId64, (int64_t)any.number);
+    else if (any.kind == PL_ANY_BOOL)
+        shown = any.number ? "true" : "false";
+    add(d, "attribute", pl_format(d->arena, "\"%s\" = %s", pl_excerpt(d->arena, key), shown));
+}
+
 static void describe_attribute(const describer *d, uint32_t row)
 {
     const pl_attributes *attributes = &d->data->attributes;
+    if (pl_has(d->data, PL_ATTRIBUTE_VALUE)) {
+        describe_pair(d, pl_attribute_key(d->data, row), pl_attribute_value(d->data, row));
+        return;
+    }
     pl_buffer text = {.arena = d->arena};
     pl_append_format(&text, "\"%s\" =", string_at(d, attributes->key[row]));
     if (attributes->text[row] != PL_UNSET || attributes->number[row] == 0)
@@ -148,8 +191,9 @@ static void describe_location(const describer *d, uint32_t row)
 /* The first place that refers to `place`, or PL_NOWHERE. */
 static pl_place first_user(const pl_dataset *data, pl_place place)
 {
-    PL_EACH_REFERRER (column, place.table) {
-        uint32_t user = pl_first_user(data, column, place.row);
+    PL_EACH_REFERRER (column, data, place.table) {
+        uint32_t user =
+            column == PL_PROFILE_FRAMES ? PL_NO_ROW : pl_first_user(data, column, place.row);
         if (user != PL_NO_ROW)
             return pl_at(column, user);
     }
@@ -173,6 +217,9 @@ static bool describe_row(const describer *d, pl_place place, pl_place below)
     case PL_ATTRIBUTES:
         describe_attribute(d, place.row);
         return false;
+    case PL_PAIRS:
+        describe_pair(d, pl_pair_key(d->data, place.row), pl_pair_value(d->data, place.row));
+        return true;
     case PL_STACKS:
         describe_stack(d, place.row, below.table == PL_FRAMES ? below.row : PL_NO_ROW);
         return true;

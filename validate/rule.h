@@ -12,7 +12,7 @@ typedef struct pl_editor pl_editor;
 /* Rules run by stage, and within a stage by id. A fix takes effect before the next rule runs. */
 typedef enum pl_stage {
     PL_STAGE_INPUT,      /* are the bytes all there? */
-    PL_STAGE_STRINGS,    /* is there a string table, and where does it start? */
+    PL_STAGE_STRINGS,    /* are the tables there, and what is their row 0? */
     PL_STAGE_TABLES,     /* how are the rows numbered? */
     PL_STAGE_SHIFT,      /* do the references count the same way? */
     PL_STAGE_REFERENCES, /* does each one lead somewhere? */
@@ -37,6 +37,8 @@ typedef enum pl_trait {
     PL_LINGERS = 1 << 4,
     /* The fix is a new gzip wrapping around the same payload, and needs no function. */
     PL_REWRAPS = 1 << 5,
+    /* A warning that a conversion mends too, since the reader would not show all the values. */
+    PL_HIDES_DATA = 1 << 6,
 } pl_trait;
 
 /* One occurrence of a fault, as the check hands it to the fix. */
@@ -44,6 +46,12 @@ typedef struct pl_hit {
     pl_place place;
     uint64_t hint; /* whatever the check worked out */
 } pl_hit;
+
+/* For a hint that is the address of something in the check's scratch arena. */
+static inline void *pl_hinted_object(pl_hit hit)
+{
+    return (void *)(uintptr_t)hit.hint; /* NOLINT(performance-no-int-to-ptr) */
+}
 
 typedef struct pl_fix {
     proflint_fix_class fix_class;
@@ -81,6 +89,7 @@ typedef struct pl_rule {
     const char *explanation; /* paragraphs, with a blank line between them */
     pl_stage stage;
     pl_table_set needs; /* its datasets are skipped while these, or the profiles, are in doubt */
+    bool is_otlp_only;  /* no other format has what it checks */
     bool is_per_table;  /* each table gets a finding of its own */
 
     /* Either or both. A check only reads, and reports through validate/check.h. */
@@ -103,9 +112,12 @@ static inline size_t pl_case_count(const pl_rule *rule)
     return count;
 }
 
-static inline const char *pl_effect_of(const pl_case *kind)
+static inline const char *pl_effect_of(const pl_case *kind, pl_file_format format)
 {
-    return kind->effect ? kind->effect : "go tool pprof refuses the file";
+    if (kind->effect)
+        return kind->effect;
+    return format == PL_FORMAT_OTLP ? "backends refuse the payload, or drop its data"
+                                    : "go tool pprof refuses the file";
 }
 
 #endif

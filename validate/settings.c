@@ -26,6 +26,10 @@ const char *pl_fix_needs(const pl_settings *settings, const pl_rule *rule, pl_ch
         if ((kind->traits & PL_WASTE) && !settings->compact)
             return "--compact";
         bool is_plain_note = kind->severity == PROFLINT_NOTE && !(kind->traits & PL_WASTE);
+        bool is_left = settings->is_converting && kind->severity == PROFLINT_WARNING &&
+                       !(kind->traits & PL_HIDES_DATA);
+        if (is_left && !(kind->traits & PL_ON_REQUEST))
+            return "proflint repair";
         if (is_plain_note || (kind->traits & PL_ON_REQUEST))
             return pl_format(arena, "--select %s", rule->id);
     }

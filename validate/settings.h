@@ -31,6 +31,7 @@ typedef struct pl_settings {
     bool lossy;
     bool no_infer;
     bool compact;
+    bool is_converting; /* which mends errors, and leaves the rest as it is */
 
     /* Evidence from outside the file. */
     const struct pl_kind *kind;

@@ -29,7 +29,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     pl_equality equality = {.data = data, .arena = check->scratch};
     for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
-        if (data->state[table].convention == PL_BY_ID && !data->state[table].ids_are_rows &&
+        if (pl_convention_of(data, table) == PL_BY_ID && !data->state[table].ids_are_rows &&
             !pl_is_doubted(check, table))
             check_table(check, &equality, table);
 }

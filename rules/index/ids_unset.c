@@ -54,7 +54,7 @@ static pl_count_from how_references_count(const pl_dataset *data, pl_table table
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
-        if (data->state[table].convention != PL_BY_ID || pl_is_doubted(check, table) ||
+        if (pl_convention_of(data, table) != PL_BY_ID || pl_is_doubted(check, table) ||
             !are_all_unset(data, table))
             continue;
 

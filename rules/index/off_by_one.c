@@ -21,7 +21,7 @@ typedef struct reading {
 static reading start_reading(const pl_dataset *data, pl_table table, pl_arena *arena)
 {
     reading r = {.data = data, .table = table};
-    if (data->state[table].convention == PL_BY_ID && !data->state[table].ids_are_rows)
+    if (pl_convention_of(data, table) == PL_BY_ID && !data->state[table].ids_are_rows)
         r.rows = pl_rows_by_id(data, table, arena);
     return r;
 }
@@ -40,6 +40,7 @@ static uint32_t follow(const reading *r, pl_ref ref)
     uint64_t number = pl_written(r->data, r->table, ref) + (uint64_t)r->offset;
     if (r->rows.slots)
         return pl_map_get(&r->rows, number);
+    number += pl_convention_of(r->data, r->table) == PL_BY_POSITION;
     return number < pl_row_count(r->data, r->table) ? (uint32_t)number : PL_UNSET;
 }
 
@@ -49,7 +50,7 @@ static bool fits(const reading *r, pl_arena *arena)
 {
     uint32_t count = pl_row_count(r->data, r->table);
     bool *is_reached = PL_NEW(arena, bool, count);
-    PL_EACH_REFERRER (column, r->table) {
+    PL_EACH_REFERRER (column, r->data, r->table) {
         const pl_ref *refs = pl_refs(r->data, column);
         for (uint32_t user = 0; user < pl_cell_count(r->data, column); user++) {
             uint32_t row = follow(r, refs[user]);
@@ -131,7 +132,7 @@ static bool reference_confirms(pl_check *check, const reading *shifted)
 
 static pl_place first_bad_reference(const pl_dataset *data, pl_table table)
 {
-    PL_EACH_REFERRER (column, table)
+    PL_EACH_REFERRER (column, data, table)
         PL_EACH_OUTSIDE (row, pl_refs(data, column), pl_cell_count(data, column),
                          is_required(table), PL_BROKEN)
             return pl_at(column, row);
@@ -167,7 +168,7 @@ static void shift(pl_editor *edit, pl_hit hit)
 {
     reading r = start_reading(edit->data, pl_columns[hit.place.column].target, edit->scratch);
     r.offset = (int64_t)hit.hint;
-    PL_EACH_REFERRER (column, r.table) {
+    PL_EACH_REFERRER (column, r.data, r.table) {
         pl_ref *refs = pl_refs(edit->data, column);
         for (uint32_t user = 0; user < pl_cell_count(edit->data, column); user++)
             refs[user] = follow(&r, refs[user]);

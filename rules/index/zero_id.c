@@ -52,7 +52,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
         const pl_table_state *state = &data->state[table];
-        if (state->convention != PL_BY_ID || state->ids_are_rows || pl_is_doubted(check, table))
+        if (pl_convention_of(data, table) != PL_BY_ID || state->ids_are_rows ||
+            pl_is_doubted(check, table))
             continue;
 
         uint32_t first = 0;
@@ -83,7 +84,7 @@ static void fill_the_gap(pl_editor *edit, pl_hit hit)
         pl_relink_by_position(edit, hit.place.table, 1);
         return;
     }
-    PL_EACH_REFERRER (column, hit.place.table) {
+    PL_EACH_REFERRER (column, data, hit.place.table) {
         pl_ref *refs = pl_refs(data, column);
         PL_EACH_BROKEN (user, refs, pl_cell_count(data, column)) {
             pl_ids(data, hit.place.table)[hit.place.row] =

@@ -3,7 +3,14 @@
 enum {
     NAMELESS,
     SYMBOLIZABLE,
+    NULL_ENTRY,
 };
+
+/* Where the file has a null entry, a reference to it does lead somewhere. */
+static unsigned case_for(const pl_dataset *data, unsigned otherwise)
+{
+    return pl_convention_of(data, PL_LOCATIONS) == PL_BY_INDEX ? NULL_ENTRY : otherwise;
+}
 
 static void check_lines(pl_check *check, const pl_dataset *data)
 {
@@ -16,7 +23,7 @@ static void check_lines(pl_check *check, const pl_dataset *data)
                               pl_row_of(locations->mapping[location]) != PL_UNSET;
         PL_EACH_ITEM (line, locations->lines[location])
             if (data->lines.function[line] == PL_UNSET &&
-                pl_flag(check, can_do_without ? SYMBOLIZABLE : NAMELESS,
+                pl_flag(check, case_for(data, can_do_without ? SYMBOLIZABLE : NAMELESS),
                         pl_at(PL_LINE_FUNCTION, line)))
                 pl_say(check, "a line names function 0, which means none");
     }
@@ -26,7 +33,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     if (!data->state[PL_LOCATIONS].refs_were_sound && !pl_is_doubted(check, PL_LOCATIONS))
         PL_EACH_UNSET (frame, data->frames.location, data->frames.count)
-            if (pl_flag(check, NAMELESS, pl_at(PL_FRAME_LOCATION, frame)))
+            if (pl_flag(check, case_for(data, NAMELESS), pl_at(PL_FRAME_LOCATION, frame)))
                 pl_say(check, "a stack names location 0, which means none");
     if (!data->state[PL_FUNCTIONS].refs_were_sound && !pl_is_doubted(check, PL_FUNCTIONS) &&
         !pl_is_doubted(check, PL_LINES))
@@ -59,6 +66,13 @@ const pl_rule pl_rule_index_zero_reference = {
             .traits = PL_REFUSED,
             .fix = PL_SAFE(pl_fix_by_merging,
                            "drop the line, and leave the address to be symbolized"),
+        },
+        [NULL_ENTRY] = {
+            .when = "from OTLP 1.8, it names the null entry",
+            .severity = PROFLINT_WARNING,
+            .effect = "the frame shows without a name",
+            .fix = PL_BY_HAND("have the producer leave out a frame or line that it cannot "
+                              "describe"),
         },
     },
 };

@@ -6,10 +6,16 @@ enum {
     BAD_NUMBER,
 };
 
+/* Damage there can hide whole tables. */
+#define ENVELOPE (PL_TABLE_BIT(PL_PROFILES) - 1)
+
 static void check_document(pl_check *check, const pl_document *document)
 {
+    if (document->damage[PL_DAMAGE_NO_LAYOUT].count > 0)
+        return;
     if (pl_flag_damage(check, FIELD, PL_DAMAGE_BAD_FIELD))
-        pl_doubt(check, document->damaged_tables);
+        pl_doubt(check,
+                 document->damaged_tables & ENVELOPE ? PL_ALL_TABLES : document->damaged_tables);
     if (pl_flag_damage(check, FRAMING, PL_DAMAGE_BAD_FRAMING))
         pl_doubt(check, PL_ALL_TABLES);
     pl_flag_damage(check, BAD_NUMBER, PL_DAMAGE_BAD_NUMBER);

@@ -29,7 +29,7 @@ static uint32_t count_parts(const pl_dataset *data)
 /* Profiles without a time have no field that gives them away. */
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    uint32_t parts = data->state[PL_LOCATIONS].convention == PL_BY_ID ? count_parts(data) : 1;
+    uint32_t parts = pl_convention_of(data, PL_LOCATIONS) == PL_BY_ID ? count_parts(data) : 1;
     if (parts < 2)
         return;
     if (pl_flag(check, 0, pl_at_row(PL_SAMPLE_TYPES, data->sample_types.count / parts)))
@@ -55,7 +55,7 @@ const pl_rule pl_rule_input_concatenated = {
     .cases = {{
         .severity = PROFLINT_ERROR,
         .traits = PL_REFUSED,
-        .fix = PL_BY_HAND("write each profile to a file of its own; `go tool pprof -proto A B` "
-                          "merges them"),
+        .fix = PL_BY_HAND("write each profile to a file or record of its own; `go tool pprof "
+                          "-proto A B` merges them"),
     }},
 };

@@ -3,7 +3,8 @@
 static void check_document(pl_check *check, const pl_document *document)
 {
     (void)document;
-    pl_flag_damage(check, 0, PL_DAMAGE_OVER_LIMIT);
+    if (pl_flag_damage(check, 0, PL_DAMAGE_OVER_LIMIT))
+        pl_doubt(check, PL_ALL_TABLES);
 }
 
 /* clang-format off */
@@ -14,7 +15,9 @@ const pl_rule pl_rule_input_limit = {
     .explanation =
         "An input may be 1 GiB, before and after unpacking, unless --max-size says otherwise. A "
         "run may use eight times that size plus 64 MiB of memory, and unwrap eight layers. The "
-        "size of a compressed stream is measured before memory is set aside for it.",
+        "size of a compressed stream is measured before memory is set aside for it. In a file of "
+        "several records the limits hold for each. An OTLP value may nest 64 deep, and stacks "
+        "that are slices of one list may have 256 frames for each byte of the payload.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
     .cases = {{

@@ -20,6 +20,6 @@ const pl_rule pl_rule_input_not_a_profile = {
     .cases = {{
         .severity = PROFLINT_ERROR,
         .traits = PL_REFUSED,
-        .effect = "a reader of pprof's protobuf refuses the file",
+        .effect = "readers of pprof and of OTLP refuse the file",
     }},
 };

@@ -15,7 +15,8 @@ static void check_document(pl_check *check, const pl_document *document)
 {
     (void)document;
     if (pl_flag_damage(check, CUT, PL_DAMAGE_STREAM_CUT) ||
-        pl_flag_damage(check, CUT, PL_DAMAGE_PAYLOAD_CUT))
+        pl_flag_damage(check, CUT, PL_DAMAGE_PAYLOAD_CUT) ||
+        pl_flag_damage(check, CUT, PL_DAMAGE_JSON_CUT))
         pl_doubt(check, PL_ALL_TABLES);
     else
         pl_flag_damage(check, NO_TRAILER, PL_DAMAGE_TRAILER_CUT);
@@ -40,7 +41,7 @@ static bool runs_on(const pl_dataset *data, pl_table table, pl_arena *scratch)
     uint64_t end = pl_row_count(data, table);
     if (end == 1)
         return true;
-    if (state->convention == PL_BY_ID && !state->ids_are_rows)
+    if (pl_convention_of(data, table) == PL_BY_ID && !state->ids_are_rows)
         return false;
 
     /* Indices that are one too high overrun the table without anything being lost. */

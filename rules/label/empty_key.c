@@ -2,10 +2,20 @@
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    PL_EACH_ENTRY (row, data->attributes)
-        if (pl_is_blank(data, data->attributes.key[row]) &&
-            pl_flag(check, 0, pl_at(PL_ATTRIBUTE_KEY, row)))
-            pl_say(check, "the label has no key");
+    const pl_attributes *attributes = &data->attributes;
+    pl_column key = pl_has(data, PL_ATTRIBUTE_KEY) ? PL_ATTRIBUTE_KEY : PL_ATTRIBUTE_INLINE_KEY;
+    bool is_table = pl_convention_of(data, PL_ATTRIBUTES) != PL_INLINED;
+    PL_EACH_ENTRY (row, *attributes) {
+        /* A wholly blank entry of a table is a placeholder. */
+        if (pl_is_blank(data, attributes->key[row]) && attributes->inline_key[row].size == 0 &&
+            !(is_table && pl_is_blank_row(data, PL_ATTRIBUTES, row)) &&
+            pl_flag(check, 0, pl_at(key, row)))
+            pl_say(check, "the %s has no key", is_table ? "attribute" : "label");
+    }
+    PL_EACH_ROW (row, data->pairs)
+        if (data->pairs.inline_key[row].size == 0 && pl_is_blank(data, data->pairs.key[row]) &&
+            pl_flag(check, 0, pl_at(PL_PAIR_INLINE_KEY, row)))
+            pl_say(check, "the attribute has no key");
 }
 
 static void name_key(pl_editor *edit, pl_hit hit)

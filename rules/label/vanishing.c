@@ -3,6 +3,8 @@
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     const pl_attributes *attributes = &data->attributes;
+    if (!pl_has(data, PL_ATTRIBUTE_TEXT))
+        return;
     PL_EACH_ENTRY (row, *attributes)
         if (attributes->text[row] == PL_UNSET && attributes->number[row] == 0 &&
             attributes->unit[row] == PL_UNSET && pl_flag(check, 0, pl_at_row(PL_ATTRIBUTES, row)))

@@ -37,6 +37,9 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         uint64_t address = data->locations.address[row];
         if (pl_holds(data, mapping, address) || address == 0 || !pl_has_range(data, mapping))
             continue;
+        /* OTLP counts the limit as inside. */
+        if (address == data->mappings.limit[mapping] && !pl_follows(data, PL_READ_BY_PPROF))
+            continue;
         if (!is_relative)
             is_relative = find_file_relative(data, check->scratch);
 

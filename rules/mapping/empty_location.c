@@ -1,12 +1,19 @@
+#include "model/reach.h"
 #include "validate/check.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     const pl_locations *locations = &data->locations;
-    PL_EACH_ENTRY (row, *locations)
-        if (locations->lines[row].count == 0 && locations->address[row] == 0 &&
-            pl_flag(check, 0, pl_at_row(PL_LOCATIONS, row)))
+    const bool *is_used = NULL;
+    PL_EACH_ENTRY (row, *locations) {
+        if (locations->lines[row].count > 0 || locations->address[row] != 0)
+            continue;
+        /* Producers keep a blank one as a placeholder. */
+        if (!is_used)
+            is_used = pl_used_rows(data, check->scratch).rows[PL_LOCATIONS];
+        if (is_used[row] && pl_flag(check, 0, pl_at_row(PL_LOCATIONS, row)))
             pl_say(check, "the location has neither an address nor a line");
+    }
 }
 
 /* clang-format off */

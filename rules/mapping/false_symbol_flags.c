@@ -1,3 +1,4 @@
+#include "model/attribute.h"
 #include "repair/edit.h"
 
 enum {
@@ -12,9 +13,23 @@ typedef struct tally {
     uint32_t unsymbolized;
 } tally;
 
-/* The first flag that makes a symbolizer skip the mapping, or PL_NO_COLUMN. */
-static pl_column first_claim(const pl_mappings *mappings, uint32_t row)
+/* From OTLP 1.8 the flags are attributes. */
+static bool is_flag(const pl_dataset *data, uint32_t label, bool or_inline_frames)
 {
+    static const char *const keys[] = {PL_KEY_HAS_INLINE_FRAMES, PL_KEY_HAS_FUNCTIONS,
+                                       PL_KEY_HAS_FILENAMES, PL_KEY_HAS_LINE_NUMBERS, NULL};
+    uint32_t attribute = pl_row_of(data->labels.attribute[label]);
+    return pl_str_is_one_of(pl_attribute_key(data, attribute), keys + !or_inline_frames) &&
+           pl_parse_any(data->attributes.value[attribute]).number != 0;
+}
+
+/* The first flag that makes a symbolizer skip the mapping, or PL_NO_COLUMN. */
+static pl_column first_claim(const pl_dataset *data, uint32_t row)
+{
+    const pl_mappings *mappings = &data->mappings;
+    PL_EACH_ITEM (label, mappings->labels[row])
+        if (is_flag(data, label, false))
+            return PL_MAPPING_LABELS;
     if (mappings->has_functions[row])
         return PL_MAPPING_HAS_FUNCTIONS;
     if (mappings->has_filenames[row])
@@ -35,9 +50,9 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 
     PL_EACH_ENTRY (row, data->mappings) {
-        pl_column claim = first_claim(&data->mappings, row);
         tally seen = tallies[row];
-        if (claim == PL_NO_COLUMN || seen.unsymbolized == 0)
+        pl_column claim = seen.unsymbolized > 0 ? first_claim(data, row) : PL_NO_COLUMN;
+        if (claim == PL_NO_COLUMN)
             continue;
         unsigned kind = seen.symbolized < seen.unsymbolized ? FEW_SYMBOLIZED : SOME_LACKING;
         if (pl_flag(check, seen.symbolized == 0 ? NONE_SYMBOLIZED : kind, pl_at(claim, row)))
@@ -55,6 +70,9 @@ static void clear_flags(pl_editor *edit, pl_hit hit)
     mappings->has_filenames[hit.place.row] = false;
     mappings->has_line_numbers[hit.place.row] = false;
     mappings->has_inline_frames[hit.place.row] = false;
+    PL_EACH_ITEM (label, mappings->labels[hit.place.row])
+        if (is_flag(edit->data, label, true))
+            pl_drop_row(edit, PL_LABELS, label);
 }
 
 #define EFFECT "symbolizers skip the mapping, so those frames stay nameless"

@@ -4,6 +4,7 @@ enum {
     LIMIT_IS_SIZE,
     SWAPPED,
     UNEXPLAINED,
+    EMPTY,
 };
 
 /* The addresses that a mapping's locations have, other than 0. */
@@ -40,6 +41,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     PL_EACH_ENTRY (row, data->mappings) {
         uint64_t start = data->mappings.start[row];
         uint64_t limit = data->mappings.limit[row];
+        if (start == limit && start != 0 && pl_flag(check, EMPTY, pl_at(PL_MAPPING_LIMIT, row)))
+            pl_say(check, "the mapping starts and ends at 0x%" PRIx64, start);
         if (start <= limit)
             continue;
         if (!extents)
@@ -101,6 +104,11 @@ const pl_rule pl_rule_mapping_inverted_range = {
             .severity = PROFLINT_WARNING,
             .effect = EFFECT,
             .fix = PL_LOSSY(clear, "clear the range"),
+        },
+        [EMPTY] = {
+            .when = "it ends where it starts, and that is not 0",
+            .severity = PROFLINT_NOTE,
+            .effect = "no address lies in the mapping, and profcheck refuses it",
         },
     },
 };

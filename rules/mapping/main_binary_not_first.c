@@ -21,8 +21,8 @@ static bool is_no_program(pl_str path)
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     const pl_ref *paths = data->mappings.filename;
-    if (data->mappings.count < 3 || pl_text(data, paths[1]).size == 0 ||
-        !is_no_program(pl_text(data, paths[1])))
+    if (pl_convention_of(data, PL_MAPPINGS) == PL_BY_INDEX || data->mappings.count < 3 ||
+        pl_text(data, paths[1]).size == 0 || !is_no_program(pl_text(data, paths[1])))
         return;
 
     uint32_t program = PL_UNSET;

@@ -10,8 +10,12 @@ enum {
 static bool are_the_same(const pl_dataset *data, uint32_t a, uint32_t b)
 {
     const pl_mappings *m = &data->mappings;
-    return m->start[a] == m->start[b] && m->limit[a] == m->limit[b] &&
-           m->offset[a] == m->offset[b] &&
+    pl_str labels_a = {(const uint8_t *)(data->labels.attribute + m->labels[a].start),
+                       m->labels[a].count * sizeof(pl_ref)};
+    pl_str labels_b = {(const uint8_t *)(data->labels.attribute + m->labels[b].start),
+                       m->labels[b].count * sizeof(pl_ref)};
+    return pl_str_equal(labels_a, labels_b) && m->start[a] == m->start[b] &&
+           m->limit[a] == m->limit[b] && m->offset[a] == m->offset[b] &&
            pl_str_equal(pl_text(data, m->filename[a]), pl_text(data, m->filename[b])) &&
            pl_str_equal(pl_text(data, m->build_id[a]), pl_text(data, m->build_id[b])) &&
            pl_str_equal(pl_unknown_fields(data, PL_MAPPINGS, a),

@@ -1,11 +1,16 @@
 #include "model/equal.h"
 #include "repair/edit.h"
 
-/* Adds a sample's values to the running sums of `heir`, unless one would overflow. */
+/* Whether a sample can join `heir`: they have one shape, and no running sum would overflow. */
 static bool absorb(const pl_dataset *data, int64_t *sums, uint32_t sample, uint32_t heir)
 {
     pl_span from = data->samples.values[sample];
     pl_span to = data->samples.values[heir];
+    bool is_timed = data->samples.timestamps[sample].count > 0;
+    if (is_timed != (data->samples.timestamps[heir].count > 0))
+        return false;
+    if (pl_follows(data, PL_EVENT_VALUES) && is_timed)
+        return (from.count > 0) == (to.count > 0);
     if (from.count != to.count)
         return false;
     for (uint32_t i = 0; i < from.count; i++) {

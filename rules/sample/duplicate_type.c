@@ -44,7 +44,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     PL_EACH_ROW (profile, data->profiles) {
         pl_span rows = data->profiles.sample_types[profile];
-        if (rows.count < 2)
+        if (rows.count < 2 || !pl_follows(data, PL_READ_BY_PPROF))
             continue;
         const uint32_t *firsts = find_namesakes(data, rows, check->scratch);
         unsigned kind = has_unique_name(rows, firsts, check->scratch) ? SOME_LEFT : NONE_LEFT;
@@ -84,6 +84,7 @@ const pl_rule pl_rule_sample_duplicate_type = {
         [SOME_LEFT] = {
             .when = "another type has a name of its own",
             .severity = PROFLINT_WARNING,
+            .traits = PL_HIDES_DATA,
             .effect = "go tool pprof drops both columns",
             .fix = PL_SAFE(add_number, REMEDY),
         },

@@ -11,7 +11,10 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         if (data->profiles.sample_types[profile].count > 0)
             continue;
         pl_span samples = data->profiles.samples[profile];
+        if (samples.count == 0 && !pl_follows(data, PL_READ_BY_PPROF))
+            continue;
         uint32_t columns = samples.count > 0 ? data->samples.values[samples.start].count : 0;
+        columns = pl_follows(data, PL_EVENT_VALUES) ? 1 : columns;
         pl_known_types given = pl_given_types(check->settings, check->scratch);
         bool fits = given.source && (samples.count == 0 || given.count == columns);
 
@@ -34,7 +37,7 @@ const pl_rule pl_rule_sample_no_types = {
     .origin = PROFLINT_SPEC,
     .summary = "a profile without sample types",
     .explanation =
-        "Sample types say what the values measure, and even a profile with no samples needs them. "
+        "Sample types say what the values measure, and even a pprof with no samples needs them. "
         "--kind or --reference can supply them, if they are as many as the samples' values.",
     .stage = PL_STAGE_SCALES,
     .needs = PL_TABLE_BIT(PL_SAMPLE_TYPES),

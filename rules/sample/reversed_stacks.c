@@ -97,13 +97,12 @@ static void reverse_all(pl_editor *edit, pl_hit hit)
     (void)hit;
     const pl_dataset *data = edit->data;
     PL_EACH_ENTRY (stack, data->stacks) {
-        pl_span span = data->stacks.frames[stack];
-        pl_ref *frames = data->frames.location + span.start;
-        for (uint32_t i = 0; i < span.count / 2; i++) {
-            pl_ref swapped = frames[i];
-            frames[i] = frames[span.count - 1 - i];
-            frames[span.count - 1 - i] = swapped;
-        }
+        /* Into new rows, since stacks may share theirs. */
+        pl_span old = data->stacks.frames[stack];
+        pl_span reversed = pl_replace_list(edit, pl_at(PL_STACK_FRAMES, stack), old.count);
+        for (uint32_t i = 0; i < old.count; i++)
+            data->frames.location[reversed.start + i] =
+                data->frames.location[old.start + old.count - 1 - i];
     }
 }
 

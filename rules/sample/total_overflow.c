@@ -17,10 +17,11 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     PL_EACH_ROW (profile, data->profiles) {
         pl_span types = data->profiles.sample_types[profile];
         pl_sum *totals = PL_NEW(check->scratch, pl_sum, types.count);
-        PL_EACH_ITEM (sample, data->profiles.samples[profile])
-            for (uint32_t type = 0; type < PL_MIN(types.count, data->samples.values[sample].count);
-                 type++)
-                pl_sum_add(&totals[type], pl_sample_value(data, sample, type));
+        PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
+            pl_entries entries = pl_entries_of(data, sample, types.count);
+            for (uint32_t i = 0; i < entries.count && i * entries.stride < types.count; i++)
+                pl_sum_add(&totals[i * entries.stride], pl_entry(&entries, i));
+        }
 
         for (uint32_t type = 0; type < types.count; type++)
             if (!pl_sum_fits_int64(totals[type]) &&

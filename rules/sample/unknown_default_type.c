@@ -3,6 +3,11 @@
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     PL_EACH_ROW (profile, data->profiles) {
+        int64_t position = data->profiles.default_position[profile];
+        if (position != 0 && (uint64_t)position >= data->profiles.sample_types[profile].count &&
+            pl_flag(check, 0, pl_at(PL_PROFILE_DEFAULT_POSITION, profile)))
+            pl_say(check, "there is no sample type %" PRId64 " to be the default", position);
+
         pl_ref wanted = data->profiles.default_type[profile];
         bool is_found = pl_text(data, wanted).size == 0;
         PL_EACH_ITEM (row, data->profiles.sample_types[profile])

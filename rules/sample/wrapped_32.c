@@ -1,3 +1,4 @@
+#include "model/attribute.h"
 #include "repair/edit.h"
 #include "rules/units.h"
 
@@ -19,9 +20,10 @@ static bool has_only_wrapped_negatives(pl_check *check, uint32_t profile)
     bool *is_negative = PL_NEW(check->scratch, bool, types.count);
     bool *is_wide = PL_NEW(check->scratch, bool, types.count);
     PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
-        for (uint32_t type = 0; type < PL_MIN(types.count, data->samples.values[sample].count);
-             type++) {
-            int64_t value = pl_sample_value(data, sample, type);
+        pl_entries entries = pl_entries_of(data, sample, types.count);
+        for (uint32_t i = 0; i < entries.count && i * entries.stride < types.count; i++) {
+            size_t type = i * entries.stride;
+            int64_t value = pl_entry(&entries, i);
             if (value < 0 && (value > MILDEST_WRAP || value < INT32_MIN))
                 return false;
             is_negative[type] |= value < 0;
@@ -45,7 +47,7 @@ static bool has_negative_value(const pl_dataset *data)
 static bool is_diff(const pl_dataset *data)
 {
     PL_EACH_ENTRY (row, data->attributes)
-        if (pl_str_is(pl_text(data, data->attributes.key[row]), "pprof::base"))
+        if (pl_str_is(pl_attribute_key(data, row), "pprof::base"))
             return true;
     return false;
 }
@@ -60,10 +62,11 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         uint32_t types = data->profiles.sample_types[profile].count;
         PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
             pl_span values = data->samples.values[sample];
-            for (uint32_t type = 0; type < PL_MIN(types, values.count); type++) {
-                int64_t value = pl_sample_value(data, sample, type);
-                if (value < 0 &&
-                    pl_flag_hint(check, 0, pl_at(PL_VALUE, values.start + type), sample))
+            uint32_t count =
+                pl_is_series(data, sample, types) ? values.count : PL_MIN(types, values.count);
+            for (uint32_t i = 0; i < count; i++) {
+                int64_t value = data->values.value[values.start + i];
+                if (value < 0 && pl_flag_hint(check, 0, pl_at(PL_VALUE, values.start + i), sample))
                     pl_say(check,
                            "%" PRId64 " looks like %" PRIu32
                            " passed through a signed 32-bit integer",
@@ -76,8 +79,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 static void unwrap(pl_editor *edit, pl_hit hit)
 {
     uint32_t sample = (uint32_t)hit.hint;
-    uint32_t type = hit.place.row - edit->data->samples.values[sample].start;
-    pl_correct_value(edit, sample, type, (uint32_t)pl_sample_value(edit->data, sample, type));
+    uint32_t index = hit.place.row - edit->data->samples.values[sample].start;
+    pl_correct_value(edit, sample, index, (uint32_t)edit->data->values.value[hit.place.row]);
 }
 
 /* clang-format off */

@@ -28,7 +28,8 @@ static double nameless_percent(const pl_dataset *data)
     pl_sum nameless = {0};
     pl_sum all = {0};
     PL_EACH_ROW (sample, data->samples) {
-        int64_t value = pl_sample_value(data, sample, data->samples.values[sample].count - 1);
+        pl_entries entries = pl_entries_of(data, sample, 0);
+        int64_t value = entries.count > 0 ? pl_entry(&entries, entries.count - 1) : 0;
         pl_sum_add_magnitude(&all, value);
         if (ends_nameless(data, pl_sample_frames(data, sample)))
             pl_sum_add_magnitude(&nameless, value);

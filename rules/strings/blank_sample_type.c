@@ -28,7 +28,7 @@ static void check_profile(pl_check *check, const pl_dataset *data, uint32_t prof
     for (uint32_t i = 0; fits && i < given.count; i++)
         fits = given.types[i].unit.size > 0;
     unsigned kind = fits ? RESTORABLE : UNDECIDED;
-    if (nameless > 1 && nameless == rows.count)
+    if (pl_follows(data, PL_READ_BY_PPROF) && nameless > 1 && nameless == rows.count)
         kind = fits ? RESTORABLE_AND_REFUSED : UNDECIDED_AND_REFUSED;
 
     if (pl_flag_hint(check, kind, first, profile)) {

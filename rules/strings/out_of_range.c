@@ -3,7 +3,7 @@
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    PL_EACH_REFERRER (column, PL_STRINGS) {
+    PL_EACH_REFERRER (column, data, PL_STRINGS) {
         const pl_ref *refs = pl_refs(data, column);
         PL_EACH_BROKEN (row, refs, pl_cell_count(data, column))
             if (pl_flag(check, 0, pl_at(column, row)))
@@ -24,8 +24,13 @@ static const char *placeholder(const pl_editor *edit, pl_place place)
                    ? ""
                    : "unknown";
     case PL_ATTRIBUTE_KEY:
+    case PL_OLD_LABEL_KEY:
         return "unknown";
+    case PL_PAIR_KEY:
+        return data->pairs.inline_key[place.row].size > 0 ? "" : "unknown";
     case PL_ATTRIBUTE_TEXT:
+    case PL_OLD_LABEL_TEXT:
+    case PL_EMBEDDED_TEXT:
         return PL_UNKNOWN_NAME;
     case PL_FUNCTION_NAME:
         return pl_text(data, data->functions.system_name[place.row]).size > 0 ? ""

@@ -55,10 +55,7 @@ static void move_string_zero(pl_editor *edit, pl_hit hit)
 static void insert_empty_string(pl_editor *edit, pl_hit hit)
 {
     (void)hit;
-    uint32_t count = pl_append_row(edit->data, PL_STRINGS);
-    pl_move_rows(edit->data, PL_STRINGS, 1, 0, count);
-    pl_clear_row(edit->data, PL_STRINGS, 0);
-    pl_relink_by_position(edit, PL_STRINGS, 1);
+    pl_insert_null_row(edit, PL_STRINGS);
 }
 
 /* clang-format off */

@@ -4,7 +4,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     PL_EACH_ROW (profile, data->profiles) {
         int64_t time = data->profiles.time[profile];
-        if (time <= 0 && pl_flag(check, 0, pl_at(PL_PROFILE_TIME, profile)))
+        if (time <= 0 && (data->containers.count == 0 || data->containers.start[0] == 0) &&
+            pl_flag(check, 0, pl_at(PL_PROFILE_TIME, profile)))
             pl_say(check, "the profile %s", time == 0 ? "has no time" : "has a time before 1970");
     }
 }

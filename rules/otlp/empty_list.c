@@ -1,0 +1,33 @@
+#include "validate/check.h"
+
+static void check_dataset(pl_check *check, const pl_dataset *data)
+{
+    PL_EACH_ROW (row, data->roots)
+        if (data->roots.resource_groups[row].count == 0 &&
+            pl_flag(check, 0, pl_at(PL_ROOT_RESOURCE_GROUPS, row)))
+            pl_say(check, "the payload has no resource");
+    PL_EACH_ROW (row, data->resource_groups)
+        if (data->resource_groups.scope_groups[row].count == 0 &&
+            pl_flag(check, 0, pl_at_row(PL_RESOURCE_GROUPS, row)))
+            pl_say(check, "the resource has no scope");
+    PL_EACH_ROW (row, data->scope_groups)
+        if (data->scope_groups.profiles[row].count == 0 && data->scope_groups.datasets[row] == 0 &&
+            pl_flag(check, 0, pl_at_row(PL_SCOPE_GROUPS, row)))
+            pl_say(check, "the scope has no profile");
+}
+
+/* clang-format off */
+const pl_rule pl_rule_otlp_empty_list = {
+    .id = "otlp/empty-list",
+    .origin = PROFLINT_CONSUMER,
+    .summary = "a payload, resource or scope with nothing in it",
+    .explanation = "It is legal, but an exporter should not send an empty envelope.",
+    .stage = PL_STAGE_CONTENT,
+    .is_otlp_only = true,
+    .check_dataset = check_dataset,
+    .cases = {{
+        .severity = PROFLINT_NOTE,
+        .effect = "profcheck refuses the payload, and so do Pyroscope and Parca if it has no "
+                  "resource",
+    }},
+};
