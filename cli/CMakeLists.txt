@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(proflint ${sources})
-target_compile_definitions(proflint PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE)
+target_compile_definitions(proflint PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
 target_link_libraries(proflint PRIVATE proflint::static proflint_warnings)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -31,10 +31,16 @@ typedef enum option_id {
     NO_INFER,
     COMPACT,
     COMPRESS,
+    LAYOUT,
+    INPUT_FORMAT,
+    TO,
+    TO_LAYOUT,
+    VALUE,
 } option_id;
 
 enum {
-    CHECKS = VALIDATE | REPAIR,
+    WRITES = REPAIR | CONVERT,
+    CHECKS = VALIDATE | WRITES,
     ANY = CHECKS | RULES | EXPLAIN,
 };
 
@@ -58,15 +64,20 @@ static const option options[] = {
     [REFERENCE] = {"reference", CHECKS, 0, true},
     [COUNT_FROM] = {"count-from", CHECKS, 0, true},
     [MAX_SIZE] = {"max-size", CHECKS, 0, true},
-    [OUTPUT] = {"output", REPAIR, 'o', true},
-    [OUT_DIR] = {"out-dir", REPAIR, 0, true},
+    [OUTPUT] = {"output", WRITES, 'o', true},
+    [OUT_DIR] = {"out-dir", WRITES, 0, true},
     [IN_PLACE] = {"in-place", REPAIR, 0, false},
-    [DRY_RUN] = {"dry-run", REPAIR, 0, false},
-    [LOSSY] = {"lossy", REPAIR, 0, false},
-    [MAX_LOSS] = {"max-loss", REPAIR, 0, true},
-    [NO_INFER] = {"no-infer", REPAIR, 0, false},
-    [COMPACT] = {"compact", REPAIR, 0, false},
-    [COMPRESS] = {"compress", REPAIR, 0, true},
+    [DRY_RUN] = {"dry-run", WRITES, 0, false},
+    [LOSSY] = {"lossy", WRITES, 0, false},
+    [MAX_LOSS] = {"max-loss", WRITES, 0, true},
+    [NO_INFER] = {"no-infer", WRITES, 0, false},
+    [COMPACT] = {"compact", WRITES, 0, false},
+    [COMPRESS] = {"compress", WRITES, 0, true},
+    [LAYOUT] = {"layout", CHECKS, 0, true},
+    [INPUT_FORMAT] = {"input-format", CHECKS, 0, true},
+    [TO] = {"to", CONVERT, 0, true},
+    [TO_LAYOUT] = {"to-layout", CONVERT, 0, true},
+    [VALUE] = {"value", CONVERT, 0, true},
 };
 
 /* A word that an option or the command may be, in a list that ends with a NULL word. */
@@ -75,8 +86,9 @@ typedef struct choice {
     int value;
 } choice;
 
-static const choice commands[] = {
-    {"validate", VALIDATE}, {"repair", REPAIR}, {"rules", RULES}, {"explain", EXPLAIN}, {0}};
+static const choice commands[] = {{"validate", VALIDATE}, {"repair", REPAIR},
+                                  {"convert", CONVERT},   {"rules", RULES},
+                                  {"explain", EXPLAIN},   {0}};
 static const choice report_formats[] = {
     {"text", PROFLINT_STYLE_TEXT}, {"json", PROFLINT_STYLE_JSON}, {0}};
 static const choice rule_formats[] = {{"text", PROFLINT_STYLE_TEXT},
@@ -177,6 +189,18 @@ static exit_code set_value(arguments *parsed, option_id id, const char *value)
         return check_setter(parsed, id, proflint_options_ignore(parsed->options, value));
     case KIND:
         return check_setter(parsed, id, proflint_options_set_kind(parsed->options, value));
+    case LAYOUT:
+        return check_setter(parsed, id, proflint_options_set_layout(parsed->options, value));
+    case INPUT_FORMAT:
+        return check_setter(parsed, id, proflint_options_set_input_format(parsed->options, value));
+    case TO:
+        parsed->to = value;
+        return check_setter(parsed, id, proflint_options_set_output_format(parsed->options, value));
+    case TO_LAYOUT:
+        parsed->has_to_layout = true;
+        return check_setter(parsed, id, proflint_options_set_output_layout(parsed->options, value));
+    case VALUE:
+        return check_setter(parsed, id, proflint_options_set_value(parsed->options, value));
     case MAX_LOSS:
         return set_max_loss(parsed, value);
     case MAX_SIZE:
@@ -189,7 +213,8 @@ static exit_code set_value(arguments *parsed, option_id id, const char *value)
         return EXIT_CLEAN;
     case OUT_DIR:
         parsed->out_dir = value;
-        return EXIT_CLEAN;
+        return check_setter(parsed, id,
+                            proflint_options_set_switch(parsed->options, PROFLINT_SPLIT, true));
     default:
         return set_choice(parsed, id, value);
     }
@@ -266,6 +291,27 @@ static exit_code parse_word(arguments *parsed, const char *word)
     return EXIT_CLEAN;
 }
 
+static exit_code check_destination(const arguments *parsed, bool is_from_stdin)
+{
+    bool is_convert = parsed->command == CONVERT;
+    if (is_convert && !parsed->to)
+        return complain("convert needs --to pprof, --to otlp or --to otlp-json");
+    if (parsed->has_to_layout && parsed->to && strcmp(parsed->to, "pprof") == 0)
+        return complain("--to-layout applies only to OTLP");
+
+    int destinations = (parsed->output != NULL) + (parsed->out_dir != NULL) + parsed->is_in_place;
+    if (destinations > 1 || (destinations == 0 && !parsed->is_dry_run))
+        return complain("%s, or --dry-run",
+                        is_convert ? "convert needs one of -o FILE and --out-dir DIR"
+                                   : "repair needs one of -o FILE, --out-dir DIR and --in-place");
+    if (parsed->output && parsed->operand_count > 1)
+        return complain("-o takes one input; for several, use --out-dir%s",
+                        is_convert ? "" : " or --in-place");
+    if (is_from_stdin && !is_convert && (parsed->out_dir || parsed->is_in_place))
+        return complain("standard input has no name to write under; use -o");
+    return EXIT_CLEAN;
+}
+
 static exit_code check_operands(const arguments *parsed)
 {
     size_t count = parsed->operand_count;
@@ -285,28 +331,18 @@ static exit_code check_operands(const arguments *parsed)
         from_stdin += is_standard_stream(parsed->operands[i]);
     if (from_stdin + (parsed->reference && is_standard_stream(parsed->reference)) > 1)
         return complain("standard input can be read only once");
-    if (parsed->command == VALIDATE)
-        return EXIT_CLEAN;
-
-    int destinations = (parsed->output != NULL) + (parsed->out_dir != NULL) + parsed->is_in_place;
-    if (destinations > 1 || (destinations == 0 && !parsed->is_dry_run))
-        return complain("repair needs one of -o FILE, --out-dir DIR and --in-place, or --dry-run");
-    if (parsed->output && count > 1)
-        return complain("-o takes one input; for several, use --out-dir or --in-place");
-    if (from_stdin > 0 && (parsed->out_dir || parsed->is_in_place))
-        return complain("standard input has no name to write under; use -o");
-    return EXIT_CLEAN;
+    return parsed->command == VALIDATE ? EXIT_CLEAN : check_destination(parsed, from_stdin > 0);
 }
 
 static exit_code load_reference(const arguments *parsed)
 {
-    file_contents contents = {0};
-    exit_code code = read_file(parsed->reference, parsed->max_size, &contents)
-                         ? check_setter(parsed, REFERENCE,
-                                        proflint_options_set_reference(
-                                            parsed->options, contents.data, contents.size))
-                         : complain("cannot read %s: %s", parsed->reference, strerror(errno));
-    free(contents.data);
+    size_t size = 0;
+    void *data = read_file(parsed->reference, parsed->max_size, &size);
+    if (!data)
+        return complain("cannot read %s: %s", parsed->reference, strerror(errno));
+    exit_code code = check_setter(parsed, REFERENCE,
+                                  proflint_options_set_reference(parsed->options, data, size));
+    free(data);
     return code;
 }
 

@@ -11,6 +11,7 @@ typedef enum command {
     REPAIR = 1 << 1,
     RULES = 1 << 2,
     EXPLAIN = 1 << 3,
+    CONVERT = 1 << 4,
 } command;
 
 typedef struct arguments {
@@ -26,7 +27,9 @@ typedef struct arguments {
     size_t max_size;
     const char *reference;
 
-    /* Where a repair goes. */
+    /* What is written, and where. */
+    const char *to;
+    bool has_to_layout;
     const char *output;
     const char *out_dir;
     bool is_in_place;

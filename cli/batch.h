@@ -3,7 +3,7 @@
 
 #include "arguments.h"
 
-/* Validates or repairs every input. One that fails does not stop the rest. */
+/* Validates, repairs or converts every input. One that fails does not stop the rest. */
 exit_code run_batch(const arguments *parsed);
 
 #endif

@@ -5,15 +5,13 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "console.h"
 
 enum {
-    FIRST_CAPACITY = 64 << 10,
-    HUGE_PAGE = 2 << 20,
+    PIECE_SIZE = 64 << 10,
     MOST_LINKS = 40,
     LONGEST_LINK = 4096,
 };
@@ -33,73 +31,60 @@ static bool close_after(int fd, bool has_succeeded)
     return has_succeeded && is_closed;
 }
 
-/* Faulting a large file's buffer in 4 KiB at a time takes longer than checking the profile. */
-static void *allocate(size_t *size)
+ssize_t read_some(int fd, void *buffer, size_t size)
 {
-#if defined(MADV_HUGEPAGE)
-    if (*size >= HUGE_PAGE / 4) {
-        *size = (*size + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE;
-        void *pages = aligned_alloc(HUGE_PAGE, *size);
-        if (pages)
-            (void)madvise(pages, *size, MADV_HUGEPAGE);
-        return pages;
-    }
-#endif
-    return malloc(*size);
+    ssize_t count;
+    do
+        count = read(fd, buffer, size);
+    while (count < 0 && errno == EINTR);
+    return count;
 }
 
-static bool reserve(file_contents *contents, size_t capacity)
+void *read_file(const char *path, size_t limit, size_t *size)
 {
-    if (capacity <= contents->capacity)
-        return true;
-    unsigned char *data = contents->data ? realloc(contents->data, capacity) : allocate(&capacity);
-    if (!data)
-        return false;
-    contents->data = data;
-    contents->capacity = capacity;
-    return true;
-}
-
-static bool read_all(int fd, size_t limit, file_contents *contents)
-{
-    struct stat status;
-    size_t wanted = FIRST_CAPACITY;
-    if (fstat(fd, &status) == 0 && status.st_size >= FIRST_CAPACITY)
-        wanted = (uintmax_t)status.st_size < limit ? (size_t)status.st_size + 1 : limit + 1;
-
-    for (contents->size = 0; contents->size <= limit;) {
-        if (contents->size >= wanted)
-            wanted = contents->size < limit / 2 ? 2 * contents->size : limit + 1;
-        if (!reserve(contents, wanted))
-            return false;
-        ssize_t count = read(fd, contents->data + contents->size, wanted - contents->size);
-        if (count == 0)
-            break;
-        if (count < 0 && errno != EINTR)
-            return false;
-        contents->size += count > 0 ? (size_t)count : 0;
-    }
-    return true;
-}
-
-bool read_file(const char *path, size_t limit, file_contents *contents)
-{
-    if (is_standard_stream(path))
-        return read_all(STDIN_FILENO, limit, contents);
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    return fd >= 0 && close_after(fd, read_all(fd, limit, contents));
-}
-
-static bool write_all(int fd, const unsigned char *data, size_t size)
-{
-    while (size > 0) {
-        ssize_t count = write(fd, data, size);
-        if (count < 0 && errno != EINTR)
-            return false;
-        if (count > 0) {
-            data += count;
-            size -= (size_t)count;
+    int fd = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return NULL;
+    unsigned char *data = NULL;
+    size_t capacity = 0;
+    ssize_t count = 1;
+    for (*size = 0; count > 0 && *size <= limit; *size += count > 0 ? (size_t)count : 0) {
+        if (*size == capacity) {
+            capacity = 2 * capacity + PIECE_SIZE;
+            data = require(realloc(data, capacity));
         }
+        count = read_some(fd, data + *size, capacity - *size);
+    }
+    if (close_after(fd, count >= 0))
+        return data;
+    free(data);
+    return NULL;
+}
+
+bool write_all(int fd, const void *data, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(fd, (const char *)data + done, size - done);
+        if (count < 0 && errno != EINTR)
+            return false;
+        done += count > 0 ? (size_t)count : 0;
+    }
+    return true;
+}
+
+static bool write_content(int fd, content bytes)
+{
+    if (bytes.fd < 0)
+        return bytes.size == 0 || write_all(fd, bytes.memory + bytes.start, (size_t)bytes.size);
+    char piece[PIECE_SIZE];
+    for (off_t done = 0; done < bytes.size;) {
+        size_t wanted = bytes.size - done < PIECE_SIZE ? (size_t)(bytes.size - done) : PIECE_SIZE;
+        ssize_t count = pread(bytes.fd, piece, wanted, bytes.start + done);
+        if (count == 0)
+            errno = EIO; /* the file has shrunk since it was checked */
+        if (count <= 0 || !write_all(fd, piece, (size_t)count))
+            return false;
+        done += count;
     }
     return true;
 }
@@ -140,13 +125,12 @@ static bool take_attributes(int fd, const struct stat *old)
     return fchmod(fd, old->st_mode & 07777) == 0;
 }
 
-static bool replace(const char *path, const struct stat *old, const void *data, size_t size,
-                    bool is_durable)
+static bool replace(const char *path, const struct stat *old, content bytes, bool is_durable)
 {
     char *temporary = format_text("%.*s.proflint-XXXXXX", folder_length(path), path);
     int fd = mkstemp(temporary);
     bool is_done = fd >= 0 &&
-                   close_after(fd, write_all(fd, data, size) && take_attributes(fd, old) &&
+                   close_after(fd, write_content(fd, bytes) && take_attributes(fd, old) &&
                                        (!is_durable || fsync(fd) == 0)) &&
                    rename(temporary, path) == 0;
     int cause = errno;
@@ -157,10 +141,10 @@ static bool replace(const char *path, const struct stat *old, const void *data, 
     return is_done;
 }
 
-bool write_file(const char *path, const void *data, size_t size, bool is_durable)
+bool write_file(const char *path, content bytes, bool is_durable)
 {
     if (is_standard_stream(path))
-        return write_all(STDOUT_FILENO, data, size);
+        return write_content(STDOUT_FILENO, bytes);
 
     struct stat old;
     bool exists = stat(path, &old) == 0;
@@ -168,7 +152,7 @@ bool write_file(const char *path, const void *data, size_t size, bool is_durable
         return false;
     if (exists && !S_ISREG(old.st_mode)) {
         int fd = open(path, O_WRONLY | O_CLOEXEC);
-        return fd >= 0 && close_after(fd, write_all(fd, data, size));
+        return fd >= 0 && close_after(fd, write_content(fd, bytes));
     }
     /* Renaming would get round the file's own protection. */
     if (exists && access(path, W_OK) != 0)
@@ -184,7 +168,7 @@ bool write_file(const char *path, const void *data, size_t size, bool is_durable
     sigprocmask(SIG_BLOCK, &interruptions, &before);
 
     char *target = follow_links(path);
-    bool is_done = replace(target, exists ? &old : NULL, data, size, is_durable);
+    bool is_done = replace(target, exists ? &old : NULL, bytes, is_durable);
     int cause = errno;
     free(target);
     sigprocmask(SIG_SETMASK, &before, NULL);

@@ -19,17 +19,17 @@ static bool strip_suffix(const char *name, size_t *length, const char *suffix)
     return true;
 }
 
-static bool has_profile_suffix(const char *name)
+size_t length_without_suffix(const char *name)
 {
     static const char *const wrappings[] = {".gz", ".zst", ".lz4"};
-    static const char *const formats[] = {".pb", ".pprof", ".prof", ".pgo"};
+    static const char *const formats[] = {".pb", ".pprof", ".prof", ".pgo", ".otlp", ".binpb"};
     size_t length = strlen(name);
     for (size_t i = 0; i < sizeof wrappings / sizeof *wrappings; i++)
         strip_suffix(name, &length, wrappings[i]);
     for (size_t i = 0; i < sizeof formats / sizeof *formats; i++)
         if (strip_suffix(name, &length, formats[i]))
-            return true;
-    return false;
+            return length;
+    return strlen(name);
 }
 
 /* Takes over `path`. */
@@ -66,7 +66,7 @@ static exit_code walk(input_list *list, const char *folder, size_t relative_star
     exit_code code = EXIT_CLEAN;
     for (int i = 0; i < count; i++) {
         char *path = format_text("%s%s", folder, entries[i]->d_name);
-        bool is_profile = has_profile_suffix(path);
+        bool is_profile = length_without_suffix(path) < strlen(path);
         struct stat status;
         if (lstat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
             char *inner = format_text("%s/", path);

@@ -22,6 +22,9 @@ typedef struct input_list {
  * and goes on. */
 exit_code add_inputs(input_list *list, const char *path);
 
+/* The length of a name without a profile's suffix, such as .pb.gz; all of it if it has none. */
+size_t length_without_suffix(const char *name);
+
 void free_inputs(input_list *list);
 
 #endif

@@ -32,6 +32,7 @@ static exit_code dispatch(const arguments *parsed)
     switch (parsed->command) {
     case VALIDATE:
     case REPAIR:
+    case CONVERT:
         return run_batch(parsed);
     case RULES:
         print_rendered(stdout, proflint_render_rules(style_for(parsed, stdout)));

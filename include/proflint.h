@@ -59,6 +59,8 @@ typedef enum proflint_status {
     PROFLINT_OK = 0,
     PROFLINT_NO_MEMORY = 1,
     PROFLINT_BAD_ARGUMENT = 2,
+    PROFLINT_READ_FAILED = 3, /* a stream's function said so */
+    PROFLINT_WRITE_FAILED = 4,
 } proflint_status;
 
 PROFLINT_API const char *proflint_status_text(proflint_status status);
@@ -99,6 +101,7 @@ typedef enum proflint_switch {
     PROFLINT_LOSSY = 1,    /* repair applies lossy fixes, up to the maximum loss */
     PROFLINT_NO_INFER = 2, /* repair applies no inferred fix */
     PROFLINT_COMPACT = 3,  /* repair removes waste: duplicates, unused entries, zero samples */
+    PROFLINT_SPLIT = 4, /* a streamed conversion to pprof writes a named output for each profile */
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -134,6 +137,29 @@ PROFLINT_API proflint_status proflint_options_set_reference(proflint_options *op
 PROFLINT_API proflint_status proflint_options_set_count_from(proflint_options *options,
                                                              unsigned first);
 
+/* The OTLP layout to read the input in, "1.3" to "1.10", or the release "1.11". By default it is
+ * recognised from the bytes. */
+PROFLINT_API proflint_status proflint_options_set_layout(proflint_options *options,
+                                                         const char *layout);
+
+/* The format to read the input as, "pprof" or "otlp". By default it is recognised from the bytes.
+ */
+PROFLINT_API proflint_status proflint_options_set_input_format(proflint_options *options,
+                                                               const char *format);
+
+/* What proflint_convert() writes: "pprof", the default, "otlp" or "otlp-json". */
+PROFLINT_API proflint_status proflint_options_set_output_format(proflint_options *options,
+                                                                const char *format);
+
+/* The OTLP layout that proflint_convert() writes, from "1.7"; by default the newest. */
+PROFLINT_API proflint_status proflint_options_set_output_layout(proflint_options *options,
+                                                                const char *layout);
+
+/* The one sample type, as "name" or "name/unit", that a conversion from OTLP to pprof takes. Its
+ * profiles are merged, and their resources' attributes become labels. The text is copied. */
+PROFLINT_API proflint_status proflint_options_set_value(proflint_options *options,
+                                                        const char *type);
+
 typedef enum proflint_compression {
     PROFLINT_COMPRESS_KEEP = 0, /* as the input, unless that is the fault; the default */
     PROFLINT_COMPRESS_NONE = 1,
@@ -160,9 +186,9 @@ typedef struct proflint_report proflint_report;
 PROFLINT_API proflint_report *proflint_report_new(void);
 PROFLINT_API void proflint_report_free(proflint_report *report);
 
-/* Checks one profile: pprof, plain or in gzip or zstd. `options` may be NULL for the defaults.
- * `data` must not point into memory that `report` owns. Unless the status is PROFLINT_OK, the
- * report is empty and not ok. */
+/* Checks one input: pprof or OTLP in any of its forms, plain or in gzip or zstd. `options` may be
+ * NULL for the defaults. `data` must not point into memory that `report` owns. Unless the status is
+ * PROFLINT_OK, the report is empty and not ok. */
 PROFLINT_API proflint_status proflint_validate(proflint_report *report,
                                                const proflint_options *options, const void *data,
                                                size_t size);
@@ -174,13 +200,55 @@ PROFLINT_API proflint_status proflint_repair(proflint_report *report,
                                              const proflint_options *options, const void *data,
                                              size_t size);
 
+/* As proflint_repair(), but it mends only errors, and writes the output format and layout of the
+ * options. What those cannot hold is listed by proflint_report_omission(). A pprof is written in
+ * gzip and OTLP plain, unless the options say otherwise. */
+PROFLINT_API proflint_status proflint_convert(proflint_report *report,
+                                              const proflint_options *options, const void *data,
+                                              size_t size);
+
+typedef enum proflint_job {
+    PROFLINT_VALIDATE = 0,
+    PROFLINT_REPAIR = 1,
+    PROFLINT_CONVERT = 2,
+} proflint_job;
+
+/* Stores up to `size` bytes and returns how many: 0 at the end, or -1 on failure. */
+typedef ptrdiff_t proflint_read_function(void *context, void *buffer, size_t size);
+
+/* Takes the next bytes of the output, and returns whether it could. `name` is NULL, except with
+ * PROFLINT_SPLIT: then each call is a whole output, and `name` is of letters, digits, - and _. */
+typedef bool proflint_write_function(void *context, const char *name, const void *data,
+                                     size_t size);
+
+/* Does a job from a stream, so that an input of many records takes only the memory of its largest.
+ * `size_hint` is the input's size if that is known, or 0. Validation needs no `write`.
+ *
+ * What is written is provisional, since a later record may be beyond repair: keep it only if the
+ * report is then ok and changed. If it is ok and not changed, the input itself is the output.
+ * proflint_report_output() gives nothing. */
+PROFLINT_API proflint_status proflint_run_stream(proflint_report *report,
+                                                 const proflint_options *options, proflint_job job,
+                                                 proflint_read_function *read,
+                                                 proflint_write_function *write, void *context,
+                                                 size_t size_hint);
+
 /* ---- Results -------------------------------------------------------------------------------- */
 
 /* After validation: no finding reaches the failing severity. After repair: there is an output. */
 PROFLINT_API bool proflint_report_ok(const proflint_report *report);
 
-/* "pprof", or "unknown" for bytes that are no profile or could not be unwrapped. */
+/* "pprof", "otlp", or "unknown" for bytes that are no profile or could not be unwrapped. */
 PROFLINT_API const char *proflint_report_format(const proflint_report *report);
+
+/* The OTLP layout that the input was read in, such as "1.10", or else NULL. With several records it
+ * is the first one's. `is_guess`, unless NULL, tells whether another might have been meant. */
+PROFLINT_API const char *proflint_report_layout(const proflint_report *report, bool *is_guess);
+
+/* How many OTLP records, profiles and samples the input held. */
+PROFLINT_API uint64_t proflint_report_record_count(const proflint_report *report);
+PROFLINT_API uint64_t proflint_report_profile_count(const proflint_report *report);
+PROFLINT_API uint64_t proflint_report_sample_count(const proflint_report *report);
 
 /* The layers around the input, outermost first, such as "gzip"; NULL past the last. */
 PROFLINT_API const char *proflint_report_wrapping(const proflint_report *report, size_t index);
@@ -207,6 +275,7 @@ typedef struct proflint_finding {
     bool blocks;            /* this finding is why repair gave no output */
     size_t detail_count;
     const proflint_detail *const *details;
+    int64_t record; /* from 0, in an input of several records or with lengths; otherwise -1 */
 } proflint_finding;
 
 /* The findings, gravest first; NULL past the last. After a repair they are those that remain,
@@ -219,8 +288,9 @@ PROFLINT_API const proflint_finding *proflint_report_finding(const proflint_repo
 PROFLINT_API const proflint_finding *proflint_report_fix(const proflint_report *report,
                                                          size_t index);
 
-/* One value column's line in the ledger of a repair. The sums are exact decimal integers, as text
- * because they may not fit 64 bits. */
+/* One value column's line in the ledger of a repair, over all profiles of its type and unit. An
+ * OTLP sample with timestamps and no values counts 1 for each. The sums are exact decimal integers,
+ * as text because they may not fit 64 bits. */
 typedef struct proflint_total {
     const char *type;
     const char *unit;
@@ -233,6 +303,16 @@ typedef struct proflint_total {
 /* NULL past the last, and where repair gave no output. */
 PROFLINT_API const proflint_total *proflint_report_total(const proflint_report *report,
                                                          size_t index);
+
+/* Something that the output of a conversion cannot hold. */
+typedef struct proflint_omission {
+    const char *what; /* such as "timestamps" */
+    uint64_t count;
+} proflint_omission;
+
+/* NULL past the last. */
+PROFLINT_API const proflint_omission *proflint_report_omission(const proflint_report *report,
+                                                               size_t index);
 
 /* Why repair gave no output, in a sentence; otherwise NULL. */
 PROFLINT_API const char *proflint_report_refusal(const proflint_report *report);

@@ -4,13 +4,15 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "lib/pipeline.h"
+#include "lib/job.h"
+#include "proto/otlp/otlp.h"
 #include "rules/catalogue.h"
 #include "rules/known_types.h"
 
 const proflint_options pl_default_options = {
     .fail_on = PROFLINT_ERROR,
     .max_loss = 10,
+    .output_format = PL_FORMAT_PPROF,
     .max_size = PROFLINT_DEFAULT_MAX_SIZE,
 };
 
@@ -42,6 +44,7 @@ void proflint_options_free(proflint_options *options)
         return;
     free_workspace(options->reference);
     free(options->mentions);
+    free(options->value);
     free(options);
 }
 
@@ -73,6 +76,14 @@ static void copy_name(char copy[static LONGEST_NAME], pl_str name)
     copy[size] = '\0';
 }
 
+static proflint_status refuse_name(proflint_options *options, const char *what, const char *name,
+                                   const char *choices)
+{
+    char copy[LONGEST_NAME];
+    copy_name(copy, pl_str_of(name ? name : ""));
+    return refuse(options, "there is no %s \"%s\"; the %ss are %s", what, copy, what, choices);
+}
+
 proflint_status proflint_options_set_switch(proflint_options *options, proflint_switch which,
                                             bool on)
 {
@@ -88,6 +99,9 @@ proflint_status proflint_options_set_switch(proflint_options *options, proflint_
         return PROFLINT_OK;
     case PROFLINT_COMPACT:
         options->settings.compact = on;
+        return PROFLINT_OK;
+    case PROFLINT_SPLIT:
+        options->is_split = on;
         return PROFLINT_OK;
     }
     return refuse(options, "there is no switch %d", (int)which);
@@ -166,11 +180,8 @@ proflint_status proflint_options_set_max_loss(proflint_options *options, double 
 proflint_status proflint_options_set_kind(proflint_options *options, const char *kind)
 {
     const pl_kind *known = kind ? pl_kind_named(kind) : NULL;
-    if (!known) {
-        char copy[LONGEST_NAME];
-        copy_name(copy, pl_str_of(kind ? kind : ""));
-        return refuse(options, "there is no kind \"%s\"; the kinds are " PL_KIND_NAMES, copy);
-    }
+    if (!known)
+        return refuse_name(options, "kind", kind, PL_KIND_NAMES);
     options->settings.kind = known;
     return PROFLINT_OK;
 }
@@ -180,6 +191,62 @@ proflint_status proflint_options_set_count_from(proflint_options *options, unsig
     if (first > 1)
         return refuse(options, "positions count from 0 or from 1");
     options->settings.count_from = first == 0 ? PL_FROM_ZERO : PL_FROM_ONE;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_layout(proflint_options *options, const char *layout)
+{
+    const pl_layout *known = layout ? pl_otlp_layout_named(layout) : NULL;
+    if (!known)
+        return refuse_name(options, "layout", layout, "1.3 to 1.10");
+    options->layout = known;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_output_layout(proflint_options *options, const char *layout)
+{
+    const pl_layout *known = layout ? pl_otlp_layout_named(layout) : NULL;
+    if (!known || known < &pl_otlp_layouts[PL_OTLP_1_7])
+        return refuse_name(options, "output layout", layout, "1.7 to 1.10");
+    options->output_layout = known;
+    return PROFLINT_OK;
+}
+
+static pl_file_format format_named(const char *name)
+{
+    if (name && strcmp(name, "pprof") == 0)
+        return PL_FORMAT_PPROF;
+    return name && (strcmp(name, "otlp") == 0 || strcmp(name, "otlp-json") == 0)
+               ? PL_FORMAT_OTLP
+               : PL_FORMAT_UNKNOWN;
+}
+
+proflint_status proflint_options_set_input_format(proflint_options *options, const char *format)
+{
+    if (format_named(format) == PL_FORMAT_UNKNOWN)
+        return refuse_name(options, "input format", format, "pprof and otlp");
+    options->input_format = format_named(format);
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_output_format(proflint_options *options, const char *format)
+{
+    if (format_named(format) == PL_FORMAT_UNKNOWN)
+        return refuse_name(options, "output format", format, "pprof, otlp and otlp-json");
+    options->output_format = format_named(format);
+    options->is_output_json = strcmp(format, "otlp-json") == 0;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_value(proflint_options *options, const char *type)
+{
+    if (!type || !*type)
+        return refuse(options, "no sample type is named");
+    char *copy = malloc(strlen(type) + 1);
+    if (!copy)
+        return PROFLINT_NO_MEMORY;
+    free(options->value);
+    options->value = memcpy(copy, type, strlen(type) + 1);
     return PROFLINT_OK;
 }
 
@@ -210,10 +277,17 @@ typedef struct loading {
 static void load(void *context)
 {
     loading *job = context;
-    pl_arena *arena = &job->space->arena;
+    pl_arena *arena = &job->space->input;
     size_t size = job->bytes.size;
     pl_str copy = {pl_alloc_copy(arena, job->bytes.data, size, size, 1), size};
-    job->data = pl_read_reference(job->space, copy, &job->fault);
+    pl_document *document = pl_read(&job->space->reader, copy);
+    pl_findings findings = pl_examine(job->space, &pl_default_options.settings, document, NULL);
+    for (size_t i = 0; i < findings.count && !job->fault; i++)
+        if ((findings.items[i]->kind->traits & (PL_REFUSED | PL_REWRAPS)) == PL_REFUSED)
+            job->fault = &findings.items[i]->shown;
+    for (size_t i = 0; i < document->dataset_count && !job->data; i++)
+        if (document->datasets[i].profiles.count > 0)
+            job->data = &document->datasets[i];
 }
 
 proflint_status proflint_options_set_reference(proflint_options *options, const void *data,
@@ -233,7 +307,9 @@ proflint_status proflint_options_set_reference(proflint_options *options, const 
         status = PROFLINT_NO_MEMORY;
     else if (outcome == PL_OVER_BUDGET)
         status = refuse(options, "the reference needs more memory than the limit allows");
-    else if (!job.data)
+    else if (!job.fault && !job.data)
+        status = refuse(options, "the reference holds no profile");
+    else if (job.fault)
         status = refuse(options, "the reference must be a healthy profile, but has %s: %s",
                         job.fault->rule, job.fault->message);
 

@@ -14,6 +14,15 @@ struct proflint_options {
     proflint_compression compression;
     double max_loss;
     size_t max_size;
+    pl_file_format input_format;
+    const pl_layout *layout;
+
+    /* Of a conversion. */
+    pl_file_format output_format;
+    const pl_layout *output_layout;
+    bool is_output_json;
+    bool is_split;
+    char *value;
 
     uint8_t *mentions;       /* behind settings.mentions */
     pl_workspace *reference; /* behind settings.reference */

@@ -1,9 +1,7 @@
-/* Running, and reading the result. */
+/* Making a report, and reading it. */
 #include "lib/report.h"
 
 #include <stdlib.h>
-
-#include "lib/pipeline.h"
 
 const char *proflint_version(void)
 {
@@ -24,6 +22,10 @@ const char *proflint_status_text(proflint_status status)
         return "out of memory";
     case PROFLINT_BAD_ARGUMENT:
         return "bad argument";
+    case PROFLINT_READ_FAILED:
+        return "reading failed";
+    case PROFLINT_WRITE_FAILED:
+        return "writing failed";
     }
     return "unknown status";
 }
@@ -43,65 +45,6 @@ void proflint_report_free(proflint_report *report)
     free(report);
 }
 
-typedef struct run {
-    proflint_report *report;
-    const proflint_options *options;
-    pl_str input;
-    bool is_repair;
-    bool is_over_budget; /* an earlier attempt was */
-} run;
-
-static void work(void *context)
-{
-    const run *job = context;
-    pl_workspace *space = &job->report->space;
-    pl_document *document = job->is_over_budget ? pl_document_over_budget(&space->reader)
-                                                : pl_read(&space->reader, job->input);
-    if (job->is_repair)
-        pl_repair(space, job->options, document, job->input, &job->report->result);
-    else
-        pl_validate(space, job->options, document, &job->report->result);
-}
-
-static pl_outcome attempt(run *job)
-{
-    pl_workspace_reset(&job->report->space, job->options->max_size);
-    return pl_pool_try(&job->report->space.pool, work, job);
-}
-
-static proflint_status start(proflint_report *report, const proflint_options *options, pl_str input,
-                             bool is_repair)
-{
-    if (!report)
-        return PROFLINT_BAD_ARGUMENT;
-    report->result = (pl_result){0};
-    if (!input.data && input.size > 0)
-        return PROFLINT_BAD_ARGUMENT;
-
-    run job = {report, options ? options : &pl_default_options, input, is_repair, false};
-    pl_outcome outcome = attempt(&job);
-    if (outcome == PL_OVER_BUDGET) {
-        job.is_over_budget = true;
-        outcome = attempt(&job);
-    }
-    if (outcome == PL_COMPLETED)
-        return PROFLINT_OK;
-    report->result = (pl_result){0};
-    return PROFLINT_NO_MEMORY;
-}
-
-proflint_status proflint_validate(proflint_report *report, const proflint_options *options,
-                                  const void *data, size_t size)
-{
-    return start(report, options, (pl_str){data, size}, false);
-}
-
-proflint_status proflint_repair(proflint_report *report, const proflint_options *options,
-                                const void *data, size_t size)
-{
-    return start(report, options, (pl_str){data, size}, true);
-}
-
 bool proflint_report_ok(const proflint_report *report)
 {
     return report->result.ok;
@@ -110,6 +53,28 @@ bool proflint_report_ok(const proflint_report *report)
 const char *proflint_report_format(const proflint_report *report)
 {
     return pl_format_name(report->result.format);
+}
+
+const char *proflint_report_layout(const proflint_report *report, bool *is_guess)
+{
+    if (is_guess)
+        *is_guess = report->result.is_layout_guessed;
+    return report->result.layout;
+}
+
+uint64_t proflint_report_record_count(const proflint_report *report)
+{
+    return report->result.record_count;
+}
+
+uint64_t proflint_report_profile_count(const proflint_report *report)
+{
+    return report->result.profile_count;
+}
+
+uint64_t proflint_report_sample_count(const proflint_report *report)
+{
+    return report->result.sample_count;
 }
 
 const char *proflint_report_wrapping(const proflint_report *report, size_t index)
@@ -135,6 +100,12 @@ const proflint_finding *proflint_report_fix(const proflint_report *report, size_
 const proflint_total *proflint_report_total(const proflint_report *report, size_t index)
 {
     return index < report->result.totals.count ? &report->result.totals.items[index] : NULL;
+}
+
+const proflint_omission *proflint_report_omission(const proflint_report *report, size_t index)
+{
+    const pl_omissions *omissions = &report->result.omissions;
+    return index < omissions->list.count ? &omissions->list.items[index] : NULL;
 }
 
 const char *proflint_report_refusal(const proflint_report *report)

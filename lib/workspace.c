@@ -8,13 +8,9 @@ enum {
 void pl_workspace_init(pl_workspace *space)
 {
     *space = (pl_workspace){
-        .arena = {.pool = &space->pool},
-        .payload = {.pool = &space->pool},
-        .model = {.pool = &space->pool},
-        .scratch = {.pool = &space->pool},
         .reader =
             {
-                .arena = &space->arena,
+                .arena = &space->record,
                 .payload = &space->payload,
                 .model = &space->model,
                 .scratch = &space->scratch,
@@ -26,10 +22,12 @@ void pl_workspace_init(pl_workspace *space)
 
 void pl_workspace_reset(pl_workspace *space, size_t max_size)
 {
-    pl_arena_clear(&space->arena);
-    pl_arena_clear(&space->payload);
-    pl_arena_clear(&space->model);
-    pl_arena_clear(&space->scratch);
+    pl_arena *arenas[] = {&space->result, &space->input,   &space->record, &space->payload,
+                          &space->model,  &space->product, &space->scratch};
+    for (size_t i = 0; i < PL_COUNT_OF(arenas); i++) {
+        arenas[i]->pool = &space->pool;
+        pl_arena_clear(arenas[i]);
+    }
     pl_pool_trim(&space->pool);
 
     size_t largest = (SIZE_MAX - LEAST_MEMORY) / MEMORY_PER_INPUT_BYTE;
@@ -42,4 +40,5 @@ void pl_workspace_release(pl_workspace *space)
     pl_workspace_reset(space, 0);
     pl_pool_release(&space->pool);
     pl_codecs_release(&space->codecs);
+    pl_codecs_release(&space->stream_codecs);
 }

@@ -7,17 +7,21 @@
 /* It points into itself, so it must not be copied. */
 typedef struct pl_workspace {
     pl_pool pool;
-    pl_arena arena;   /* the result of the run */
+    pl_arena result;  /* what outlasts the run */
+    pl_arena input;   /* the window on a stream */
+    pl_arena record;  /* the documents and findings of the record in hand */
     pl_arena payload; /* the bytes of the document in hand */
-    pl_arena model;   /* the tables of the document in hand */
+    pl_arena model;   /* its tables */
+    pl_arena product; /* the tables of a conversion */
     pl_arena scratch; /* one step's temporaries */
     pl_codecs codecs;
+    pl_codecs stream_codecs; /* apart, since a stream's records may be compressed too */
     pl_reader reader;
 } pl_workspace;
 
 void pl_workspace_init(pl_workspace *space);
 
-/* Forgets the previous run, and sets the limits of the next. */
+/* Forgets any previous run, and sets the limits of the next. Every run starts with it. */
 void pl_workspace_reset(pl_workspace *space, size_t max_size);
 
 void pl_workspace_release(pl_workspace *space);

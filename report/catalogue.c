@@ -17,6 +17,12 @@ static proflint_severity gravest(const pl_rule *rule)
     return severity;
 }
 
+/* The format in whose terms a rule's effects are given. */
+static pl_file_format format_of(const pl_rule *rule)
+{
+    return rule->is_otlp_only ? PL_FORMAT_OTLP : PL_FORMAT_PPROF;
+}
+
 /* The class of the first case that has a fix. */
 static const char *first_fix(const pl_rule *rule)
 {
@@ -107,7 +113,7 @@ void pl_render_explanation(pl_buffer *out, const pl_rule *rule, bool color)
         pl_append_text(out, "\n");
         if (kind->when)
             put_wrapped(out, "  when    ", kind->when, TEXT_WIDTH);
-        put_wrapped(out, "  effect  ", pl_effect_of(kind), TEXT_WIDTH);
+        put_wrapped(out, "  effect  ", pl_effect_of(kind, format_of(rule)), TEXT_WIDTH);
         put_wrapped(out, "  fix     ", describe_fix(out->arena, kind, ""), TEXT_WIDTH);
     }
 }
@@ -129,7 +135,7 @@ void pl_render_rules_json(pl_buffer *out, pl_catalogue catalogue)
             cJSON *object = pl_json_add(&json, cases, NULL, cJSON_CreateObject());
             pl_json_text(&json, object, "when", kind->when);
             pl_json_text(&json, object, "severity", pl_severity_name(kind->severity));
-            pl_json_text(&json, object, "effect", pl_effect_of(kind));
+            pl_json_text(&json, object, "effect", pl_effect_of(kind, format_of(rule)));
             pl_json_text(&json, object, "fix", pl_fix_class_name(kind->fix.fix_class));
             pl_json_text(&json, object, "remedy", kind->fix.remedy);
             pl_json_text(&json, object, "needs", option_for(kind));
@@ -160,7 +166,7 @@ static void put_markdown_rule(pl_buffer *out, const pl_rule *rule)
     for (size_t i = 0; i < pl_case_count(rule); i++) {
         const pl_case *kind = &rule->cases[i];
         pl_append_format(out, "| %s | %s | %s | %s |\n", kind->when ? kind->when : "always",
-                         pl_severity_name(kind->severity), pl_effect_of(kind),
+                         pl_severity_name(kind->severity), pl_effect_of(kind, format_of(rule)),
                          describe_fix(out->arena, kind, "`"));
     }
 }

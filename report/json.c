@@ -15,6 +15,8 @@ static const char *valid_name(pl_arena *arena, const char *name)
 static void add_place(pl_json *json, cJSON *object, const proflint_finding *finding)
 {
     pl_json_count(json, object, "count", finding->count);
+    if (finding->record >= 0)
+        pl_json_count(json, object, "record", (uint64_t)finding->record);
     pl_json_text(json, object, "path", finding->path);
     pl_json_count(json, object, "offset", finding->offset);
 }
@@ -75,6 +77,28 @@ static void add_repair(pl_json *json, const pl_result *result)
         add_total(json, totals, &result->totals.items[i]);
 }
 
+static void add_otlp(pl_json *json, const pl_result *result)
+{
+    pl_json_text(json, json->root, "layout", result->layout);
+    pl_json_add(json, json->root, "layout_guessed", cJSON_CreateBool(result->is_layout_guessed));
+    pl_json_text(json, json->root, "encoding", result->is_json ? "json" : "protobuf");
+    pl_json_count(json, json->root, "records", result->record_count);
+    pl_json_count(json, json->root, "profiles", result->profile_count);
+    pl_json_count(json, json->root, "samples", result->sample_count);
+}
+
+static void add_conversion(pl_json *json, const pl_result *result)
+{
+    pl_json_text(json, json->root, "output_format", pl_format_name(result->output_format));
+    pl_json_text(json, json->root, "output_layout", result->output_layout);
+    cJSON *omitted = pl_json_add(json, json->root, "omitted", cJSON_CreateArray());
+    for (size_t i = 0; i < result->omissions.list.count; i++) {
+        cJSON *object = pl_json_add(json, omitted, NULL, cJSON_CreateObject());
+        pl_json_text(json, object, "what", result->omissions.list.items[i].what);
+        pl_json_count(json, object, "count", result->omissions.list.items[i].count);
+    }
+}
+
 void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, const char *output)
 {
     input = valid_name(out->arena, input);
@@ -83,9 +107,11 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
 
     pl_json json = pl_json_begin();
     pl_json_text(&json, json.root, "input", input);
-    if (result->is_repair)
+    if (result->job != PROFLINT_VALIDATE)
         pl_json_text(&json, json.root, "output", output);
     pl_json_text(&json, json.root, "format", pl_format_name(result->format));
+    if (result->format == PL_FORMAT_OTLP)
+        add_otlp(&json, result);
     cJSON *wrapping = pl_json_add(&json, json.root, "wrapping", cJSON_CreateArray());
     for (size_t i = 0; i < result->layer_count; i++)
         pl_json_text(&json, wrapping, NULL, result->layers[i]);
@@ -93,11 +119,13 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
     if (failure)
         pl_json_text(&json, json.root, "error", failure);
     pl_json_add(&json, json.root, "verdicts", cJSON_CreateObject());
-    if (result->is_repair)
+    if (result->job != PROFLINT_VALIDATE)
         add_repair(&json, result);
+    if (result->job == PROFLINT_CONVERT)
+        add_conversion(&json, result);
 
     cJSON *findings = pl_json_add(&json, json.root, "findings", cJSON_CreateArray());
     for (size_t i = 0; i < result->findings.count; i++)
-        add_finding(&json, findings, result->findings.items[i], result->is_repair);
+        add_finding(&json, findings, result->findings.items[i], result->job != PROFLINT_VALIDATE);
     pl_json_end(&json, out);
 }

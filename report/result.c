@@ -1,27 +1,37 @@
 #include "report/result.h"
 
+#include "proto/json/json.h"
 #include "proto/locate.h"
-#include "proto/read.h"
 
-void pl_place_findings(pl_findings findings, const pl_document *document, pl_arena *arena)
+void pl_place_finding(pl_finding *finding, const pl_document *document, pl_arena *arena)
 {
-    const pl_layout *layout = pl_layout_of(document->format);
-    for (size_t i = 0; layout && i < findings.count; i++) {
-        pl_finding *finding = findings.items[i];
-        pl_position position = {"", PL_NO_OFFSET};
+    if (finding->is_placed)
+        return;
+    pl_position position = {"", finding->is_in_text ? finding->offset : PL_NO_OFFSET};
+    if (!finding->is_in_text && document->dataset_count > 0) {
         if (finding->place.table != PL_NO_TABLE && finding->place.row != PL_NO_ROW)
-            position = pl_locate_place(document->payload, layout, finding->place, arena);
+            position = pl_locate_place(document->payload, document->layout, finding->dataset,
+                                       finding->place, arena);
         else if (finding->offset != PL_NO_OFFSET)
-            position = pl_locate_offset(document->payload, layout, finding->offset, arena);
-        finding->shown.path = position.path;
-        finding->has_offset = position.offset != PL_NO_OFFSET;
-        finding->shown.offset = finding->has_offset ? position.offset : 0;
+            position =
+                pl_locate_offset(document->payload, document->layout, finding->offset, arena);
+        if (document->text.data && position.offset != PL_NO_OFFSET)
+            position.offset = pl_json_offset(document, position.offset, arena);
     }
+    finding->is_placed = true;
+    finding->has_offset = position.offset != PL_NO_OFFSET;
+    finding->shown.path = position.path;
+    finding->shown.offset = finding->has_offset ? position.offset : 0;
 }
 
 const char *pl_format_name(pl_file_format format)
 {
-    return format == PL_FORMAT_PPROF ? "pprof" : "unknown";
+    static const char *const names[] = {
+        [PL_FORMAT_UNKNOWN] = "unknown",
+        [PL_FORMAT_PPROF] = "pprof",
+        [PL_FORMAT_OTLP] = "otlp",
+    };
+    return names[format];
 }
 
 const char *pl_severity_name(proflint_severity severity)

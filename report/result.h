@@ -3,29 +3,44 @@
 #define PL_REPORT_RESULT_H
 
 #include "base/buffer.h"
+#include "transform/convert.h"
 #include "validate/finding.h"
 
 /* All zeros is the result of no run. */
 typedef struct pl_result {
-    bool is_repair;
+    proflint_job job;
     bool ok;
-    const char *failure; /* why there was no run */
-    pl_file_format format;
-    const char *const *layers;
-    size_t layer_count;
+    const char *failure;  /* why there was no run */
     pl_findings findings; /* gravest first */
 
-    /* Of a repair. */
+    /* Of the input. */
+    pl_file_format format;
+    const char *layout;
+    bool is_layout_guessed;
+    bool is_json;
+    bool is_packed;
+    const char *layers[PL_MAX_LAYERS + 2];
+    size_t layer_count;
+    uint64_t record_count;
+    uint64_t profile_count;
+    uint64_t sample_count;
+
+    /* Of a repair or conversion. */
     pl_findings fixes;
     PL_VECTOR(proflint_total) totals;
     const char *refusal;
     bool changed;
-    bool is_rewritten; /* the payload changed, so the findings' places are the output's */
+    bool is_output_packed;
     pl_str output;
+
+    /* Of a conversion. */
+    pl_file_format output_format;
+    const char *output_layout;
+    pl_omissions omissions;
 } pl_result;
 
-/* Works out the path and offset of each finding, from the document that it was found in. */
-void pl_place_findings(pl_findings findings, const pl_document *document, pl_arena *arena);
+/* Works out a finding's path and offset, from the document that it was found in. */
+void pl_place_finding(pl_finding *finding, const pl_document *document, pl_arena *arena);
 
 const char *pl_format_name(pl_file_format format);
 const char *pl_severity_name(proflint_severity severity);

@@ -4,7 +4,6 @@
 #include "base/utf8.h"
 #include "report/paint.h"
 #include "report/result.h"
-#include "wrap/codec.h"
 
 /* A file that findings are placed in. */
 typedef struct subject {
@@ -112,6 +111,30 @@ static void put_totals(pl_painter p, const pl_result *result)
     pl_append_text(p.out, "\n");
 }
 
+static void put_omissions(pl_painter p, const pl_result *result)
+{
+    if (result->omissions.list.count == 0)
+        return;
+    pl_paint(p, PL_BOLD, "  left out, since the output cannot hold them");
+    for (size_t i = 0; i < result->omissions.list.count; i++)
+        pl_append_format(p.out, "\n  %8" PRIu64 "  %s", result->omissions.list.items[i].count,
+                         result->omissions.list.items[i].what);
+    pl_append_text(p.out, "\n\n");
+}
+
+/* Such as " (OTLP 1.9, JSON, 189 records)". A pprof has nothing to say. */
+static void put_form(pl_painter p, const pl_result *result)
+{
+    if (result->format != PL_FORMAT_OTLP)
+        return;
+    pl_append_format(
+        p.out, " (OTLP%s%s%s%s", result->layout ? " " : "", result->layout ? result->layout : "",
+        result->is_layout_guessed ? " as a guess" : "", result->is_json ? ", JSON" : "");
+    if (result->record_count > 1)
+        pl_append_format(p.out, ", %" PRIu64 " records", result->record_count);
+    pl_append_text(p.out, ")");
+}
+
 /* Such as "2 errors, 1 warning"; empty if there are no findings. */
 static const char *count_findings(pl_arena *arena, pl_findings findings)
 {
@@ -151,15 +174,22 @@ static void put_repair_summary(pl_painter p, const pl_result *result, const char
 {
     pl_arena *arena = p.out->arena;
     if (!result->ok) {
-        pl_paint(p, pl_color_of(PROFLINT_ERROR), "not repaired");
+        pl_paint(p, pl_color_of(PROFLINT_ERROR), "not %s",
+                 result->job == PROFLINT_CONVERT ? "converted" : "repaired");
         pl_append_format(p.out, ", nothing written: %s", result->refusal);
         return;
     }
 
+    if (result->job == PROFLINT_CONVERT) {
+        pl_paint(p, PL_GOOD, "%s to %s%s", output ? "converted" : "would convert",
+                 result->output_layout ? "OTLP " : "pprof",
+                 result->output_layout ? result->output_layout : "");
+        pl_append_text(p.out, result->fixes.count > 0 ? "; " : "");
+    }
     if (result->fixes.count > 0)
         pl_paint(p, PL_GOOD, "%s %s", output ? "fixed" : "would fix",
                  count_findings(arena, result->fixes));
-    else
+    else if (result->job == PROFLINT_REPAIR)
         pl_paint(p, PL_GOOD, "%s", result->findings.count > 0 ? "nothing fixed" : "nothing to fix");
     if (result->findings.count > 0)
         pl_append_format(p.out, "; left %s", count_findings(arena, result->findings));
@@ -172,23 +202,30 @@ void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, 
                     bool color)
 {
     pl_painter p = {out, color};
-    subject source = {printable(out->arena, input), result->layer_count > 0};
+    subject source = {printable(out->arena, input), result->is_packed};
     const char *stored = output ? printable(out->arena, output) : NULL;
-    subject rewritten = {stored ? stored : pl_format(out->arena, "%s, once repaired", source.name),
-                         pl_is_gzip(result->output)};
+    subject rewritten = {
+        stored ? stored
+               : pl_format(out->arena, "%s, once %s", source.name,
+                           result->job == PROFLINT_CONVERT ? "converted" : "repaired"),
+        result->is_output_packed};
 
     for (size_t i = 0; i < result->fixes.count; i++)
         put_finding(p, result->fixes.items[i], source, true);
     for (size_t i = 0; i < result->findings.count; i++) {
         const pl_finding *finding = result->findings.items[i];
-        bool is_in_output = result->is_rewritten && !(finding->kind->traits & PL_LINGERS);
-        put_finding(p, finding, is_in_output ? rewritten : source, false);
+        put_finding(p, finding, finding->is_in_output && result->changed ? rewritten : source,
+                    false);
     }
-    if (result->fixes.count > 0 && result->totals.count > 0)
+    if ((result->fixes.count > 0 || result->job == PROFLINT_CONVERT) && result->totals.count > 0)
         put_totals(p, result);
 
-    pl_append_format(out, "%s: ", source.name);
-    if (result->is_repair)
+    put_omissions(p, result);
+
+    pl_append_text(out, source.name);
+    put_form(p, result);
+    pl_append_text(out, ": ");
+    if (result->job != PROFLINT_VALIDATE)
         put_repair_summary(p, result, stored);
     else
         put_validation_summary(p, result);

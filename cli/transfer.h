@@ -1,0 +1,40 @@
+/* One input on its way through the library, and the outputs that come of it. */
+#ifndef CLI_TRANSFER_H
+#define CLI_TRANSFER_H
+
+#include "proflint.h"
+#include "spool.h"
+
+typedef struct part {
+    char *name; /* NULL for the only output */
+    off_t start;
+    off_t size;
+} part;
+
+/* All zeros is ready. It can be used for one input after another. */
+typedef struct transfer {
+    int fd;
+    off_t start;      /* where the input began; -1 if it cannot be read again */
+    off_t size;       /* read so far */
+    bool keeps_input; /* a copy, in case it turns out to be the output */
+    bool keeps_output;
+    int cause; /* the errno of a failure */
+
+    spool input;
+    spool output;
+    part *parts;
+    size_t part_count;
+} transfer;
+
+/* Runs a job on a file, or on "-". Outputs are kept only with `keeps_output`. */
+proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
+                             const proflint_options *options, proflint_report *report);
+
+/* The bytes of an output of a report that is ok. There is at least one. */
+content content_of_part(const transfer *t, const proflint_report *report, size_t index);
+
+/* Closes the input, and forgets the outputs. */
+void end_transfer(transfer *t);
+void free_transfer(transfer *t);
+
+#endif

@@ -1,0 +1,69 @@
+/* One run over an input. All of this works inside pl_pool_try() on the workspace's pool. */
+#ifndef PL_LIB_JOB_H
+#define PL_LIB_JOB_H
+
+#include "lib/options.h"
+#include "lib/totals.h"
+#include "proto/output.h"
+#include "report/result.h"
+
+typedef struct pl_job {
+    pl_workspace *space;
+    const proflint_options *options;
+    pl_settings settings;
+    pl_result *result;
+
+    pl_records records;
+    pl_record record;      /* in hand */
+    pl_document *stand_in; /* if set, the one document to take instead of the input's */
+
+    /* Of a repair or conversion. */
+    proflint_write_function *write; /* NULL to keep the output in the result */
+    void *context;
+    pl_buffer kept_output;
+    pl_output output;
+    pl_findings of_input;  /* what the result lists if there is no output */
+    pl_findings remaining; /* and what it lists if there is */
+    pl_totals totals;
+    bool must_rewrap;
+} pl_job;
+
+#define PL_NO_ZSTD_FOR_PPROF \
+    "go tool pprof cannot open a pprof in zstd; choose gzip or none for --compress"
+
+void pl_validate(pl_job *job);
+void pl_repair(pl_job *job);
+void pl_convert(pl_job *job);
+
+/* Moves on to the next record, and enters what it shows of the input in the result. */
+bool pl_advance(pl_job *job);
+
+/* One pass of all rules. See pl_run_pass() for `ledger`. */
+pl_findings pl_examine(pl_workspace *space, const pl_settings *settings, pl_document *document,
+                       pl_ledger *ledger);
+
+/* Counts a finding of the record in hand with its like in `list`, or else adds a lasting copy,
+ * which it returns. That is placed in `document`, which starts at `offset`; with NULL it has no
+ * place. */
+pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
+                            const pl_document *document, uint64_t offset);
+
+/* Makes the result's findings those of `list` that are not hidden, gravest first. */
+void pl_list_findings(pl_job *job, pl_findings list);
+
+/* Starts the output, of which nothing is final before pl_finish(). */
+void pl_start_output(pl_job *job, const pl_wrapper *wrapper);
+
+/* Hands over an output that is complete in itself, and lasts until the run ends. */
+void pl_deliver(pl_job *job, const char *name, pl_str bytes);
+
+/* Rules the output out. The first reason stands. */
+void pl_refuse(pl_job *job, const char *format, ...) PL_PRINTF(2, 3);
+
+/* Ends a repair or conversion: weighs the losses, and completes the output and the result. */
+void pl_finish(pl_job *job);
+
+/* The wrapper that the options ask for, or `otherwise` if they leave it open. */
+const pl_wrapper *pl_chosen_wrapper(const pl_job *job, const pl_wrapper *otherwise);
+
+#endif

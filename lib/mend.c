@@ -1,0 +1,140 @@
+/* Mending goes in rounds: read, check and fix, write. The last round is the one that finds nothing
+ * to fix, so it is at once the check of the output and the proof that a second repair would change
+ * nothing. */
+#include "lib/mend.h"
+
+#include "model/slices.h"
+#include "proto/encode.h"
+
+enum {
+    MOST_ROUNDS = 8, /* two are usual, and three where one fix makes work for an earlier rule */
+};
+
+pl_str pl_serialise(pl_dataset *datasets, size_t count, const pl_layout *layout,
+                    const pl_json_style *style, size_t size_hint, pl_arena *arena)
+{
+    for (size_t i = 0; i < count; i++)
+        pl_gather_frames(&datasets[i], arena);
+    pl_str payload = pl_encode(datasets, layout, size_hint, arena);
+    if (!style)
+        return payload;
+    pl_buffer text = {.arena = arena};
+    pl_wire_to_json(&text, payload, layout, *style);
+    return pl_buffer_bytes(&text);
+}
+
+static bool is_blocking(const pl_finding *finding)
+{
+    if (finding->is_fixed)
+        return false;
+    return finding->is_hidden ? finding->kind->traits & PL_REFUSED
+                              : finding->shown.severity == PROFLINT_ERROR;
+}
+
+/* Marks the findings that rule out an output, and says why; NULL if none does. */
+static const char *find_blockers(pl_arena *arena, pl_findings findings)
+{
+    pl_buffer reason = {.arena = arena};
+    for (size_t i = 0; i < findings.count; i++) {
+        proflint_finding *shown = &findings.items[i]->shown;
+        if (!is_blocking(findings.items[i]))
+            continue;
+        findings.items[i]->is_hidden = false;
+        shown->blocks = true;
+        pl_append_format(&reason, "%s%s ", reason.size > 0 ? "; " : "", shown->rule);
+        if (shown->needs)
+            pl_append_format(&reason, "needs %s", shown->needs);
+        else
+            pl_append_text(&reason, "has no fix for this input");
+    }
+    return reason.size > 0 ? pl_buffer_text(&reason) : NULL;
+}
+
+/* Enters a round's findings, and returns whether any fix changed the payload. Only the input's have
+ * a place: later ones were found in bytes that nobody will see. */
+static bool enter_findings(pl_job *job, const pl_mending *m, pl_findings findings)
+{
+    const pl_document *source = m->is_input && !m->is_rewritten ? m->document : NULL;
+    uint64_t offset = job->record.offset;
+    bool has_changed = false;
+    for (size_t i = 0; i < findings.count; i++) {
+        pl_finding *finding = findings.items[i];
+        if (source ? !finding->is_hidden : finding->shown.blocks)
+            pl_keep_finding(job, &job->of_input, finding, source, offset);
+        if (!finding->is_fixed)
+            continue;
+        pl_keep_finding(job, &job->result->fixes, finding, source, offset);
+        job->must_rewrap |= finding->kind->traits & PL_REWRAPS;
+        has_changed |= !(finding->kind->traits & PL_REWRAPS);
+    }
+
+    bool is_evidence_going = source && (has_changed || !m->is_output);
+    for (size_t i = 0; is_evidence_going && i < findings.count; i++)
+        if (!findings.items[i]->is_fixed && (findings.items[i]->kind->traits & PL_LINGERS))
+            pl_keep_finding(job, &job->remaining, findings.items[i], source, offset);
+    return has_changed;
+}
+
+static void enter_remaining(pl_job *job, const pl_mending *m, pl_findings findings)
+{
+    for (size_t i = 0; i < findings.count; i++) {
+        if (findings.items[i]->is_fixed || findings.items[i]->is_hidden)
+            continue;
+        pl_finding *kept =
+            pl_keep_finding(job, &job->remaining, findings.items[i], m->document, m->output_offset);
+        if (kept)
+            kept->is_in_output = true;
+    }
+}
+
+/* The document that the next round starts from: this one, written and read again. */
+static pl_document *rewrite(pl_job *job, pl_document *document)
+{
+    pl_workspace *space = job->space;
+    pl_json_style style = {0};
+    if (document->text.data)
+        style = pl_json_style_of(document->text, &space->record);
+    pl_str bytes =
+        pl_serialise(document->datasets, document->dataset_count, document->layout,
+                     document->text.data ? &style : NULL, document->payload.size, &space->scratch);
+    pl_arena_clear(&space->model);
+    pl_arena_clear(&space->payload);
+    space->payload = space->scratch;
+    space->scratch = (pl_arena){.pool = &space->pool};
+
+    pl_document *next = pl_read_back(&space->reader, document->layout, bytes);
+    if (document->layer_count > 0 || job->must_rewrap)
+        next->layers[next->layer_count++] = pl_gzip.name;
+    return next;
+}
+
+bool pl_mend(pl_job *job, pl_mending *m)
+{
+    pl_workspace *space = job->space;
+    m->ledger = pl_open_ledger(m->document, &space->record);
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        pl_findings findings = pl_examine(space, &job->settings, m->document, &m->ledger);
+        const char *reason = find_blockers(&space->record, findings);
+        bool has_changed = enter_findings(job, m, findings);
+        if (reason) {
+            const char *when = !m->is_input ? "once converted, "
+                               : round > 0  ? "after the other fixes, "
+                                            : "";
+            pl_refuse(job, "%s%s", when, reason);
+            return false;
+        }
+        if (has_changed) {
+            m->document = rewrite(job, m->document);
+            m->is_rewritten = true;
+            continue;
+        }
+
+        if (m->is_rewritten && !pl_is_balanced(&m->ledger, m->document, &space->scratch))
+            break;
+        if (m->is_output)
+            enter_remaining(job, m, findings);
+        return true;
+    }
+    pl_refuse(job, "the fixes do not settle or do not add up, which is a bug in proflint");
+    return false;
+}

@@ -1,0 +1,33 @@
+/* Mending one document. */
+#ifndef PL_LIB_MEND_H
+#define PL_LIB_MEND_H
+
+#include "lib/job.h"
+#include "proto/json/json.h"
+
+typedef struct pl_mending {
+    pl_document *document; /* afterwards, the last one that was read */
+    bool is_input;         /* it is the record in hand, rather than something made from it */
+    bool is_output;        /* the result will be written, so what remains is to be reported */
+    uint64_t output_offset;
+
+    /* Results. */
+    pl_ledger ledger;
+    bool is_rewritten;
+} pl_mending;
+
+/* Fixes what the job's settings allow, and enters fixes and findings in the job. Returns false,
+ * having refused the job, if an error remains. It may clear the workspace's payload and model. */
+bool pl_mend(pl_job *job, pl_mending *mending);
+
+/* Datasets as protobuf or, given a style, as JSON. It may rearrange their stacks. */
+pl_str pl_serialise(pl_dataset *datasets, size_t count, const pl_layout *layout,
+                    const pl_json_style *style, size_t size_hint, pl_arena *arena);
+
+/* What a document was read from. */
+static inline pl_str pl_bytes_of(const pl_document *document)
+{
+    return document->text.data ? document->text : document->payload;
+}
+
+#endif

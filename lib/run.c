@@ -1,0 +1,131 @@
+/* The entry points of a run, where a failed allocation or stream ends up. */
+#include "lib/job.h"
+#include "lib/report.h"
+
+typedef struct run {
+    proflint_report *report;
+    const proflint_options *options;
+    proflint_job kind;
+    pl_str input; /* unless there is a function to read it */
+    proflint_read_function *read;
+    proflint_write_function *write;
+    void *context;
+    size_t size_hint;
+    bool is_over_budget; /* an earlier attempt was */
+} run;
+
+static size_t pull(pl_source *source, uint8_t *out, size_t room)
+{
+    const run *asked = source->context;
+    ptrdiff_t count = asked->read(asked->context, out, room);
+    if (count < 0 || (size_t)count > room)
+        pl_pool_fail(source->arena->pool, PL_READ_FAILED);
+    if (count == 0)
+        pl_end_source(source, PL_STREAM_WHOLE);
+    return (size_t)count;
+}
+
+static void work(void *context)
+{
+    run *asked = context;
+    pl_workspace *space = &asked->report->space;
+    pl_result *result = &asked->report->result;
+    *result = (pl_result){.job = asked->kind};
+    pl_job job = {
+        .space = space,
+        .options = asked->options,
+        .settings = asked->options->settings,
+        .result = result,
+        .write = asked->write,
+        .context = asked->context,
+        .totals = {.arena = &space->result},
+    };
+
+    pl_reader reader = space->reader;
+    reader.layout = asked->options->layout;
+    reader.format = asked->options->input_format;
+    pl_source source = asked->read
+                           ? (pl_source){.pull = pull, .context = asked, .arena = &space->input}
+                           : pl_memory_source(asked->input);
+    if (asked->is_over_budget)
+        job.stand_in = pl_damaged_document(
+            &reader, PL_DAMAGE_OVER_LIMIT,
+            pl_format(reader.arena, "the profile needs more than the limit of %zu bytes of memory",
+                      space->pool.budget));
+    else
+        job.records = pl_open_records(&reader, &source, asked->size_hint, &space->stream_codecs,
+                                      &space->input);
+
+    if (asked->kind == PROFLINT_VALIDATE)
+        pl_validate(&job);
+    else if (asked->kind == PROFLINT_REPAIR)
+        pl_repair(&job);
+    else
+        pl_convert(&job);
+    if (asked->kind == PROFLINT_REPAIR && result->ok && !result->changed)
+        result->output = asked->input;
+}
+
+static pl_outcome attempt(run *asked)
+{
+    pl_workspace_reset(&asked->report->space, asked->options->max_size);
+    return pl_pool_try(&asked->report->space.pool, work, asked);
+}
+
+static proflint_status start(run asked, bool has_sound_arguments)
+{
+    static const proflint_status statuses[] = {
+        [PL_COMPLETED] = PROFLINT_OK,
+        [PL_OUT_OF_MEMORY] = PROFLINT_NO_MEMORY,
+        [PL_OVER_BUDGET] = PROFLINT_NO_MEMORY,
+        [PL_READ_FAILED] = PROFLINT_READ_FAILED,
+        [PL_WRITE_FAILED] = PROFLINT_WRITE_FAILED,
+    };
+    if (!asked.report)
+        return PROFLINT_BAD_ARGUMENT;
+    if (!asked.options)
+        asked.options = &pl_default_options;
+
+    proflint_status status = PROFLINT_BAD_ARGUMENT;
+    if (has_sound_arguments) {
+        pl_outcome outcome = attempt(&asked);
+        asked.is_over_budget = outcome == PL_OVER_BUDGET;
+        status = statuses[asked.is_over_budget ? attempt(&asked) : outcome];
+    }
+    if (status != PROFLINT_OK)
+        asked.report->result = (pl_result){0};
+    return status;
+}
+
+static proflint_status run_on_buffer(proflint_report *report, const proflint_options *options,
+                                     proflint_job kind, const void *data, size_t size)
+{
+    return start((run){report, options, kind, .input = {data, size}}, data || size == 0);
+}
+
+proflint_status proflint_validate(proflint_report *report, const proflint_options *options,
+                                  const void *data, size_t size)
+{
+    return run_on_buffer(report, options, PROFLINT_VALIDATE, data, size);
+}
+
+proflint_status proflint_repair(proflint_report *report, const proflint_options *options,
+                                const void *data, size_t size)
+{
+    return run_on_buffer(report, options, PROFLINT_REPAIR, data, size);
+}
+
+proflint_status proflint_convert(proflint_report *report, const proflint_options *options,
+                                 const void *data, size_t size)
+{
+    return run_on_buffer(report, options, PROFLINT_CONVERT, data, size);
+}
+
+proflint_status proflint_run_stream(proflint_report *report, const proflint_options *options,
+                                    proflint_job job, proflint_read_function *read,
+                                    proflint_write_function *write, void *context, size_t size_hint)
+{
+    return start((run){report, options, job, .read = read, .write = write, .context = context,
+                       .size_hint = PL_MIN(size_hint, SIZE_MAX / 2)},
+                 read && (unsigned)job <= PROFLINT_CONVERT && (write || job == PROFLINT_VALIDATE));
+}

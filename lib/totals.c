@@ -1,0 +1,86 @@
+#include "lib/totals.h"
+
+#include "base/hash.h"
+#include "base/utf8.h"
+
+enum {
+    LONGEST_NAME = 256, /* that tells types apart */
+};
+
+bool pl_is_balanced(const pl_ledger *ledger, const pl_document *output, pl_arena *scratch)
+{
+    pl_ledger after = pl_open_ledger(output, scratch);
+    if (after.count != ledger->count)
+        return false;
+    for (size_t profile = 0; profile < after.count; profile++)
+        for (uint32_t type = 0; type < after.items[profile].count; type++)
+            if (!pl_sum_equal(after.items[profile].columns[type].before,
+                              pl_account_of(ledger, profile, type).expected))
+                return false;
+    return true;
+}
+
+static bool is_named(pl_str name, pl_str unit, const char *wanted)
+{
+    size_t size = strlen(wanted);
+    return pl_str_is(name, wanted) ||
+           (size == name.size + 1 + unit.size && wanted[name.size] == '/' &&
+            pl_str_is(unit, wanted + name.size + 1) &&
+            pl_str_equal(name, pl_str_head(pl_str_of(wanted), name.size)));
+}
+
+/* `position` keeps apart the columns of one profile that have one name. */
+static pl_account *account_for(pl_totals *totals, pl_str name, pl_str unit, uint32_t position)
+{
+    if (!totals->index.arena)
+        totals->index = pl_map_new(totals->arena, 0);
+    uint64_t key = pl_hash_bytes(pl_hash_number(totals->index.seed, position),
+                                 pl_str_head(name, LONGEST_NAME));
+    key = pl_hash_bytes(pl_hash_number(key, name.size), pl_str_head(unit, LONGEST_NAME));
+    uint32_t number = pl_map_add(&totals->index, key, (uint32_t)totals->list.count + 1);
+    if (number > totals->list.count) {
+        pl_total total = {.type = pl_excerpt(totals->arena, name),
+                          .unit = pl_excerpt(totals->arena, unit)};
+        PL_PUSH(totals->arena, totals->list) = total;
+    }
+    return &totals->list.items[number - 1].account;
+}
+
+pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
+                     const char *only)
+{
+    pl_sum all = {0};
+    size_t number = 0;
+    for (size_t i = 0; i < output->dataset_count; i++) {
+        const pl_dataset *data = &output->datasets[i];
+        for (uint32_t profile = 0; profile < data->profiles.count; profile++, number++) {
+            pl_span types = data->profiles.sample_types[profile];
+            for (uint32_t type = 0; type < types.count; type++) {
+                pl_str name = pl_text(data, data->sample_types.name[types.start + type]);
+                pl_str unit = pl_text(data, data->sample_types.unit[types.start + type]);
+                if (only && !is_named(name, unit, only))
+                    continue;
+                pl_account from = pl_account_of(ledger, number, type);
+                pl_account *to = account_for(totals, name, unit, type);
+                pl_sum_add_sum(&to->before, from.before);
+                pl_sum_add_sum(&to->expected, from.expected);
+                pl_sum_add_sum(&to->weight, from.weight);
+                pl_sum_add_sum(&to->lost, from.lost);
+                pl_sum_add_sum(&all, from.expected);
+            }
+        }
+    }
+    return all;
+}
+
+proflint_total pl_show_total(const pl_total *total, pl_arena *arena)
+{
+    return (proflint_total){
+        .type = total->type,
+        .unit = total->unit,
+        .before = pl_sum_text(arena, total->account.before),
+        .after = pl_sum_text(arena, total->account.expected),
+        .lost = pl_sum_text(arena, total->account.lost),
+        .lost_percent = pl_sum_percent(total->account.lost, total->account.weight),
+    };
+}

@@ -1,0 +1,32 @@
+/* The ledgers of all profiles and records, added up by sample type. */
+#ifndef PL_LIB_TOTALS_H
+#define PL_LIB_TOTALS_H
+
+#include "base/map.h"
+#include "proflint.h"
+#include "repair/ledger.h"
+
+typedef struct pl_total {
+    const char *type; /* printable */
+    const char *unit;
+    pl_account account;
+} pl_total;
+
+/* All zeros, with an arena, is empty. */
+typedef struct pl_totals {
+    pl_arena *arena;
+    pl_map index;
+    PL_VECTOR(pl_total) list;
+} pl_totals;
+
+/* Whether every column of `output` adds up to what the ledger expects. */
+bool pl_is_balanced(const pl_ledger *ledger, const pl_document *output, pl_arena *scratch);
+
+/* Adds a document's ledger under the types that `output` gives its columns. With `only`, a name or
+ * "name/unit", it leaves the others out. Returns the sum of all that it added. */
+pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
+                     const char *only);
+
+proflint_total pl_show_total(const pl_total *total, pl_arena *arena);
+
+#endif
