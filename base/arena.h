@@ -14,6 +14,8 @@ typedef enum pl_outcome {
     PL_COMPLETED,
     PL_OUT_OF_MEMORY,
     PL_OVER_BUDGET,
+    PL_READ_FAILED, /* streams leave the same way */
+    PL_WRITE_FAILED,
 } pl_outcome;
 
 typedef struct pl_block pl_block;

@@ -74,6 +74,14 @@ static inline pl_str pl_str_head(pl_str text, size_t size)
     return (pl_str){text.data, PL_MIN(text.size, size)};
 }
 
+static inline bool pl_str_is_zeros(pl_str bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        if (bytes.data[i] != 0)
+            return false;
+    return true;
+}
+
 static inline bool pl_str_is_hex(pl_str text)
 {
     for (size_t i = 0; i < text.size; i++)

@@ -33,6 +33,12 @@ static inline void pl_sum_add_magnitude(pl_sum *sum, int64_t value)
     sum->high += sum->low < pl_magnitude(value);
 }
 
+static inline void pl_sum_add_sum(pl_sum *sum, pl_sum other)
+{
+    sum->low += other.low;
+    sum->high += other.high + (sum->low < other.low);
+}
+
 static inline bool pl_sum_equal(pl_sum a, pl_sum b)
 {
     return a.low == b.low && a.high == b.high;

@@ -23,9 +23,10 @@ proflint_require(libdeflate-dev libdeflate.h deflate)
 proflint_require(zlib1g-dev zlib.h z)
 proflint_require(libzstd-dev zstd.h zstd)
 proflint_require(libcjson-dev cjson/cJSON.h cjson)
+proflint_require(libyajl-dev yajl/yajl_parse.h yajl)
 proflint_require(libxxhash-dev xxhash.h)
 
-set(patterns base model wrap proto validate repair rules report lib)
+set(patterns base model wrap proto validate repair rules transform report lib)
 list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 

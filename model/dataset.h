@@ -7,37 +7,15 @@
  *   put something there, is blank, so an unset reference can be followed like any other.
  * - A list table's rows belong to the rows of another table, each of which holds a pl_span.
  *
+ * A format has only some of the columns: its dialect says which.
+ *
  * Rules name the columns below. Code that treats all tables alike goes through model/table.h. */
 #ifndef PL_MODEL_DATASET_H
 #define PL_MODEL_DATASET_H
 
 #include "base/arena.h"
+#include "model/dialect.h"
 #include "model/ref.h"
-
-/* In an order where a table refers only to later ones. */
-typedef enum pl_table {
-    PL_PROFILES,
-    PL_SAMPLE_TYPES,
-    PL_PERIOD_TYPES,
-    PL_COMMENTS,
-    PL_SAMPLES,
-    PL_VALUES,
-    PL_LABELS,
-    PL_ATTRIBUTES,
-    PL_STACKS,
-    PL_FRAMES,
-    PL_LOCATIONS,
-    PL_LINES,
-    PL_MAPPINGS,
-    PL_FUNCTIONS,
-    PL_STRINGS,
-    PL_TABLE_COUNT,
-    PL_NO_TABLE = PL_TABLE_COUNT,
-} pl_table;
-
-typedef uint32_t pl_table_set;
-#define PL_TABLE_BIT(table) ((pl_table_set)1 << (table))
-#define PL_ALL_TABLES (PL_TABLE_BIT(PL_TABLE_COUNT) - 1)
 
 /* Consecutive rows of a list table. */
 typedef struct pl_span {
@@ -45,37 +23,129 @@ typedef struct pl_span {
     uint32_t count;
 } pl_span;
 
+/* The envelope of OTLP: one root, and its profiles grouped by resource and then by scope. */
+typedef struct pl_roots {
+    uint32_t count;
+    pl_span *resource_groups;
+    pl_span *dictionary; /* of one row, or none */
+} pl_roots;
+
+typedef struct pl_resource_groups {
+    uint32_t count;
+    pl_span *resource; /* of one row, or none */
+    pl_span *scope_groups;
+    pl_str *schema_url;
+} pl_resource_groups;
+
+typedef struct pl_resources {
+    uint32_t count;
+    pl_span *pairs;
+    uint64_t *dropped_pairs;
+    pl_span *entities;
+} pl_resources;
+
+typedef struct pl_entities {
+    uint32_t count;
+    pl_str *bytes; /* an EntityRef, as on the wire */
+} pl_entities;
+
+typedef struct pl_scope_groups {
+    uint32_t count;
+    pl_span *scope; /* of one row, or none */
+    pl_span *profiles;
+    uint64_t *datasets; /* or, where each profile is a dataset, how many of the next are its */
+    pl_str *schema_url;
+} pl_scope_groups;
+
+typedef struct pl_scopes {
+    uint32_t count;
+    pl_str *name;
+    pl_str *version;
+    pl_span *pairs;
+    uint64_t *dropped_pairs;
+} pl_scopes;
+
+typedef struct pl_dictionaries {
+    uint32_t count;
+    bool *mark; /* never set: the row only says that the message is there */
+} pl_dictionaries;
+
+/* OTLP 1.3's wrapper around a profile. */
+typedef struct pl_containers {
+    uint32_t count;
+    pl_ref *profile;
+    bool *has_profile;
+    int64_t *start;
+    int64_t *end;
+} pl_containers;
+
 typedef struct pl_profiles {
     uint32_t count;
     pl_span *sample_types;
     pl_span *period_type; /* of one row, or none */
     pl_span *comments;
     pl_span *samples;
+    pl_span *frames; /* what its stacks are slices of */
+    pl_span *pairs;
+    pl_span *labels;
     int64_t *time; /* nanoseconds since 1970 */
     int64_t *duration;
     int64_t *period;
     pl_ref *default_type;
+    int64_t *default_position; /* the same, as a place among the sample types */
     pl_ref *drop_frames;
     pl_ref *keep_frames;
     pl_ref *doc_url;
+    pl_str *id;
+    uint64_t *dropped_labels;
+    pl_str *payload_format;
+    pl_str *payload;
 } pl_profiles;
+
+/* Attributes that are written where they are used: on a resource, a scope or an early profile. */
+typedef struct pl_pairs {
+    uint32_t count;
+    pl_ref *key;
+    pl_str *inline_key;
+    pl_str *value; /* see model/any_value.h */
+    pl_span *embedded;
+} pl_pairs;
 
 typedef struct pl_value_types {
     uint32_t count;
     pl_ref *name;
     pl_ref *unit;
+    int64_t *temporality;
 } pl_value_types;
 
+/* Lists of strings: comments, and the string indices inside a value, in order. */
 typedef struct pl_comments {
     uint32_t count;
     pl_ref *text;
 } pl_comments;
 
+/* The attributes of a sample, location or mapping; or, in the header, of a profile. */
+typedef struct pl_labels {
+    uint32_t count;
+    pl_ref *attribute;
+} pl_labels;
+
+/* The unit of every attribute with a key, up to OTLP 1.7. */
+typedef struct pl_key_units {
+    uint32_t count;
+    pl_ref *key;
+    pl_ref *unit;
+} pl_key_units;
+
 typedef struct pl_samples {
     uint32_t count;
     pl_ref *stack;
     pl_span *values;
+    pl_span *timestamps;
     pl_span *labels;
+    pl_span *old_labels;
+    pl_ref *link;
+    pl_ref *stack_name;
 } pl_samples;
 
 typedef struct pl_values {
@@ -83,22 +153,25 @@ typedef struct pl_values {
     int64_t *value;
 } pl_values;
 
-typedef struct pl_labels {
-    uint32_t count;
-    pl_ref *attribute;
-} pl_labels;
-
-typedef struct pl_attributes {
+/* pprof's labels, which OTLP 1.3 has beside attributes. */
+typedef struct pl_old_labels {
     uint32_t count;
     pl_ref *key;
     pl_ref *text;
     int64_t *number;
     pl_ref *unit;
-} pl_attributes;
+} pl_old_labels;
+
+typedef struct pl_links {
+    uint32_t count;
+    pl_str *trace_id;
+    pl_str *span_id;
+} pl_links;
 
 typedef struct pl_stacks {
     uint32_t count;
-    pl_span *frames; /* leaf first */
+    pl_span *frames; /* leaf first; those of several stacks may overlap */
+    uint64_t *slice; /* as the file has it: the start in the profile's frames << 32 | the length */
 } pl_stacks;
 
 typedef struct pl_frames {
@@ -112,6 +185,8 @@ typedef struct pl_locations {
     pl_ref *mapping;
     uint64_t *address;
     pl_span *lines; /* innermost first */
+    pl_span *labels;
+    pl_ref *frame_type;
     bool *is_folded;
 } pl_locations;
 
@@ -130,6 +205,8 @@ typedef struct pl_mappings {
     uint64_t *offset;
     pl_ref *filename;
     pl_ref *build_id;
+    int64_t *build_id_kind;
+    pl_span *labels;
     bool *has_functions;
     bool *has_filenames;
     bool *has_line_numbers;
@@ -145,22 +222,25 @@ typedef struct pl_functions {
     int64_t *start_line;
 } pl_functions;
 
+/* A pprof label has `text` or `number`; an OTLP attribute has `value`. See model/attribute.h. */
+typedef struct pl_attributes {
+    uint32_t count;
+    pl_ref *key;
+    pl_str *inline_key;
+    pl_ref *text;
+    int64_t *number;
+    pl_str *value; /* see model/any_value.h */
+    pl_span *embedded;
+    pl_ref *unit;
+} pl_attributes;
+
 typedef struct pl_strings {
     uint32_t count;
     pl_str *text; /* points into the input */
 } pl_strings;
 
-/* How the file refers to a table's rows. Rules test this, never the format. */
-typedef enum pl_convention {
-    PL_LISTED,   /* a list table */
-    PL_INLINED,  /* it does not: each row is written inside its one user */
-    PL_BY_ID,    /* by an id that each row carries; 0 is unset */
-    PL_BY_INDEX, /* by position from 0, and the file itself holds the blank row 0 */
-} pl_convention;
-
 /* What every table has besides its own columns. */
 typedef struct pl_table_state {
-    pl_convention convention;
     uint32_t capacity;
     bool ids_are_rows;    /* as read, the ids ran 1, 2, 3... */
     bool refs_were_sound; /* as read, no reference to it was unset or broken */
@@ -172,23 +252,41 @@ typedef struct pl_table_state {
 
 typedef struct pl_dataset {
     pl_arena *arena;
+    const pl_dialect *dialect;
+    pl_roots roots;
+    pl_resource_groups resource_groups;
+    pl_resources resources;
+    pl_entities entities;
+    pl_scope_groups scope_groups;
+    pl_scopes scopes;
+    pl_dictionaries dictionaries;
+    pl_containers containers;
     pl_profiles profiles;
+    pl_pairs pairs;
     pl_value_types sample_types;
     pl_value_types period_types;
     pl_comments comments;
+    pl_labels header_labels;
+    pl_key_units key_units;
     pl_samples samples;
     pl_values values;
-    pl_labels labels;
-    pl_attributes attributes;
+    pl_values timestamps;
+    pl_old_labels old_labels;
+    pl_links links;
     pl_stacks stacks;
     pl_frames frames;
     pl_locations locations;
     pl_lines lines;
     pl_mappings mappings;
     pl_functions functions;
+    pl_labels labels;
+    pl_attributes attributes;
+    pl_comments embedded;
     pl_strings strings;
     pl_table_state state[PL_TABLE_COUNT];
     pl_wide_numbers wide;
+    pl_str zeros;    /* what the columns that the dialect lacks point to */
+    bool has_slices; /* stacks are written as slices of their profile's frames */
 } pl_dataset;
 
 /* Loops over all rows of a table, over the real rows of a dictionary table, and over a span. */
@@ -196,6 +294,21 @@ typedef struct pl_dataset {
 #define PL_EACH_ENTRY(row, table) for (uint32_t row = 1; (row) < (table).count; (row)++)
 #define PL_EACH_ITEM(row, span) \
     for (uint32_t row = (span).start; (row) < (span).start + (span).count; (row)++)
+
+static inline bool pl_has(const pl_dataset *data, pl_column column)
+{
+    return data->dialect->has[column];
+}
+
+static inline bool pl_follows(const pl_dataset *data, pl_custom custom)
+{
+    return data->dialect->customs & custom;
+}
+
+static inline pl_convention pl_convention_of(const pl_dataset *data, pl_table table)
+{
+    return data->dialect->conventions[table];
+}
 
 /* The string that `ref` leads to; empty if it is broken. */
 static inline pl_str pl_text(const pl_dataset *data, pl_ref ref)
@@ -219,6 +332,46 @@ static inline int64_t pl_sample_value(const pl_dataset *data, uint32_t sample, u
 {
     pl_span values = data->samples.values[sample];
     return type < values.count ? data->values.value[values.start + type] : 0;
+}
+
+/* Whether a sample's values are all observations of its profile's one type. Some producers wrote
+ * that, a value for each timestamp, before the format allowed it. */
+static inline bool pl_is_series(const pl_dataset *data, uint32_t sample, uint32_t type_count)
+{
+    uint32_t values = data->samples.values[sample].count;
+    return pl_follows(data, PL_EVENT_VALUES) ||
+           (type_count == 1 && values > 1 && values == data->samples.timestamps[sample].count);
+}
+
+/* What a sample adds to its profile's totals: entry i goes to sample type i * stride. */
+typedef struct pl_entries {
+    const int64_t *values; /* NULL where each entry is 1, for a timestamp */
+    uint32_t count;
+    size_t stride;
+} pl_entries;
+
+static inline pl_entries pl_entries_of(const pl_dataset *data, uint32_t sample, uint32_t type_count)
+{
+    pl_span values = data->samples.values[sample];
+    if (values.count == 0 && pl_follows(data, PL_EVENT_VALUES))
+        return (pl_entries){NULL, data->samples.timestamps[sample].count, 0};
+    return (pl_entries){data->values.value + values.start, values.count,
+                        !pl_is_series(data, sample, type_count)};
+}
+
+static inline int64_t pl_entry(const pl_entries *entries, uint32_t index)
+{
+    return entries->values ? entries->values[index] : 1;
+}
+
+/* Whether a sample has as many values as its dialect asks for. */
+static inline bool pl_has_its_values(const pl_dataset *data, uint32_t sample, uint32_t type_count)
+{
+    uint32_t values = data->samples.values[sample].count;
+    if (!pl_follows(data, PL_EVENT_VALUES))
+        return values == type_count;
+    uint32_t timestamps = data->samples.timestamps[sample].count;
+    return values == 0 || timestamps == 0 ? values + timestamps > 0 : values == timestamps;
 }
 
 /* The innermost function of a location; PL_UNSET if it has none. */

@@ -7,6 +7,7 @@
 typedef enum pl_file_format {
     PL_FORMAT_UNKNOWN,
     PL_FORMAT_PPROF,
+    PL_FORMAT_OTLP,
 } pl_file_format;
 
 /* What only a reader can see. A reader mends and hides nothing: it notes these, and rules turn them
@@ -25,6 +26,12 @@ typedef enum pl_damage_kind {
     PL_DAMAGE_BAD_NUMBER,  /* a field number that protobuf does not allow */
     PL_DAMAGE_RESTARTED,   /* a field that a profile has once came again */
     PL_DAMAGE_UNKNOWN_FIELD,
+    PL_DAMAGE_NO_LAYOUT,        /* the fields fit none of the format's layouts */
+    PL_DAMAGE_AMBIGUOUS_LAYOUT, /* they fit two that disagree */
+    PL_DAMAGE_JSON_CUT,
+    PL_DAMAGE_JSON_SYNTAX,
+    PL_DAMAGE_JSON_VALUE,    /* a value of the wrong kind or out of range, which was skipped */
+    PL_DAMAGE_JSON_SPELLING, /* understood, but not as OTLP/JSON has it */
     PL_DAMAGE_KIND_COUNT,
 } pl_damage_kind;
 
@@ -33,7 +40,7 @@ typedef enum pl_damage_kind {
 /* How often one kind occurs, and its first occurrence. */
 typedef struct pl_damage {
     uint64_t count;
-    size_t offset;           /* in the payload, or PL_NO_OFFSET */
+    size_t offset;           /* in the payload or, for JSON damage, the text; or PL_NO_OFFSET */
     const char *description; /* printable */
     const char *advice;      /* or NULL */
 } pl_damage;
@@ -44,14 +51,21 @@ enum {
 
 typedef struct pl_document {
     pl_file_format format;
+    const struct pl_layout *layout; /* NULL if nothing was decoded */
+    const char *newer_layout;       /* the format's newest, if this is not it */
+    bool is_layout_guessed;
     const char *layers[PL_MAX_LAYERS]; /* the wrapping by name, outermost first */
     size_t layer_count;
-    pl_str payload; /* inside the wrapping */
+    pl_str text;    /* the JSON that `payload` was made from, if it was */
+    pl_str payload; /* protobuf, inside the wrapping */
 
     pl_damage damage[PL_DAMAGE_KIND_COUNT];
     pl_table_set damaged_tables; /* those with a row that was not read whole */
     pl_table last_table;         /* of the record that ends the payload, or PL_NO_TABLE */
 
+    uint32_t unknown_numbers[PL_TABLE_COUNT]; /* a bit for each unknown field number below 32 */
+
+    /* Where each profile has a dictionary of its own, the first dataset is the envelope alone. */
     pl_dataset *datasets;
     size_t dataset_count;
 } pl_document;

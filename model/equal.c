@@ -6,9 +6,10 @@
 
 #include "base/hash.h"
 
-static bool is_compared(pl_column column)
+static bool is_compared(const pl_dataset *data, pl_column column)
 {
-    return pl_columns[column].type != PL_CELL_ID && column != PL_SAMPLE_VALUES;
+    return pl_has(data, column) && pl_columns[column].type != PL_CELL_ID &&
+           column != PL_SAMPLE_VALUES && column != PL_SAMPLE_TIMESTAMPS;
 }
 
 static uint32_t class_of(const uint32_t *classes, pl_ref ref)
@@ -49,7 +50,7 @@ PL_INLINE pl_str cell_bytes(const pl_equality *equality, pl_column column, uint3
 static bool rows_equal(const pl_equality *equality, pl_table table, uint32_t a, uint32_t b)
 {
     PL_EACH_COLUMN (column, table)
-        if (is_compared(column) &&
+        if (is_compared(equality->data, column) &&
             !pl_str_equal(cell_bytes(equality, column, a), cell_bytes(equality, column, b)))
             return false;
     return pl_str_equal(pl_unknown_fields(equality->data, table, a),
@@ -90,7 +91,7 @@ static const uint64_t *hash_rows(const pl_equality *equality, pl_table table)
                           ? pl_hash_bytes(seed, pl_unknown_fields(data, table, row))
                           : seed;
     PL_EACH_COLUMN (column, table)
-        if (is_compared(column))
+        if (is_compared(data, column))
             hash_column(equality, column, hashes);
     return hashes;
 }
@@ -146,19 +147,26 @@ static int compare_numbers(const void *a, const void *b)
     return PL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
-/* A label's class is its attribute's. Each sample's are ordered by key, and otherwise as read. */
+/* A label's class is its attribute's. Attributes are a set, and are put in order of class. pprof's
+ * labels are put in order of key, since the values of one key are a list. */
 static const uint32_t *classify_labels(const pl_equality *equality)
 {
     const pl_dataset *data = equality->data;
+    bool is_set = pl_convention_of(data, PL_ATTRIBUTES) != PL_INLINED;
     uint64_t *order = pl_alloc(equality->arena, data->labels.count, sizeof *order);
     PL_EACH_ROW (label, data->labels) {
-        pl_ref key = data->attributes.key[pl_row_of(data->labels.attribute[label])];
-        order[label] = (uint64_t)class_of(equality->classes[PL_STRINGS], key) << 32 | label;
+        uint32_t attribute = pl_row_of(data->labels.attribute[label]);
+        uint64_t rank =
+            is_set ? equality->classes[PL_ATTRIBUTES][attribute]
+                   : class_of(equality->classes[PL_STRINGS], data->attributes.key[attribute]);
+        order[label] = rank << 32 | label;
     }
-    PL_EACH_ROW (sample, data->samples) {
-        pl_span labels = data->samples.labels[sample];
-        if (labels.count > 1)
-            qsort(order + labels.start, labels.count, sizeof *order, compare_numbers);
+    PL_EACH_REFERRER (column, data, PL_LABELS) {
+        for (uint32_t row = 0; row < pl_cell_count(data, column); row++) {
+            pl_span labels = pl_spans(data, column)[row];
+            if (labels.count > 1)
+                qsort(order + labels.start, labels.count, sizeof *order, compare_numbers);
+        }
     }
 
     uint32_t *classes = pl_alloc(equality->arena, data->labels.count, sizeof *classes);
@@ -169,18 +177,18 @@ static const uint32_t *classify_labels(const pl_equality *equality)
 }
 
 /* `table` and all that its comparisons lead to. */
-static pl_table_set tables_compared_for(pl_table table)
+static pl_table_set tables_compared_for(const pl_dataset *data, pl_table table)
 {
     pl_table_set tables = PL_TABLE_BIT(table);
     for (pl_column column = pl_tables[table].first; column < PL_COLUMN_COUNT; column++)
-        if (is_compared(column) && (tables & PL_TABLE_BIT(pl_columns[column].table)))
+        if (is_compared(data, column) && (tables & PL_TABLE_BIT(pl_columns[column].table)))
             tables |= PL_TABLE_BIT(pl_columns[column].target);
     return tables;
 }
 
 const uint32_t *pl_first_equal(pl_equality *equality, pl_table table)
 {
-    pl_table_set needed = tables_compared_for(table);
+    pl_table_set needed = tables_compared_for(equality->data, table);
     for (pl_table next = PL_TABLE_COUNT; next-- > table;) {
         if (equality->classes[next] || !(needed & PL_TABLE_BIT(next)))
             continue;

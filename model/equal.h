@@ -1,9 +1,9 @@
 /* Which rows say the same thing.
  *
  * Rows are compared through their references and with their unknown fields, but without their ids.
- * Samples are compared without their values and whatever the order of their label keys, and only
- * within a profile. Row 0 of a dictionary table equals no other: a label whose value is a second
- * empty string is kept by pprof, and one whose value is unset is not. */
+ * Samples are compared without their values and timestamps, whatever the order of their labels, and
+ * only within a profile. Row 0 of a dictionary table equals no other: a label whose value is a
+ * second empty string is kept by pprof, and one whose value is unset is not. */
 #ifndef PL_MODEL_EQUAL_H
 #define PL_MODEL_EQUAL_H
 

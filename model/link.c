@@ -25,7 +25,7 @@ static void link_by_row(pl_dataset *data, pl_table table)
 {
     uint32_t end = pl_row_count(data, table);
     data->state[table].refs_were_sound = true;
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         pl_ref *refs = pl_refs(data, column);
         uint32_t count = pl_cell_count(data, column);
         uint32_t row = pl_next_outside(refs, 0, count, 1, end);
@@ -38,7 +38,7 @@ static void link_by_row(pl_dataset *data, pl_table table)
 static void link_by_id(pl_dataset *data, pl_table table, pl_arena *scratch)
 {
     pl_map rows = pl_rows_by_id(data, table, scratch);
-    PL_EACH_REFERRER (column, table) {
+    PL_EACH_REFERRER (column, data, table) {
         pl_ref *refs = pl_refs(data, column);
         uint32_t count = pl_cell_count(data, column);
         for (uint32_t row = 0; row < count; row++) {
@@ -50,21 +50,46 @@ static void link_by_id(pl_dataset *data, pl_table table, pl_arena *scratch)
     }
 }
 
+/* Makes positions, which count from 0, into rows. A mapping or link that may be left out is a row
+ * already, since only the decoder can tell 0 from nothing. */
+static void count_from_one(pl_dataset *data, pl_table table)
+{
+    bool is_optional = table == PL_MAPPINGS || table == PL_LINKS;
+    if (is_optional && !pl_follows(data, PL_NO_PRESENCE))
+        return;
+    PL_EACH_REFERRER (column, data, table) {
+        pl_ref *refs = pl_refs(data, column);
+        uint32_t first = pl_tables[pl_columns[column].table].is_dictionary;
+        uint32_t count = pl_cell_count(data, column);
+        bool keeps_zero = is_optional && pl_row_count(data, table) == 1;
+        for (uint32_t row = first; row < count; row++)
+            refs[row] += !keeps_zero || refs[row] != 0;
+        PL_EACH_OUTSIDE (row, refs, count, 0, PL_WIDE)
+            refs[row] =
+                pl_pack_wide(data->arena, &data->wide, pl_unpack(&data->wide, refs[row] - 1) + 1);
+    }
+}
+
 void pl_link(pl_dataset *data, pl_arena *scratch)
 {
     for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
-        pl_table_state *state = &data->state[table];
-        state->ids_are_rows = state->convention == PL_BY_ID && ids_are_rows(data, table);
-        if (state->convention == PL_BY_INDEX || state->ids_are_rows)
-            link_by_row(data, table);
-        else if (state->convention == PL_BY_ID)
+        pl_convention convention = pl_convention_of(data, table);
+        if (convention <= PL_INLINED)
+            continue;
+        data->state[table].ids_are_rows = convention == PL_BY_ID && ids_are_rows(data, table);
+        if (convention == PL_BY_POSITION)
+            count_from_one(data, table);
+        if (convention == PL_BY_ID && !data->state[table].ids_are_rows)
             link_by_id(data, table, scratch);
+        else
+            link_by_row(data, table);
     }
 }
 
 uint64_t pl_written(const pl_dataset *data, pl_table table, pl_ref ref)
 {
-    if (pl_is_broken(ref))
-        return pl_unpack(&data->wide, ref);
-    return data->state[table].convention == PL_BY_ID ? pl_ids(data, table)[ref] : ref;
+    pl_convention convention = pl_convention_of(data, table);
+    if (convention == PL_BY_ID && !pl_is_broken(ref))
+        return pl_ids(data, table)[ref];
+    return (pl_is_broken(ref) ? pl_unpack(&data->wide, ref) : ref) - (convention == PL_BY_POSITION);
 }

@@ -19,13 +19,17 @@ void pl_mark_targets(const pl_dataset *data, pl_column column, const bool *users
 pl_marks pl_used_rows(const pl_dataset *data, pl_arena *arena)
 {
     pl_marks used = {0};
-    for (pl_table table = PL_PROFILES + 1; table < PL_TABLE_COUNT; table++) {
+    for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
         bool *rows = PL_NEW(arena, bool, pl_row_count(data, table));
-        PL_EACH_REFERRER (column, table)
-            pl_mark_targets(data, column, used.rows[pl_columns[column].table], rows);
+        if (!pl_next_referrer(data, PL_NO_COLUMN, table))
+            memset(rows, true, pl_row_count(data, table));
+        PL_EACH_REFERRER (column, data, table)
+            if (column != PL_PROFILE_FRAMES)
+                pl_mark_targets(data, column, used.rows[pl_columns[column].table], rows);
         if (pl_tables[table].is_dictionary)
             rows[0] = true;
-        if (table == PL_MAPPINGS && data->mappings.count > 1)
+        if (table == PL_MAPPINGS && data->mappings.count > 1 &&
+            pl_convention_of(data, table) != PL_BY_INDEX)
             rows[1] = true;
         used.rows[table] = rows;
     }
@@ -45,7 +49,7 @@ void pl_mark_users(const pl_dataset *data, pl_marks *marks, pl_arena *arena)
 {
     for (pl_column column = PL_COLUMN_COUNT - 1; column > PL_NO_COLUMN; column--) {
         const pl_column_info *info = &pl_columns[column];
-        if (info->target == PL_NO_TABLE || !marks->rows[info->target])
+        if (info->target == PL_NO_TABLE || !pl_has(data, column) || !marks->rows[info->target])
             continue;
         uint32_t count = pl_cell_count(data, column);
         if (!marks->rows[info->table])

@@ -14,7 +14,7 @@ typedef struct pl_marks {
 void pl_mark_targets(const pl_dataset *data, pl_column column, const bool *users, bool *targets);
 
 /* The rows that some profile leads to. Row 0 of each dictionary table counts as used, and so does
- * the first mapping, which names the main binary. */
+ * the first mapping in dialects where it names the main binary. */
 pl_marks pl_used_rows(const pl_dataset *data, pl_arena *arena);
 
 /* Extends `marks` to every row that leads to a marked one. */

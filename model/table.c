@@ -1,11 +1,31 @@
 #include "model/table.h"
 
-pl_column pl_next_referrer(pl_column after, pl_table table)
+pl_column pl_next_referrer(const pl_dataset *data, pl_column after, pl_table table)
 {
     for (pl_column column = after + 1; column < pl_tables[table].first; column++)
-        if (pl_columns[column].target == table)
+        if (pl_columns[column].target == table && pl_has(data, column))
             return column;
     return PL_NO_COLUMN;
+}
+
+static void set_cells(pl_dataset *data, pl_column column, const void *cells)
+{
+    memcpy((char *)data + pl_columns[column].offset, &cells, sizeof cells);
+}
+
+static const void *zeros(pl_dataset *data, size_t count, size_t width)
+{
+    if (!data->zeros.data || count > data->zeros.size / width)
+        data->zeros = (pl_str){pl_alloc_zeroed(data->arena, count, width), count * width};
+    return data->zeros.data;
+}
+
+void pl_init_dataset(pl_dataset *data, const pl_dialect *dialect, pl_arena *arena)
+{
+    *data = (pl_dataset){.arena = arena, .dialect = dialect};
+    const void *nothing = zeros(data, 1, sizeof(pl_str));
+    for (pl_column column = PL_NO_COLUMN + 1; column < PL_COLUMN_COUNT; column++)
+        set_cells(data, column, nothing);
 }
 
 bool pl_can_shed_rows(const pl_dataset *data, pl_table table)
@@ -13,7 +33,7 @@ bool pl_can_shed_rows(const pl_dataset *data, pl_table table)
     for (pl_table other = 0; table == PL_STRINGS && other < PL_TABLE_COUNT; other++)
         if (data->state[other].unknown)
             return false;
-    return pl_tables[table].is_dictionary && data->state[table].convention != PL_INLINED;
+    return pl_convention_of(data, table) > PL_INLINED;
 }
 
 uint32_t pl_first_user(const pl_dataset *data, pl_column column, uint32_t row)
@@ -48,11 +68,13 @@ void pl_reserve_rows(pl_dataset *data, pl_table table, size_t extra)
 
     size_t capacity = PL_MIN(PL_MAX(count + extra, 2 * count), PL_MAX_ROWS);
     pl_column first = pl_tables[table].first;
-    bool zeroed = first != pl_tables[table].last || pl_columns[first].type == PL_CELL_SPAN;
+    bool zeroed = first != pl_tables[table].last || pl_columns[first].type == PL_CELL_FLAG;
     PL_EACH_COLUMN (column, table) {
-        void *cells = enlarge(data->arena, pl_cells(data, column), count, capacity,
-                              pl_columns[column].width, zeroed);
-        memcpy((char *)data + pl_columns[column].offset, &cells, sizeof cells);
+        size_t width = pl_columns[column].width;
+        set_cells(data, column,
+                  pl_has(data, column)
+                      ? enlarge(data->arena, pl_cells(data, column), count, capacity, width, zeroed)
+                      : zeros(data, capacity, width));
     }
     if (state->origin)
         state->origin =
@@ -82,8 +104,10 @@ static bool is_blank_cell(const pl_dataset *data, pl_column column, uint32_t row
     switch (pl_columns[column].type) {
     case PL_CELL_FLAG:
         return !((const bool *)cells)[row];
-    case PL_CELL_TEXT:
-        return ((const pl_str *)cells)[row].size == 0;
+    case PL_CELL_TEXT: {
+        pl_str text = ((const pl_str *)cells)[row];
+        return text.size == 0 || (pl_columns[column].table == PL_LINKS && pl_str_is_zeros(text));
+    }
     case PL_CELL_REF:
         return ((const pl_ref *)cells)[row] == PL_UNSET;
     case PL_CELL_SPAN:
@@ -131,7 +155,8 @@ void pl_move_rows(pl_dataset *data, pl_table table, uint32_t to, uint32_t from, 
     if (to == from || count == 0)
         return;
     PL_EACH_COLUMN (column, table)
-        move_cells(pl_cells(data, column), pl_columns[column].width, to, from, count);
+        if (pl_has(data, column))
+            move_cells(pl_cells(data, column), pl_columns[column].width, to, from, count);
     move_cells(tracked_origins(data, table), sizeof(uint32_t), to, from, count);
     if (data->state[table].unknown)
         move_cells(data->state[table].unknown, sizeof(pl_str), to, from, count);

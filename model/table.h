@@ -4,14 +4,18 @@
 
 #include "model/schema.h"
 
-/* Loops over a table's columns, and over the columns of references or spans that lead to it. */
+/* Loops over a table's columns, and over the columns of references or spans that lead to it in a
+ * dataset. */
 #define PL_EACH_COLUMN(column, table) \
     for (pl_column column = pl_tables[table].first; (column) <= pl_tables[table].last; (column)++)
-#define PL_EACH_REFERRER(column, table)                                      \
-    for (pl_column column = pl_next_referrer(PL_NO_COLUMN, table); (column); \
-         (column) = pl_next_referrer(column, table))
+#define PL_EACH_REFERRER(column, data, table)                                      \
+    for (pl_column column = pl_next_referrer(data, PL_NO_COLUMN, table); (column); \
+         (column) = pl_next_referrer(data, column, table))
 
-pl_column pl_next_referrer(pl_column after, pl_table table);
+pl_column pl_next_referrer(const pl_dataset *data, pl_column after, pl_table table);
+
+/* Starts a dataset with no rows at all, not even the rows 0 of its dictionary tables. */
+void pl_init_dataset(pl_dataset *data, const pl_dialect *dialect, pl_arena *arena);
 
 static inline uint32_t pl_row_count(const pl_dataset *data, pl_table table)
 {
@@ -79,7 +83,7 @@ uint32_t pl_first_user(const pl_dataset *data, pl_column column, uint32_t row);
  * plain value a row: those are the large ones, and memory that is never touched costs nothing. */
 void pl_reserve_rows(pl_dataset *data, pl_table table, size_t extra);
 
-/* Whether every cell of the row is zero or empty. */
+/* Whether every cell of the row is zero or empty. A link's ids may also be all zero bytes. */
 bool pl_is_blank_row(const pl_dataset *data, pl_table table, uint32_t row);
 
 void pl_clear_row(pl_dataset *data, pl_table table, uint32_t row);

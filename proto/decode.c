@@ -1,7 +1,14 @@
 #include "proto/decode.h"
 
+#include "model/any_value.h"
 #include "model/link.h"
+#include "model/slices.h"
 #include "proto/decoder.h"
+
+enum {
+    /* Slices may overlap, so a small file could describe stacks without end. */
+    MOST_FRAMES_PER_BYTE = 256,
+};
 
 const uint8_t *pl_decode_any_field(pl_decoder *d, const pl_message *message, const uint8_t *start,
                                    const uint8_t *end)
@@ -19,63 +26,221 @@ const uint8_t *pl_decode_any_field(pl_decoder *d, const pl_message *message, con
         pl_keep_unknown(d, message, wire.number, pl_str_between(start, at));
     else if (!pl_field_takes(field, wire.type))
         pl_note_wrong_type(d, message, wire, start);
-    else if (wire.type == PL_WIRE_VARINT)
-        pl_store_varint(d, field, wire.value, start);
-    else
+    else if (wire.type == PL_WIRE_BYTES)
         pl_store_bytes(d, message, field, pl_field_bytes(&wire), start);
+    else
+        pl_store_number(d, field,
+                        wire.type == PL_WIRE_VARINT ? wire.value : pl_read_fixed64(wire.content),
+                        start);
     return at;
 }
 
-/* Skims the outermost message to size the tables, so that the large ones never have to move. */
-static void reserve_tables(pl_decoder *d, const pl_layout *layout)
-{
-    size_t rows[PL_TABLE_COUNT + 1] = {0};
-    size_t bytes[PL_TABLE_COUNT + 1] = {0};
-    pl_table table = PL_NO_TABLE;
-    pl_wire_field wire;
-    for (const uint8_t *at = d->document->payload.data;
-         at < d->end && pl_read_field(&at, d->end, &wire) == PL_WIRE_OK;) {
-        table = pl_field_table(pl_field_of(d->root, wire.number));
-        rows[table]++;
-        bytes[table] += (size_t)(at - wire.content);
-    }
-    d->document->last_table = table;
+/* ---- Sizing the tables, so that the large ones never have to move ---- */
 
-    rows[PL_STACKS] = rows[PL_SAMPLES];
-    rows[PL_LINES] = rows[PL_LOCATIONS] + rows[PL_LOCATIONS] / 8;
-    rows[PL_FRAMES] = bytes[PL_SAMPLES] + PL_PACKED_OVERWRITE;
-    rows[PL_VALUES] =
-        (size_t)PL_MIN((uint64_t)rows[PL_SAMPLES] * rows[PL_SAMPLE_TYPES], bytes[PL_SAMPLES]) + 256;
-    for (table = 0; table < PL_TABLE_COUNT; table++) {
-        d->data->state[table].convention = layout->conventions[table];
-        pl_reserve_rows(d->data, table, PL_MIN(rows[table] + 1, PL_MAX_ROWS));
-        if (pl_adds_row_zero(layout, table))
-            pl_open_row(d->data, table);
+typedef struct census {
+    size_t rows[PL_TABLE_COUNT + 1];
+    size_t bytes[PL_TABLE_COUNT + 1];
+    size_t datasets;
+    pl_table last;
+} census;
+
+/* Counts records down to a profile's and a dictionary's, and does not look inside those. */
+static void skim(census *seen, const pl_message *message, pl_str bytes)
+{
+    pl_wire_field wire;
+    for (const uint8_t *at = bytes.data, *end = at + bytes.size;
+         at < end && pl_read_field(&at, end, &wire) == PL_WIRE_OK;) {
+        const pl_field *field = pl_field_of(message, wire.number);
+        pl_table table = pl_field_table(field);
+        if (PL_UNLIKELY(table <= PL_PROFILES || field->kind == PL_FIELD_PART) &&
+            wire.type == PL_WIRE_BYTES) {
+            if (field->kind == PL_FIELD_DATASETS) {
+                seen->datasets++;
+                continue;
+            }
+            if (pl_is_decoded(field))
+                skim(seen, field->message, pl_field_bytes(&wire));
+        }
+        seen->rows[table]++;
+        seen->bytes[table] += (size_t)(at - wire.content);
+        seen->last = table;
     }
 }
 
-void pl_decode(pl_document *document, const pl_layout *layout, pl_code_path path, pl_arena *arena,
-               pl_arena *scratch)
+static void reserve_tables(pl_dataset *data, census *seen)
 {
-    pl_dataset *data = PL_NEW(arena, pl_dataset, 1);
-    data->arena = arena;
-    pl_decoder d = {
-        .data = data,
-        .document = document,
-        .root = layout->root,
-        .end = document->payload.data + document->payload.size,
-        .path = path,
-    };
-    reserve_tables(&d, layout);
-    layout->root->decode(&d, document->payload);
+    size_t *rows = seen->rows;
+    size_t samples = rows[PL_SAMPLES];
+    size_t sample_bytes = seen->bytes[PL_SAMPLES];
+    size_t types = rows[PL_SAMPLE_TYPES] / PL_MAX(rows[PL_PROFILES], 1);
 
+    rows[PL_LINES] = rows[PL_LOCATIONS] + rows[PL_LOCATIONS] / 8;
+    rows[PL_FRAMES] = seen->bytes[PL_FRAMES] + seen->bytes[PL_STACKS];
+    if (pl_convention_of(data, PL_STACKS) == PL_INLINED) {
+        rows[PL_STACKS] = samples;
+        rows[PL_FRAMES] += rows[PL_FRAMES] == 0 ? sample_bytes : 0;
+    }
+    rows[PL_VALUES] =
+        (size_t)PL_MIN((uint64_t)samples * types, sample_bytes) + PL_MIN(sample_bytes, 256);
+    if (pl_has(data, PL_TIMESTAMP)) {
+        rows[PL_TIMESTAMPS] = sample_bytes / sizeof(uint64_t);
+        rows[PL_LABELS] = 2 * samples + rows[PL_LOCATIONS];
+    }
+
+    for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
+        bool adds_row_zero =
+            pl_tables[table].is_dictionary && pl_convention_of(data, table) != PL_BY_INDEX;
+        size_t slack = pl_tables[table].first == pl_tables[table].last && rows[table] > 0
+                           ? PL_PACKED_OVERWRITE
+                           : 0;
+        pl_reserve_rows(data, table, PL_MIN(rows[table] + slack + adds_row_zero, PL_MAX_ROWS));
+        if (adds_row_zero)
+            pl_open_row(data, table);
+    }
+}
+
+/* ---- Datasets ---- */
+
+static void complete(pl_decoder *d, pl_dataset *data, size_t size)
+{
     for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
         if (pl_tables[table].is_dictionary && pl_row_count(data, table) == 0) {
             pl_append_row(data, table);
             data->state[table].is_missing = true;
         }
     }
-    pl_link(data, scratch);
-    document->datasets = data;
-    document->dataset_count = 1;
+    /* Even a profile with no samples has its place in their order. */
+    uint32_t next = 0;
+    PL_EACH_ROW (profile, data->profiles) {
+        data->profiles.samples[profile].start = next;
+        next += data->profiles.samples[profile].count;
+    }
+
+    if (pl_has(data, PL_STACK_SLICE) && pl_resolve_slices(data) / MOST_FRAMES_PER_BYTE > size) {
+        pl_damage *damage = pl_note_damage(d->document, PL_DAMAGE_OVER_LIMIT, PL_NO_OFFSET);
+        if (damage)
+            damage->description =
+                pl_format(data->arena,
+                          "the stacks overlap so much that they have over %d frames for each byte",
+                          MOST_FRAMES_PER_BYTE);
+    }
+    pl_link(data, d->scratch);
+}
+
+static void decode_dataset(pl_decoder *d, const pl_message *message, pl_str bytes, census *seen,
+                           pl_arena *arena)
+{
+    pl_dataset *outer = d->data;
+    d->data = &d->document->datasets[d->document->dataset_count++];
+    pl_init_dataset(d->data, d->dialect, arena);
+    reserve_tables(d->data, seen);
+    message->decode(d, bytes);
+    complete(d, d->data, bytes.size);
+    d->data = outer;
+}
+
+void pl_decode(pl_document *document, const pl_layout *layout, pl_code_path path, pl_arena *arena,
+               pl_arena *scratch)
+{
+    census seen = {.last = PL_NO_TABLE};
+    skim(&seen, layout->root, document->payload);
+    document->format = layout->format;
+    document->layout = layout;
+    document->last_table = layout->root->table == PL_PROFILES ? seen.last : PL_NO_TABLE;
+    document->datasets = pl_alloc(arena, 1 + seen.datasets, sizeof *document->datasets);
+    document->dataset_count = 0;
+
+    pl_decoder d = {
+        .document = document,
+        .root = layout->root,
+        .dialect = pl_dialect_of(layout, arena),
+        .scratch = scratch,
+        .end = document->payload.data + document->payload.size,
+        .path = path,
+    };
+    decode_dataset(&d, layout->root, document->payload, &seen, arena);
+}
+
+/* ---- Structures ---- */
+
+typedef struct embedding {
+    pl_dataset *data;
+    const pl_field *field;
+    bool is_unwelcome; /* there is a string index, and the layout has none */
+} embedding;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the visitor's signature */
+static bool embed(void *context, uint64_t *number, pl_str *text)
+{
+    (void)text;
+    embedding *e = context;
+    e->is_unwelcome |= !e->field->list;
+    if (e->field->list) {
+        pl_extend_list(e->data, e->field, pl_open_row(e->data, PL_EMBEDDED), 1);
+        PL_OPEN_CELL(pl_ref, e->data, PL_EMBEDDED_TEXT) =
+            pl_pack(e->data->arena, &e->data->wide, *number);
+    }
+    return false;
+}
+
+/* Returns what is wrong with the value, or NULL. */
+static const char *store_value(pl_decoder *d, const pl_field *field, pl_str bytes,
+                               const uint8_t *at)
+{
+    PL_OPEN_CELL(pl_str, d->data, field->column) = bytes;
+    if (field->list)
+        PL_OPEN_CELL(pl_span, d->data, field->list) = (pl_span){0};
+
+    embedding e = {d->data, field, false};
+    pl_any_status status =
+        pl_walk_any(bytes, &(pl_any_visitor){.index = embed, .context = &e}, NULL);
+    pl_damage *damage = status == PL_ANY_TOO_DEEP
+                            ? pl_note_damage(d->document, PL_DAMAGE_OVER_LIMIT,
+                                             (size_t)(at - d->document->payload.data))
+                            : NULL;
+    if (damage)
+        damage->description =
+            pl_format(d->data->arena, "a value is nested more than %d deep", PL_DEEPEST_VALUE);
+    if (status == PL_ANY_MALFORMED)
+        return "is malformed";
+    return e.is_unwelcome ? "holds a string index, which this layout does not have" : NULL;
+}
+
+/* Returns what is wrong with a second one, or NULL. pprof lets it replace the first. Other readers
+ * merge the two, so no reading is safe. */
+static const char *store_lone_message(pl_decoder *d, const pl_field *field, pl_str bytes,
+                                      const uint8_t *at)
+{
+    pl_dataset *data = d->data;
+    pl_table table = field->message->table;
+    bool is_second = PL_OPEN_CELL(pl_span, data, field->list).count > 0;
+    if (is_second)
+        pl_clear_row(data, table, --*pl_row_counter(data, table));
+    if (is_second && field->is_once)
+        pl_note_restart(d, field, at);
+    PL_OPEN_CELL(pl_span, data, field->list) = (pl_span){pl_row_count(data, table), 1};
+    field->message->decode(d, bytes);
+    return is_second && !field->is_once && !pl_follows(data, PL_READ_BY_PPROF) ? "occurs twice"
+                                                                               : NULL;
+}
+
+void pl_store_structure(pl_decoder *d, const pl_message *message, const pl_field *field,
+                        pl_str bytes, const uint8_t *at)
+{
+    const char *problem = NULL;
+    if (field->kind == PL_FIELD_VALUE) {
+        problem = store_value(d, field, bytes, at);
+    } else if (field->kind == PL_FIELD_MESSAGE) {
+        problem = store_lone_message(d, field, bytes, at);
+    } else if (field->kind == PL_FIELD_PART) {
+        PL_OPEN_CELL(bool, d->data, field->column) = true;
+        field->message->decode(d, bytes);
+    } else {
+        census seen = {0};
+        skim(&seen, field->message, bytes);
+        PL_OPEN_CELL(uint64_t, d->data, field->column)++;
+        decode_dataset(d, field->message, bytes, &seen, d->data->arena);
+    }
+    if (problem)
+        pl_note_bad_field(d, message, (uint64_t)(field - message->fields), at, problem);
 }

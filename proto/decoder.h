@@ -16,6 +16,8 @@ struct pl_decoder {
     pl_dataset *data;
     pl_document *document;
     const pl_message *root;
+    const pl_dialect *dialect;
+    pl_arena *scratch;
     const uint8_t *end; /* of the payload */
     pl_code_path path;
     pl_buffer unknown[PL_TABLE_COUNT]; /* the unknown fields of each table's last row */
@@ -82,47 +84,63 @@ PL_INLINE void pl_extend_list(pl_dataset *data, const pl_field *field, uint32_t 
 
 /* ---- Fields ---- */
 
-PL_INLINE void pl_store_varint(pl_decoder *d, const pl_field *field, uint64_t value,
+/* For a varint, or eight fixed bytes. */
+PL_INLINE void pl_store_number(pl_decoder *d, const pl_field *field, uint64_t value,
                                const uint8_t *at)
 {
     pl_dataset *data = d->data;
     pl_column column = field->column;
-    if (field->kind == PL_FIELD_NUMBERS || field->kind == PL_FIELD_REFS)
+    if (pl_is_run(field))
         pl_extend_list(data, field, pl_open_row(data, pl_columns[column].table), 1);
     if (field->is_once && PL_OPEN_CELL(uint64_t, data, column) != 0)
         pl_note_restart(d, field, at);
 
-    if (pl_columns[column].type == PL_CELL_REF)
+    if (field->kind == PL_FIELD_OPTIONAL_REF) {
+        PL_OPEN_CELL(pl_ref, data, column) = value == UINT64_MAX
+                                                 ? pl_pack_wide(data->arena, &data->wide, 0)
+                                                 : pl_pack(data->arena, &data->wide, value + 1);
+    } else if (pl_columns[column].type == PL_CELL_REF) {
         PL_OPEN_CELL(pl_ref, data, column) = pl_pack(data->arena, &data->wide, value);
-    else if (pl_columns[column].type == PL_CELL_FLAG)
+    } else if (pl_columns[column].type == PL_CELL_FLAG) {
         PL_OPEN_CELL(bool, data, column) = value != 0;
-    else
+    } else if (column == PL_STACK_SLICE) {
+        unsigned shift = field->kind == PL_FIELD_SLICE_START ? 32 : 0;
+        uint64_t *slice = &PL_OPEN_CELL(uint64_t, data, column);
+        *slice = (*slice & ~((uint64_t)UINT32_MAX << shift)) | PL_MIN(value, UINT32_MAX) << shift;
+    } else {
         PL_OPEN_CELL(uint64_t, data, column) = value;
+    }
 }
 
-/* Appends a packed run to the field's table. Returns false if it ends in a malformed varint. */
+/* Appends a packed run to the field's table. Returns false if it ends in a malformed number. */
 PL_INLINE bool pl_store_run(pl_decoder *d, const pl_field *field, pl_str run)
 {
     pl_dataset *data = d->data;
     pl_table table = pl_columns[field->column].table;
-    uint32_t first = pl_make_room(data, table, run.size + PL_PACKED_OVERWRITE);
+    size_t most = field->kind == PL_FIELD_FIXEDS ? run.size / sizeof(uint64_t) : run.size;
+    uint32_t first = pl_make_room(data, table, most + PL_PACKED_OVERWRITE);
     void *cells = pl_cells(data, field->column);
     const uint8_t *at = run.data;
     const uint8_t *end = at + run.size;
     uint32_t row = first;
 
 #if PL_HAS_AVX2_PATH
-    if (field->kind == PL_FIELD_REFS && d->path == PL_PATH_AVX2 && run.size > 0 &&
+    if (field->kind == PL_FIELD_REFS && d->path == PL_PATH_AVX2 && run.size > 1 &&
         d->end - end >= PL_PACKED_OVERREAD)
         row += pl_decode_packed_avx2(run, (pl_ref *)cells + first);
     if (row > first)
         at = end;
 #endif
-    for (uint64_t number; at < end && pl_read_varint(&at, end, &number) == PL_WIRE_OK; row++) {
-        if (field->kind == PL_FIELD_REFS)
-            ((pl_ref *)cells)[row] = pl_pack(data->arena, &data->wide, number);
-        else
-            ((uint64_t *)cells)[row] = number;
+    if (field->kind == PL_FIELD_FIXEDS) {
+        for (; row < first + most; at += sizeof(uint64_t))
+            ((uint64_t *)cells)[row++] = pl_read_fixed64(at);
+    } else {
+        for (uint64_t number; at < end && pl_read_varint(&at, end, &number) == PL_WIRE_OK; row++) {
+            if (field->kind == PL_FIELD_REFS)
+                ((pl_ref *)cells)[row] = pl_pack(data->arena, &data->wide, number);
+            else
+                ((uint64_t *)cells)[row] = number;
+        }
     }
 
     *pl_row_counter(data, table) = row;
@@ -130,25 +148,28 @@ PL_INLINE bool pl_store_run(pl_decoder *d, const pl_field *field, pl_str run)
     return at == end;
 }
 
+/* For the kinds of field that come seldom or take work: values, parts, datasets, lone messages. */
+void pl_store_structure(pl_decoder *d, const pl_message *message, const pl_field *field,
+                        pl_str bytes, const uint8_t *at);
+
 PL_INLINE void pl_store_bytes(pl_decoder *d, const pl_message *message, const pl_field *field,
                               pl_str bytes, const uint8_t *at)
 {
     pl_dataset *data = d->data;
     pl_table table = pl_field_table(field);
-    if (field->kind == PL_FIELD_MESSAGE && PL_OPEN_CELL(pl_span, data, field->list).count > 0) {
-        pl_clear_row(data, table, --*pl_row_counter(data, table));
-        PL_OPEN_CELL(pl_span, data, field->list).count = 0;
-    }
-
-    if (field->message) {
+    if (field->kind == PL_FIELD_MESSAGES) {
         pl_extend_list(data, field, pl_row_count(data, table), 1);
         field->message->decode(d, bytes);
-    } else if (field->kind == PL_FIELD_TEXTS) {
-        pl_extend_list(data, field, pl_open_row(data, table), 1);
+    } else if (field->kind == PL_FIELD_TEXT || field->kind == PL_FIELD_TEXTS) {
+        if (field->kind == PL_FIELD_TEXTS)
+            pl_extend_list(data, field, pl_open_row(data, table), 1);
         PL_OPEN_CELL(pl_str, data, field->column) = bytes;
+    } else if (!pl_is_run(field)) {
+        pl_store_structure(d, message, field, bytes, at);
     } else if (PL_UNLIKELY(!pl_store_run(d, field, bytes))) {
         pl_note_bad_field(d, message, (uint64_t)(field - message->fields), at,
-                          "holds a malformed varint");
+                          field->kind == PL_FIELD_FIXEDS ? "is not a whole number of 8-byte values"
+                                                         : "holds a malformed varint");
     }
 }
 
@@ -168,7 +189,7 @@ PL_INLINE const uint8_t *pl_decode_tagged(pl_decoder *d, const pl_message *messa
         pl_read_varint(&at, end, &value) != PL_WIRE_OK)
         return NULL;
     if (type == PL_WIRE_VARINT) {
-        pl_store_varint(d, field, value, start);
+        pl_store_number(d, field, value, start);
         return at;
     }
     if (PL_UNLIKELY(value > (uint64_t)(end - at)))
@@ -190,7 +211,8 @@ PL_INLINE const uint8_t *pl_decode_tagged(pl_decoder *d, const pl_message *messa
 /* Decoders call each other only as deep as the layout nests. */
 PL_INLINE void pl_decode_message(pl_decoder *d, const pl_message *message, pl_str bytes)
 {
-    pl_open_row(d->data, message->table);
+    if (!message->is_part)
+        pl_open_row(d->data, message->table);
     if (message->inlined) {
         pl_ref row = pl_open_row(d->data, pl_columns[message->inlined].target);
         PL_OPEN_CELL(pl_ref, d->data, message->inlined) = row;
@@ -200,7 +222,7 @@ PL_INLINE void pl_decode_message(pl_decoder *d, const pl_message *message, pl_st
         const uint8_t *next = NULL;
         switch (*at) {
             /* clang-format off */
-        PL_TAG_CASES(1) PL_TAG_CASES(2) PL_TAG_CASES(3) PL_TAG_CASES(4) PL_TAG_CASES(5) PL_TAG_CASES(6)
+        PL_TAG_CASES(1) PL_TAG_CASES(2) PL_TAG_CASES(3) PL_TAG_CASES(4) PL_TAG_CASES(5) PL_TAG_CASES(6) PL_TAG_CASES(7)
                 /* clang-format on */
                 default : /* the fields that come by the thousand all have low numbers */
                           break;

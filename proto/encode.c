@@ -1,48 +1,23 @@
 #include "proto/encode.h"
 
-#include "base/buffer.h"
+#include "model/any_value.h"
 #include "model/link.h"
 
 typedef struct encoder {
     const pl_dataset *data;
+    const pl_dataset *last_dataset; /* that was written */
     const pl_layout *layout;
     pl_buffer out;
     pl_table_set written_as_rows; /* tables whose references need no translation */
 } encoder;
-
-PL_INLINE void put_pair(pl_buffer *out, size_t number, pl_wire_type type, uint64_t value)
-{
-    uint8_t *at = pl_buffer_reserve(out, (size_t)2 * PL_LONGEST_VARINT);
-    at = pl_write_varint(pl_write_varint(at, number << 3 | type), value);
-    out->size = (size_t)(at - out->data);
-}
-
-/* Starts a field whose length is not known yet, and returns where its content starts. */
-PL_INLINE size_t open_length(pl_buffer *out, size_t number)
-{
-    put_pair(out, number, PL_WIRE_BYTES, 0);
-    return out->size;
-}
-
-/* Most records fit the one byte of length that was left for them; the others are moved up. */
-PL_INLINE void close_length(pl_buffer *out, size_t start)
-{
-    size_t length = out->size - start;
-    if (PL_UNLIKELY(length >= 0x80)) {
-        uint8_t varint[PL_LONGEST_VARINT];
-        size_t extra = (size_t)(pl_write_varint(varint, length) - varint) - 1;
-        pl_buffer_reserve(out, extra);
-        memmove(out->data + start + extra, out->data + start, length);
-        out->size += extra;
-    }
-    pl_write_varint(out->data + start - 1, length);
-}
 
 PL_INLINE uint64_t number_of_ref(const encoder *e, pl_table target, pl_ref ref)
 {
     bool is_row = (e->written_as_rows & PL_TABLE_BIT(target)) && !pl_is_broken(ref);
     if (PL_LIKELY(is_row))
         return ref;
+    if (pl_convention_of(e->data, target) == PL_BY_POSITION && !pl_is_broken(ref))
+        return ref - (ref != PL_UNSET);
     /* A broken reference that is let through must not come to name a row by its new id. */
     uint64_t written = pl_written(e->data, target, ref);
     uint32_t count = pl_row_count(e->data, target);
@@ -57,20 +32,24 @@ PL_INLINE uint64_t number_of_cell(const encoder *e, pl_column column, uint32_t r
         return number_of_ref(e, info->target, ((const pl_ref *)cells)[row]);
     if (info->type == PL_CELL_FLAG)
         return ((const bool *)cells)[row];
-    if (info->type == PL_CELL_ID && e->data->state[info->table].renumber)
+    if (info->type == PL_CELL_ID && e->data->state[info->table].renumber &&
+        pl_convention_of(e->data, info->table) == PL_BY_ID)
         return row;
     return ((const uint64_t *)cells)[row];
 }
 
-static void put_run(encoder *e, size_t number, pl_column column, pl_span rows)
+static void put_run(encoder *e, size_t number, const pl_field *field, pl_span rows)
 {
-    if (rows.count <= 1) {
-        if (rows.count == 1)
-            put_pair(&e->out, number, PL_WIRE_VARINT, number_of_cell(e, column, rows.start));
+    pl_column column = field->column;
+    if (rows.count == 0 || (field->list == PL_STACK_FRAMES && e->data->has_slices))
+        return;
+    /* In OTLP, packing is part of the evidence for a layout. */
+    if (rows.count == 1 && e->layout->format == PL_FORMAT_PPROF) {
+        pl_put_head(&e->out, number, PL_WIRE_VARINT, number_of_cell(e, column, rows.start));
         return;
     }
 
-    size_t start = open_length(&e->out, number);
+    size_t start = pl_open_length(&e->out, number);
     uint8_t *at = pl_buffer_reserve(&e->out, (size_t)rows.count * PL_LONGEST_VARINT);
     if (pl_columns[column].type == PL_CELL_REF) {
         const pl_ref *refs = pl_refs(e->data, column);
@@ -79,10 +58,12 @@ static void put_run(encoder *e, size_t number, pl_column column, pl_span rows)
             at = pl_write_varint(at, number_of_ref(e, target, refs[row]));
     } else {
         PL_EACH_ITEM (row, rows)
-            at = pl_write_varint(at, number_of_cell(e, column, row));
+            at = field->kind == PL_FIELD_FIXEDS
+                     ? pl_write_fixed64(at, number_of_cell(e, column, row))
+                     : pl_write_varint(at, number_of_cell(e, column, row));
     }
     e->out.size = (size_t)(at - e->out.data);
-    close_length(&e->out, start);
+    pl_close_length(&e->out, start);
 }
 
 /* The row of `table` that a message stands for: its own, or the one that it inlines. */
@@ -102,36 +83,93 @@ static pl_span rows_of_field(const encoder *e, const pl_message *message, uint32
     return (pl_span){first, pl_row_count(e->data, table) - first};
 }
 
-/* It recurses only as deep as the layout nests. */
-static void put_message(encoder *e, const pl_message *message, uint32_t row)
+/* These recurse only as deep as the layout nests. */
+static void put_fields(encoder *e, const pl_message *message, uint32_t row);
+
+static void put_message(encoder *e, size_t number, const pl_message *message, uint32_t row)
+{
+    size_t start = pl_open_length(&e->out, number);
+    put_fields(e, message, row);
+    pl_close_length(&e->out, start);
+}
+
+static void put_text(encoder *e, size_t number, const pl_field *field, uint32_t row)
+{
+    pl_str bytes = ((const pl_str *)pl_cells(e->data, field->column))[row];
+    if (field->kind == PL_FIELD_VALUE && field->list && bytes.data) {
+        size_t start = pl_open_length(&e->out, number);
+        pl_append_value(&e->out, e->data, (pl_value){bytes, pl_spans(e->data, field->list)[row]},
+                        false);
+        pl_close_length(&e->out, start);
+    } else if (field->kind == PL_FIELD_TEXT ? bytes.size > 0
+                                            : bytes.data || field->kind == PL_FIELD_TEXTS) {
+        pl_put_bytes(&e->out, number, bytes);
+    }
+}
+
+PL_INLINE void put_cell(encoder *e, size_t number, const pl_field *field, uint32_t row)
+{
+    if (field->kind == PL_FIELD_TEXT || field->kind == PL_FIELD_VALUE) {
+        put_text(e, number, field, row);
+        return;
+    }
+    uint64_t value = number_of_cell(e, field->column, row);
+    if (field->column == PL_STACK_SLICE)
+        value = field->kind == PL_FIELD_SLICE_START ? value >> 32 : value & UINT32_MAX;
+    if (field->kind == PL_FIELD_OPTIONAL_REF ? pl_refs(e->data, field->column)[row] == PL_UNSET
+                                             : value == 0)
+        return;
+
+    if (field->kind == PL_FIELD_FIXED)
+        pl_put_fixed64(&e->out, number, value);
+    else if (field->kind == PL_FIELD_PART)
+        put_message(e, number, field->message, 0);
+    else
+        pl_put_head(&e->out, number, PL_WIRE_VARINT, value);
+}
+
+static void use_dataset(encoder *e, const pl_dataset *data)
+{
+    e->data = data;
+    e->written_as_rows = 0;
+    for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
+        pl_convention convention = pl_convention_of(data, table);
+        if (convention == PL_BY_ID ? data->state[table].ids_are_rows || data->state[table].renumber
+                                   : convention != PL_BY_POSITION)
+            e->written_as_rows |= PL_TABLE_BIT(table);
+    }
+}
+
+static void put_datasets(encoder *e, size_t number, const pl_field *field, uint32_t row)
+{
+    const pl_dataset *envelope = e->data;
+    for (uint64_t left = number_of_cell(e, field->column, row); left > 0; left--) {
+        use_dataset(e, ++e->last_dataset);
+        put_message(e, number, field->message, 0);
+    }
+    use_dataset(e, envelope);
+}
+
+static void put_fields(encoder *e, const pl_message *message, uint32_t row)
 {
     for (size_t number = 1; number < message->field_count; number++) {
         const pl_field *field = &message->fields[number];
         if (field->kind == PL_FIELD_UNKNOWN)
             continue;
         if (field->kind < PL_FIELD_NUMBERS) {
-            uint32_t owner = row_in(e, message, row, pl_columns[field->column].table);
-            uint64_t value = number_of_cell(e, field->column, owner);
-            if (value != 0)
-                put_pair(&e->out, number, PL_WIRE_VARINT, value);
-            continue;
-        }
-
-        pl_span rows = rows_of_field(e, message, row, field);
-        if (field->message) {
-            PL_EACH_ITEM (item, rows) {
-                size_t start = open_length(&e->out, number);
-                put_message(e, field->message, item);
-                close_length(&e->out, start);
-            }
-        } else if (field->kind == PL_FIELD_TEXTS) {
-            const pl_str *texts = pl_cells(e->data, field->column);
-            PL_EACH_ITEM (item, rows) {
-                put_pair(&e->out, number, PL_WIRE_BYTES, texts[item].size);
-                pl_append(&e->out, texts[item]);
-            }
+            put_cell(e, number, field, row_in(e, message, row, pl_columns[field->column].table));
+        } else if (field->kind == PL_FIELD_DATASETS) {
+            put_datasets(e, number, field, row);
+        } else if (pl_is_run(field)) {
+            put_run(e, number, field, rows_of_field(e, message, row, field));
         } else {
-            put_run(e, number, field->column, rows);
+            pl_span rows = rows_of_field(e, message, row, field);
+            PL_EACH_ITEM (item, rows) {
+                if (field->kind == PL_FIELD_TEXTS)
+                    put_text(e, number, field, item);
+                else
+                    put_message(e, number, field->message, item);
+            }
         }
     }
 
@@ -142,13 +180,9 @@ static void put_message(encoder *e, const pl_message *message, uint32_t row)
 
 pl_str pl_encode(const pl_dataset *data, const pl_layout *layout, size_t size_hint, pl_arena *arena)
 {
-    encoder e = {.data = data, .layout = layout, .out = {.arena = arena}};
-    for (pl_table table = 0; table < PL_TABLE_COUNT; table++) {
-        const pl_table_state *state = &data->state[table];
-        if (state->convention != PL_BY_ID || state->ids_are_rows || state->renumber)
-            e.written_as_rows |= PL_TABLE_BIT(table);
-    }
+    encoder e = {.last_dataset = data, .layout = layout, .out = {.arena = arena}};
+    use_dataset(&e, data);
     pl_buffer_reserve(&e.out, size_hint + size_hint / 8 + 1024);
-    put_message(&e, layout->root, 0);
+    put_fields(&e, layout->root, 0);
     return pl_buffer_bytes(&e.out);
 }

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "proto/decoder.h"
+#include "proto/json/json.h"
 
 static pl_damage *note(pl_decoder *d, pl_damage_kind kind, const uint8_t *at)
 {
@@ -61,7 +62,8 @@ void pl_note_unreadable(pl_decoder *d, const pl_message *message, pl_wire_field 
     size_t rest = (size_t)(d->end - at);
     if (status == PL_WIRE_CUT && field->name && pl_field_takes(field, wire.type))
         note(d, PL_DAMAGE_PAYLOAD_CUT, at)->description = pl_format(
-            d->data->arena, "the profile ends %zu byte%s into %s", rest, pl_plural(rest), name);
+            d->data->arena, "the %s ends %zu byte%s into %s",
+            message->table == PL_PROFILES ? "profile" : "payload", rest, pl_plural(rest), name);
     else
         note(d, PL_DAMAGE_BAD_FRAMING, at)->description =
             pl_format(d->data->arena, "%s %s, so the last %zu byte%s cannot be read", name,
@@ -72,16 +74,22 @@ void pl_note_restart(pl_decoder *d, const pl_field *field, const uint8_t *at)
 {
     pl_damage *damage = note(d, PL_DAMAGE_RESTARTED, at);
     if (damage)
-        damage->description = pl_format(
-            d->data->arena, "%s comes again, so another profile follows the first", field->name);
+        damage->description =
+            pl_format(d->data->arena, "%s comes again, so another %s follows the first",
+                      field->name, field->message ? "payload" : "profile");
 }
 
 void pl_keep_unknown(pl_decoder *d, const pl_message *message, uint64_t number, pl_str bytes)
 {
     bool is_legal = number >= 1 && number <= PL_GREATEST_FIELD;
+    if (number < PL_MOST_FIELDS)
+        d->document->unknown_numbers[message->table] |= (uint32_t)1 << number;
     pl_damage *damage =
         note(d, is_legal ? PL_DAMAGE_UNKNOWN_FIELD : PL_DAMAGE_BAD_NUMBER, bytes.data);
-    if (damage)
+    if (damage && number == PL_JSON_MEMBER_FIELD && d->document->text.data)
+        damage->description =
+            pl_format(d->data->arena, "a key of %s is not in the schema", message->name);
+    else if (damage)
         damage->description =
             pl_format(d->data->arena, "%s is not %s", name_field(d, message, number),
                       is_legal ? "in the schema" : "legal");

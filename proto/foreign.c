@@ -109,18 +109,18 @@ void pl_describe_foreign(pl_str bytes, pl_damage *damage, pl_arena *arena)
     bool is_text = pl_looks_like_text(bytes);
     const signature *known = find_signature(head, is_text);
     if (known) {
-        damage->description = pl_format(arena, "this is %s, not a pprof", known->what);
+        damage->description = pl_format(arena, "this is %s, not pprof or OTLP", known->what);
         damage->advice = known->advice;
     } else if (is_text && is_folded_stack(first_line(bytes))) {
-        damage->description = "these are folded stacks, not a pprof";
+        damage->description = "these are folded stacks, not pprof or OTLP";
         damage->advice = "have the profiler write pprof";
     } else if (is_text) {
-        damage->description = pl_format(arena, "this is text, not a pprof: \"%s\"",
+        damage->description = pl_format(arena, "this is text, not a profile: \"%s\"",
                                         pl_excerpt(arena, first_line(head)));
         damage->advice = fetch_again;
     } else {
         pl_buffer text = {.arena = arena};
-        pl_append_text(&text, "this is not a pprof; it starts with the bytes");
+        pl_append_text(&text, "this is neither pprof nor OTLP; it starts with the bytes");
         for (size_t i = 0; i < PL_MIN(head.size, 8); i++)
             pl_append_format(&text, " %02x", head.data[i]);
         damage->description = pl_buffer_text(&text);

@@ -11,7 +11,7 @@ static void append_step(pl_buffer *path, const pl_field *field)
 static void append_item(pl_buffer *path, const pl_field *field, size_t index)
 {
     append_step(path, field);
-    if (field->kind != PL_FIELD_MESSAGE)
+    if (pl_is_repeated(field))
         pl_append_format(path, "[%zu]", index);
 }
 
@@ -24,6 +24,8 @@ typedef struct step {
 
 typedef struct search {
     pl_place place;
+    size_t datasets_to_go; /* before the one that the place is in */
+    bool is_in_dataset;
     uint32_t next_row; /* of place.table */
     const uint8_t *found;
     step steps[PL_TABLE_COUNT]; /* innermost first */
@@ -32,12 +34,13 @@ typedef struct search {
 
 static bool opens_row_in(const pl_message *message, pl_table table)
 {
-    return message->table == table || pl_columns[message->inlined].target == table;
+    return (message->table == table && !message->is_part) ||
+           pl_columns[message->inlined].target == table;
 }
 
 static bool adds_rows_to(const pl_field *field, pl_table table)
 {
-    if (!field->message)
+    if (!pl_is_decoded(field))
         return pl_field_table(field) == table;
     for (size_t number = 1; number < field->message->field_count; number++)
         if (adds_rows_to(&field->message->fields[number], table))
@@ -45,49 +48,84 @@ static bool adds_rows_to(const pl_field *field, pl_table table)
     return opens_row_in(field->message, table);
 }
 
-/* Narrows a find from its message to the field that holds the place's column. */
-static void find_cell(search *s, const pl_message *message, pl_str bytes)
+/* The last occurrence of a field, or the first of a list; NULL if it is left out. */
+static const uint8_t *find_field(pl_str bytes, size_t number, bool is_list, pl_str *content)
+{
+    const uint8_t *found = NULL;
+    pl_wire_field wire;
+    for (const uint8_t *start = bytes.data; !(found && is_list) && pl_take_field(&bytes, &wire);
+         start = bytes.data) {
+        if (wire.number == number) {
+            found = start;
+            *content = pl_str_between(wire.content, bytes.data);
+        }
+    }
+    return found;
+}
+
+/* Narrows a find from its message to the field that holds the place's column, if one does. */
+static bool find_cell(search *s, const pl_message *message, pl_str bytes)
 {
     for (size_t number = 1; s->place.column && number < message->field_count; number++) {
         const pl_field *field = &message->fields[number];
         bool is_list = field->kind >= PL_FIELD_NUMBERS;
-        if ((is_list ? field->list : field->column) != s->place.column)
+        bool is_it = (is_list ? field->list : field->column) == s->place.column;
+        if (!is_it && field->kind != PL_FIELD_PART)
             continue;
-        s->steps[s->step_count++] = (step){field, SIZE_MAX};
 
-        const uint8_t *at = bytes.data;
-        const uint8_t *end = at + bytes.size;
-        pl_wire_field wire;
-        for (const uint8_t *start = at; pl_read_field(&at, end, &wire) == PL_WIRE_OK; start = at) {
-            if (wire.number == number) {
-                s->found = start;
-                if (is_list)
-                    return;
-            }
-        }
-        return;
-    }
-}
-
-static bool find_in_run(search *s, pl_str run, size_t *index)
-{
-    const uint8_t *at = run.data;
-    const uint8_t *end = at + run.size;
-    uint64_t number;
-    for (const uint8_t *start = at; pl_read_varint(&at, end, &number) == PL_WIRE_OK; start = at) {
-        if (s->next_row++ == s->place.row) {
-            s->found = start;
+        pl_str content = {0};
+        const uint8_t *start = find_field(bytes, number, is_list, &content);
+        const uint8_t *outer = s->found;
+        s->found = start ? start : outer;
+        if (is_it || find_cell(s, field->message, content)) {
+            s->steps[s->step_count++] = (step){field, SIZE_MAX};
             return true;
         }
-        ++*index;
+        s->found = outer;
+    }
+    return false;
+}
+
+static bool find_in_run(search *s, const pl_field *field, pl_str run, size_t *index)
+{
+    for (const uint8_t *at = run.data, *end = at + run.size; at < end; ++*index) {
+        s->found = at;
+        uint64_t number;
+        if (field->kind == PL_FIELD_FIXEDS && (size_t)(end - at) >= sizeof number)
+            at += sizeof number;
+        else if (field->kind == PL_FIELD_FIXEDS || pl_read_varint(&at, end, &number) != PL_WIRE_OK)
+            break;
+        if (s->next_row++ == s->place.row)
+            return true;
     }
     return false;
 }
 
 static bool find_in_message(search *s, const pl_message *message, const uint8_t *record,
+                            pl_str bytes);
+
+static bool find_in_field(search *s, const pl_field *field, const uint8_t *start, pl_str content,
+                          size_t *index)
+{
+    if (field->kind == PL_FIELD_DATASETS) {
+        if (s->datasets_to_go == 0 || --s->datasets_to_go > 0)
+            return false;
+        s->is_in_dataset = true;
+    }
+    if (pl_is_decoded(field))
+        return find_in_message(s, field->message, start, content);
+    if (!s->is_in_dataset)
+        return false;
+    if (pl_is_run(field))
+        return find_in_run(s, field, content, index);
+    s->found = start;
+    return s->next_row++ == s->place.row;
+}
+
+static bool find_in_message(search *s, const pl_message *message, const uint8_t *record,
                             pl_str bytes)
 {
-    if (opens_row_in(message, s->place.table)) {
+    if (s->is_in_dataset && opens_row_in(message, s->place.table)) {
         if (s->next_row++ != s->place.row)
             return false;
         s->found = record;
@@ -100,38 +138,28 @@ static bool find_in_message(search *s, const pl_message *message, const uint8_t 
     for (size_t number = 1; number < message->field_count; number++)
         is_relevant[number] = adds_rows_to(&message->fields[number], s->place.table);
 
-    const uint8_t *at = bytes.data;
-    const uint8_t *end = at + bytes.size;
     pl_wire_field wire;
-    for (const uint8_t *start = at; pl_read_field(&at, end, &wire) == PL_WIRE_OK; start = at) {
+    for (const uint8_t *start = bytes.data; pl_take_field(&bytes, &wire); start = bytes.data) {
         const pl_field *field = pl_field_of(message, wire.number);
         if (!is_relevant[field - message->fields] || !pl_field_takes(field, wire.type))
             continue;
-
         size_t *index = &seen[wire.number];
-        bool is_run = field->kind <= PL_FIELD_REFS;
-        bool is_found;
-        if (is_run) {
-            is_found = find_in_run(s, pl_str_between(wire.content, at), index);
-        } else if (field->message) {
-            is_found = find_in_message(s, field->message, start, pl_field_bytes(&wire));
-        } else {
-            is_found = s->next_row++ == s->place.row;
-            s->found = start;
-        }
-        if (is_found) {
+        if (find_in_field(s, field, start, pl_str_between(wire.content, bytes.data), index)) {
             s->steps[s->step_count++] = (step){field, *index};
             return true;
         }
-        *index += !is_run;
+        *index += !pl_is_run(field);
     }
     return false;
 }
 
-pl_position pl_locate_place(pl_str payload, const pl_layout *layout, pl_place place,
+pl_position pl_locate_place(pl_str payload, const pl_layout *layout, size_t dataset, pl_place place,
                             pl_arena *arena)
 {
-    search s = {.place = place, .next_row = pl_adds_row_zero(layout, place.table)};
+    search s = {.place = place,
+                .datasets_to_go = dataset,
+                .is_in_dataset = dataset == 0,
+                .next_row = pl_adds_row_zero(layout, place.table)};
     if (!find_in_message(&s, layout->root, NULL, payload))
         return (pl_position){"", PL_NO_OFFSET};
 
@@ -166,7 +194,7 @@ static void descend(pl_buffer *path, const pl_message *message, pl_str bytes, co
             append_item(path, field, *index);
         else if (field->name)
             append_step(path, field);
-        if (is_whole && field->message && wire.type == PL_WIRE_BYTES && goal >= wire.content)
+        if (is_whole && pl_is_decoded(field) && wire.type == PL_WIRE_BYTES && goal >= wire.content)
             descend(path, field->message, pl_field_bytes(&wire), goal);
         return;
     }

@@ -13,7 +13,7 @@ typedef struct pl_position {
 
 /* `place` counts rows as they were read. A field that the file leaves out has the offset of its
  * message, or PL_NO_OFFSET if that is the outermost. */
-pl_position pl_locate_place(pl_str payload, const pl_layout *layout, pl_place place,
+pl_position pl_locate_place(pl_str payload, const pl_layout *layout, size_t dataset, pl_place place,
                             pl_arena *arena);
 
 /* The path of the field that starts at `offset`, or as much of it as can be told. */

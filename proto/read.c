@@ -1,20 +1,14 @@
 #include "proto/read.h"
 
+#include <inttypes.h>
+
 #include "base/buffer.h"
 #include "proto/decode.h"
 #include "proto/foreign.h"
+#include "proto/json/json.h"
+#include "proto/otlp/detect.h"
+#include "proto/otlp/otlp.h"
 #include "proto/pprof/pprof.h"
-
-typedef struct wrapper {
-    const char *name;
-    bool (*recognises)(pl_str bytes);
-    pl_decompressed (*unwrap)(pl_codecs *codecs, pl_arena *arena, pl_str input, size_t limit);
-} wrapper;
-
-static const wrapper wrappers[] = {
-    {"gzip", pl_is_gzip, pl_gunzip},
-    {"zstd", pl_is_zstd, pl_unzstd},
-};
 
 static const char raise_limit[] = "if the input is sound, raise --max-size";
 
@@ -36,18 +30,17 @@ static void note(pl_document *document, pl_damage_kind kind, const char *descrip
     }
 }
 
-static void note_stream(const pl_reader *reader, pl_document *document, const char *name,
-                        pl_decompressed stream)
+void pl_note_stream(const pl_reader *reader, pl_document *document, const char *name,
+                    pl_decompressed stream)
 {
     pl_arena *arena = reader->arena;
-    size_t rest = document->payload.size - stream.consumed;
     switch (stream.state) {
     case PL_STREAM_WHOLE:
         break;
     case PL_STREAM_TRAILING_BYTES:
         note(document, PL_DAMAGE_TRAILING_BYTES,
-             pl_format(arena, "the %s stream is followed by %zu more byte%s", name, rest,
-                       pl_plural(rest)),
+             pl_format(arena, "the %s stream is followed by %" PRIu64 " more byte%s", name,
+                       stream.rest, pl_plural(stream.rest)),
              NULL);
         break;
     case PL_STREAM_NO_TRAILER:
@@ -59,13 +52,14 @@ static void note_stream(const pl_reader *reader, pl_document *document, const ch
     case PL_STREAM_CUT:
         note(document, PL_DAMAGE_STREAM_CUT,
              pl_format(arena,
-                       "the %s stream is cut short after %zu bytes, which hold %zu of the content",
+                       "the %s stream is cut short after %" PRIu64 " bytes, which hold %" PRIu64
+                       " of the content",
                        name, stream.consumed, stream.produced),
              NULL);
         break;
     case PL_STREAM_CORRUPT:
         note(document, PL_DAMAGE_STREAM_CORRUPT,
-             pl_format(arena, "the %s stream does not decode beyond its byte %zu", name,
+             pl_format(arena, "the %s stream does not decode beyond its byte %" PRIu64, name,
                        stream.consumed),
              NULL);
         break;
@@ -83,14 +77,6 @@ static void note_stream(const pl_reader *reader, pl_document *document, const ch
     }
 }
 
-static const wrapper *wrapper_of(pl_str bytes)
-{
-    for (size_t i = 0; i < PL_COUNT_OF(wrappers); i++)
-        if (wrappers[i].recognises(bytes))
-            return &wrappers[i];
-    return NULL;
-}
-
 /* Peels the wrapping off document->payload. Returns false if no whole payload is inside. */
 static bool unwrap(const pl_reader *reader, pl_document *document)
 {
@@ -102,7 +88,7 @@ static bool unwrap(const pl_reader *reader, pl_document *document)
         return false;
     }
 
-    for (const wrapper *layer; (layer = wrapper_of(document->payload));) {
+    for (const pl_wrapper *layer; (layer = pl_wrapper_of(document->payload));) {
         if (document->layer_count == PL_MAX_LAYERS) {
             note(document, PL_DAMAGE_OVER_LIMIT,
                  pl_format(reader->arena, "the input is wrapped in more than %d layers",
@@ -112,8 +98,8 @@ static bool unwrap(const pl_reader *reader, pl_document *document)
         }
         document->layers[document->layer_count++] = layer->name;
         pl_decompressed stream =
-            layer->unwrap(reader->codecs, reader->payload, document->payload, reader->max_size);
-        note_stream(reader, document, layer->name, stream);
+            pl_unwrap(layer, reader->codecs, reader->payload, document->payload, reader->max_size);
+        pl_note_stream(reader, document, layer->name, stream);
         if (!pl_is_whole(stream.state))
             return false;
         document->payload = stream.content;
@@ -121,10 +107,42 @@ static bool unwrap(const pl_reader *reader, pl_document *document)
     return true;
 }
 
-static void decode(const pl_reader *reader, pl_document *document, pl_file_format format)
+static void decode_json(const pl_reader *reader, pl_document *document)
 {
-    document->format = format;
-    pl_decode(document, pl_layout_of(format), reader->path, reader->model, reader->scratch);
+    document->format = PL_FORMAT_OTLP;
+    document->text = document->payload;
+    document->payload = (pl_str){0};
+    pl_json_to_wire(document, reader->layout, reader->payload, reader->arena);
+    const pl_damage *damage = document->damage;
+    if (damage[PL_DAMAGE_JSON_CUT].count + damage[PL_DAMAGE_JSON_SYNTAX].count +
+            damage[PL_DAMAGE_OVER_LIMIT].count >
+        0)
+        return;
+    if (!document->payload.data)
+        document->payload = pl_str_of("");
+    pl_decode(document, document->layout, reader->path, reader->model, reader->scratch);
+}
+
+static void recognise_and_decode(const pl_reader *reader, pl_document *document)
+{
+    pl_str bytes = document->payload;
+    bool is_given = reader->format != PL_FORMAT_UNKNOWN;
+    bool may_be_otlp = reader->format != PL_FORMAT_PPROF;
+    bool is_binary = !pl_looks_like_text(bytes);
+    if (may_be_otlp && pl_starts_like_json(bytes) && (!is_binary || bytes.data[0] != '\n') &&
+        (is_given || reader->likely_layout || pl_is_otlp_json(bytes)))
+        decode_json(reader, document);
+    else if (may_be_otlp && (is_given || (is_binary && pl_is_otlp(bytes))))
+        pl_decode_otlp(reader, document);
+    else if (is_given || (is_binary && !reader->is_in_record && pl_is_pprof(bytes)))
+        pl_decode(document, &pl_pprof_layout, reader->path, reader->model, reader->scratch);
+    else
+        pl_describe_foreign(bytes, pl_note_damage(document, PL_DAMAGE_FOREIGN, PL_NO_OFFSET),
+                            reader->arena);
+
+    const pl_layout *newest = &pl_otlp_layouts[PL_OTLP_NEWEST];
+    if (document->format == PL_FORMAT_OTLP && document->layout && document->layout != newest)
+        document->newer_layout = newest->name;
 }
 
 pl_document *pl_read(const pl_reader *reader, pl_str input)
@@ -132,39 +150,30 @@ pl_document *pl_read(const pl_reader *reader, pl_str input)
     pl_document *document = new_document(reader, input);
     if (!unwrap(reader, document))
         return document;
-
-    if (document->payload.size == 0)
+    if (document->payload.size > 0)
+        recognise_and_decode(reader, document);
+    else
         note(document, PL_DAMAGE_EMPTY,
              document->layer_count > 0 ? "the compressed stream holds nothing"
                                        : "the input is empty",
              NULL);
-    else if (!pl_looks_like_text(document->payload) && pl_is_pprof(document->payload))
-        decode(reader, document, PL_FORMAT_PPROF);
-    else
-        pl_describe_foreign(document->payload,
-                            pl_note_damage(document, PL_DAMAGE_FOREIGN, PL_NO_OFFSET),
-                            reader->arena);
     return document;
 }
 
-pl_document *pl_read_payload(const pl_reader *reader, pl_file_format format, pl_str payload)
+pl_document *pl_read_back(const pl_reader *reader, const pl_layout *layout, pl_str bytes)
 {
-    pl_document *document = new_document(reader, payload);
-    decode(reader, document, format);
+    pl_reader exact = *reader;
+    exact.format = layout->format;
+    exact.layout = layout;
+    pl_document *document = new_document(reader, bytes);
+    recognise_and_decode(&exact, document);
     return document;
 }
 
-pl_document *pl_document_over_budget(const pl_reader *reader)
+pl_document *pl_damaged_document(const pl_reader *reader, pl_damage_kind kind,
+                                 const char *description)
 {
     pl_document *document = new_document(reader, (pl_str){0});
-    note(document, PL_DAMAGE_OVER_LIMIT,
-         pl_format(reader->arena, "the profile needs more than the limit of %zu bytes of memory",
-                   reader->arena->pool->budget),
-         raise_limit);
+    note(document, kind, description, kind == PL_DAMAGE_OVER_LIMIT ? raise_limit : NULL);
     return document;
-}
-
-const pl_layout *pl_layout_of(pl_file_format format)
-{
-    return format == PL_FORMAT_PPROF ? &pl_pprof_layout : NULL;
 }

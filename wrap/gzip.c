@@ -16,7 +16,7 @@ enum {
     DEFLATE_LEVEL = 1,
 };
 
-bool pl_is_gzip(pl_str bytes)
+static bool is_gzip(pl_str bytes)
 {
     return pl_str_starts_with(bytes, "\x1f\x8b");
 }
@@ -56,79 +56,61 @@ static void keep(voidpf arena, voidpf object)
     (void)object;
 }
 
-/* Where the output goes. It starts over when full, which is how a stream is merely measured. */
-typedef struct window {
-    uint8_t *bytes;
-    size_t size;
-} window;
+typedef struct inflater {
+    z_stream stream;
+    bool has_data_ended; /* in this member, so that only its trailer is to come */
+} inflater;
 
-/* Inflates the member at result->consumed. */
-static pl_stream_state inflate_member(z_stream *stream, pl_str input, window out, size_t limit,
-                                      pl_decompressed *result)
+/* Ends the source if that is what one call of inflate() means. */
+static void judge(pl_source *source, inflater *z, int status)
 {
-    bool data_ended = false;
-    for (;;) {
-        size_t at = result->produced % out.size;
-        stream->next_in = input.data + result->consumed;
-        stream->avail_in = (uInt)PL_MIN(input.size - result->consumed, UINT_MAX);
-        stream->next_out = out.bytes + at;
-        stream->avail_out = (uInt)PL_MIN(out.size - at, UINT_MAX);
-        int status = inflate(stream, Z_BLOCK);
-        result->consumed = (size_t)(stream->next_in - input.data);
-        result->produced += (size_t)(stream->next_out - (out.bytes + at));
-
-        if (result->produced > limit)
-            return PL_STREAM_TOO_LARGE;
-        if (status == Z_STREAM_END)
-            return PL_STREAM_WHOLE;
-        if (status != Z_OK && status != Z_BUF_ERROR)
-            return data_ended ? PL_STREAM_BAD_CHECKSUM : PL_STREAM_CORRUPT;
+    if (status == Z_STREAM_END) {
+        pl_fill(source->inner, 2);
+        z->has_data_ended = false;
+        if (is_gzip(source->inner->window))
+            inflateReset(&z->stream);
+        else
+            pl_end_source(source, source->inner->window.size > 0 ? PL_STREAM_TRAILING_BYTES
+                                                                 : PL_STREAM_WHOLE);
+    } else if (status != Z_OK && status != Z_BUF_ERROR) {
+        pl_end_source(source, z->has_data_ended ? PL_STREAM_BAD_CHECKSUM : PL_STREAM_CORRUPT);
+    } else if (z->stream.data_type & BETWEEN_BLOCKS) {
         /* Ending a block is progress, though it may move no byte and so report Z_BUF_ERROR. */
-        if (stream->data_type & BETWEEN_BLOCKS)
-            data_ended = stream->data_type & IN_LAST_BLOCK;
-        else if (status == Z_BUF_ERROR)
-            return data_ended ? PL_STREAM_NO_TRAILER : PL_STREAM_CUT;
+        z->has_data_ended = z->stream.data_type & IN_LAST_BLOCK;
+    } else if (status == Z_BUF_ERROR) {
+        pl_end_source(source, z->has_data_ended ? PL_STREAM_NO_TRAILER : PL_STREAM_CUT);
     }
 }
 
-static pl_decompressed inflate_members(z_stream *stream, pl_str input, window out, size_t limit)
+static size_t pull(pl_source *source, uint8_t *out, size_t room)
 {
-    pl_decompressed result = {0};
-    pl_str rest;
-    do {
-        inflateReset(stream);
-        result.state = inflate_member(stream, input, out, limit, &result);
-        rest = (pl_str){input.data + result.consumed, input.size - result.consumed};
-    } while (result.state == PL_STREAM_WHOLE && pl_is_gzip(rest));
-
-    if (result.state == PL_STREAM_WHOLE && rest.size > 0)
-        result.state = PL_STREAM_TRAILING_BYTES;
-    return result;
+    inflater *z = source->context;
+    pl_source *inner = source->inner;
+    pl_fill(inner, 1);
+    uInt offered = (uInt)PL_MIN(inner->window.size, UINT_MAX);
+    z->stream.next_in = inner->window.data;
+    z->stream.avail_in = offered;
+    z->stream.next_out = out;
+    z->stream.avail_out = (uInt)PL_MIN(room, UINT_MAX);
+    int status = inflate(&z->stream, Z_BLOCK);
+    size_t produced = (size_t)(z->stream.next_out - out);
+    pl_consume(inner, offered - z->stream.avail_in);
+    judge(source, z, status);
+    return produced;
 }
 
-pl_decompressed pl_gunzip(pl_codecs *codecs, pl_arena *arena, pl_str input, size_t limit)
+static void open_stream(pl_source *source, pl_codecs *codecs)
 {
-    pl_str content;
-    if (inflate_one_member(codecs, arena, input, limit, &content))
-        return (pl_decompressed){PL_STREAM_WHOLE, content, input.size, content.size};
-
-    z_stream stream = {.zalloc = allocate, .zfree = keep, .opaque = arena};
-    if (inflateInit2(&stream, GZIP_WRAPPER + MAX_WBITS) != Z_OK)
-        pl_pool_fail(arena->pool, PL_OUT_OF_MEMORY);
-
-    window out = {pl_alloc(arena, PL_MEASURING_WINDOW, 1), PL_MEASURING_WINDOW};
-    pl_decompressed result = inflate_members(&stream, input, out, limit);
-    if (!pl_is_whole(result.state))
-        return result;
-    if (result.produced > out.size) {
-        out = (window){pl_alloc(arena, result.produced, 1), result.produced};
-        result = inflate_members(&stream, input, out, limit);
-    }
-    result.content = (pl_str){out.bytes, result.produced};
-    return result;
+    (void)codecs;
+    inflater *z = PL_NEW(source->arena, inflater, 1);
+    z->stream = (z_stream){.zalloc = allocate, .zfree = keep, .opaque = source->arena};
+    if (inflateInit2(&z->stream, GZIP_WRAPPER + MAX_WBITS) != Z_OK)
+        pl_pool_fail(source->arena->pool, PL_OUT_OF_MEMORY);
+    source->context = z;
+    source->pull = pull;
 }
 
-pl_str pl_gzip(pl_codecs *codecs, pl_arena *arena, pl_str content)
+static pl_str deflate_one_member(pl_codecs *codecs, pl_arena *arena, pl_str content)
 {
     if (!codecs->deflater)
         codecs->deflater = libdeflate_alloc_compressor(DEFLATE_LEVEL);
@@ -142,3 +124,5 @@ pl_str pl_gzip(pl_codecs *codecs, pl_arena *arena, pl_str content)
     assert(size > 0);
     return (pl_str){output, size};
 }
+
+const pl_wrapper pl_gzip = {"gzip", is_gzip, open_stream, inflate_one_member, deflate_one_member};

@@ -3,11 +3,15 @@
 
 #include "wrap/codec.h"
 
-bool pl_is_zstd(pl_str bytes)
+enum {
+    MAGIC_SIZE = 4,
+};
+
+static bool is_zstd(pl_str bytes)
 {
     /* Parallel compressors start with a skippable frame, whose first byte is 0x50 to 0x5f. */
     return pl_str_starts_with(bytes, "\x28\xb5\x2f\xfd") ||
-           (bytes.size >= 4 && bytes.data[0] >> 4 == 5 &&
+           (bytes.size >= MAGIC_SIZE && bytes.data[0] >> 4 == 5 &&
             memcmp(bytes.data + 1, "\x2a\x4d\x18", 3) == 0);
 }
 
@@ -25,60 +29,70 @@ static pl_stream_state state_of_error(pl_arena *arena, size_t error)
     }
 }
 
-/* Decodes every frame into a small window, to learn the size and whether the stream is sound. */
-static pl_decompressed measure(ZSTD_DCtx *context, pl_arena *arena, pl_str input, size_t limit)
+static size_t pull(pl_source *source, uint8_t *out, size_t room)
 {
-    pl_decompressed result = {0};
-    ZSTD_inBuffer in = {input.data, input.size, 0};
-    void *window = pl_alloc(arena, PL_MEASURING_WINDOW, 1);
-    ZSTD_DCtx_reset(context, ZSTD_reset_session_only);
+    pl_source *inner = source->inner;
+    bool has_input = pl_fill(inner, 1);
+    ZSTD_inBuffer from = {inner->window.data, inner->window.size, 0};
+    ZSTD_outBuffer to = {.size = room};
+    to.dst = out;
+    size_t pending = ZSTD_decompressStream(source->context, &to, &from);
+    pl_consume(inner, from.pos);
 
-    for (;;) {
-        ZSTD_outBuffer out = {window, PL_MEASURING_WINDOW, 0};
-        size_t pending = ZSTD_decompressStream(context, &out, &in);
-        result.consumed = in.pos;
-        result.produced += out.pos;
-        pl_str rest = {input.data + in.pos, input.size - in.pos};
-
-        if (ZSTD_isError(pending))
-            result.state = state_of_error(arena, pending);
-        else if (result.produced > limit)
-            result.state = PL_STREAM_TOO_LARGE;
-        else if (pending == 0 && !pl_is_zstd(rest))
-            result.state = rest.size == 0 ? PL_STREAM_WHOLE : PL_STREAM_TRAILING_BYTES;
-        else if (rest.size == 0 && out.pos < out.size)
-            result.state = PL_STREAM_CUT;
-        else
-            continue;
-        return result;
+    if (ZSTD_isError(pending)) {
+        pl_end_source(source, state_of_error(source->arena, pending));
+    } else if (pending == 0) {
+        pl_fill(inner, MAGIC_SIZE);
+        if (!is_zstd(inner->window))
+            pl_end_source(source,
+                          inner->window.size > 0 ? PL_STREAM_TRAILING_BYTES : PL_STREAM_WHOLE);
+    } else if (!has_input && to.pos == 0) {
+        pl_end_source(source, PL_STREAM_CUT);
     }
+    return to.pos;
 }
 
-/* Completes `result`, if its input decodes to just the size that it gives. */
-static bool decode(ZSTD_DCtx *context, pl_arena *arena, pl_str input, pl_decompressed *result)
+static ZSTD_DCtx *ready(ZSTD_DCtx **context, pl_arena *arena)
 {
-    uint8_t *output = pl_alloc(arena, result->produced, 1);
-    result->content = (pl_str){output, result->produced};
-    return ZSTD_decompressDCtx(context, output, result->produced, input.data, result->consumed) ==
-           result->produced;
-}
-
-pl_decompressed pl_unzstd(pl_codecs *codecs, pl_arena *arena, pl_str input, size_t limit)
-{
-    if (!codecs->zstd)
-        codecs->zstd = ZSTD_createDCtx();
-    if (!codecs->zstd)
+    if (!*context)
+        *context = ZSTD_createDCtx();
+    if (!*context)
         pl_pool_fail(arena->pool, PL_OUT_OF_MEMORY);
-
-    unsigned long long declared = ZSTD_getFrameContentSize(input.data, input.size);
-    if (declared < ZSTD_CONTENTSIZE_ERROR && pl_is_credible(declared, input, limit)) {
-        pl_decompressed result = {.consumed = input.size, .produced = (size_t)declared};
-        if (decode(codecs->zstd, arena, input, &result))
-            return result;
-    }
-
-    pl_decompressed result = measure(codecs->zstd, arena, input, limit);
-    if (pl_is_whole(result.state) && !decode(codecs->zstd, arena, input, &result))
-        result.state = PL_STREAM_CORRUPT;
-    return result;
+    ZSTD_DCtx_reset(*context, ZSTD_reset_session_only);
+    return *context;
 }
+
+static void open_stream(pl_source *source, pl_codecs *codecs)
+{
+    source->context = ready(&codecs->zstd, source->arena);
+    source->pull = pull;
+}
+
+static bool decompress_one_frame(pl_codecs *codecs, pl_arena *arena, pl_str input, size_t limit,
+                                 pl_str *content)
+{
+    unsigned long long declared = ZSTD_getFrameContentSize(input.data, input.size);
+    if (declared >= ZSTD_CONTENTSIZE_ERROR || !pl_is_credible(declared, input, limit))
+        return false;
+    uint8_t *output = pl_alloc(arena, (size_t)declared, 1);
+    *content = (pl_str){output, (size_t)declared};
+    return ZSTD_decompressDCtx(ready(&codecs->zstd, arena), output, content->size, input.data,
+                               input.size) == declared;
+}
+
+static pl_str compress_one_frame(pl_codecs *codecs, pl_arena *arena, pl_str content)
+{
+    if (!codecs->zstd_compressor)
+        codecs->zstd_compressor = ZSTD_createCCtx();
+    size_t room = ZSTD_compressBound(content.size);
+    uint8_t *output = pl_alloc(arena, room, 1);
+    size_t size = codecs->zstd_compressor
+                      ? ZSTD_compressCCtx(codecs->zstd_compressor, output, room, content.data,
+                                          content.size, ZSTD_CLEVEL_DEFAULT)
+                      : 0;
+    if (size == 0 || ZSTD_isError(size))
+        pl_pool_fail(arena->pool, PL_OUT_OF_MEMORY);
+    return (pl_str){output, size};
+}
+
+const pl_wrapper pl_zstd = {"zstd", is_zstd, open_stream, decompress_one_frame, compress_one_frame};

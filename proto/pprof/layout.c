@@ -89,15 +89,9 @@ static const pl_field profile_fields[] = {
 };
 PL_MESSAGE(profile, "Profile", PL_PROFILES);
 
-const pl_layout pl_pprof_layout = {
-    .root = &profile,
-    .conventions =
-        {
-            [PL_ATTRIBUTES] = PL_INLINED,
-            [PL_STACKS] = PL_INLINED,
-            [PL_LOCATIONS] = PL_BY_ID,
-            [PL_MAPPINGS] = PL_BY_ID,
-            [PL_FUNCTIONS] = PL_BY_ID,
-            [PL_STRINGS] = PL_BY_INDEX,
-        },
+static const pl_convention conventions[PL_TABLE_COUNT] = {
+    [PL_ATTRIBUTES] = PL_INLINED, [PL_STACKS] = PL_INLINED,  [PL_LOCATIONS] = PL_BY_ID,
+    [PL_MAPPINGS] = PL_BY_ID,     [PL_FUNCTIONS] = PL_BY_ID, [PL_STRINGS] = PL_BY_INDEX,
 };
+
+const pl_layout pl_pprof_layout = {NULL, &profile, PL_FORMAT_PPROF, PL_READ_BY_PPROF, conventions};

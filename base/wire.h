@@ -1,7 +1,7 @@
 /* The protobuf wire format: reading one field, writing one varint. Nothing here reads past `end`.
  */
-#ifndef PL_PROTO_WIRE_H
-#define PL_PROTO_WIRE_H
+#ifndef PL_BASE_WIRE_H
+#define PL_BASE_WIRE_H
 
 #include "base/base.h"
 
@@ -87,6 +87,33 @@ PL_INLINE pl_wire_status pl_read_field(const uint8_t **at, const uint8_t *end, p
 static inline pl_str pl_field_bytes(const pl_wire_field *field)
 {
     return (pl_str){field->content, (size_t)field->value};
+}
+
+static inline uint64_t pl_read_fixed64(const uint8_t *at)
+{
+    return at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
+           (uint64_t)at[7] << 56;
+}
+
+static inline uint8_t *pl_write_fixed64(uint8_t *at, uint64_t value)
+{
+    for (unsigned shift = 0; shift < 64; shift += 8)
+        *at++ = (uint8_t)(value >> shift);
+    return at;
+}
+
+/* Takes the next field off `bytes`. False at their end, or at a field that cannot be read. */
+static inline bool pl_take_field(pl_str *bytes, pl_wire_field *field)
+{
+    if (bytes->size == 0)
+        return false;
+    const uint8_t *at = bytes->data;
+    const uint8_t *end = at + bytes->size;
+    if (pl_read_field(&at, end, field) != PL_WIRE_OK)
+        return false;
+    *bytes = pl_str_between(at, end);
+    return true;
 }
 
 /* Writes up to PL_LONGEST_VARINT bytes, and returns their end. */

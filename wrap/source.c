@@ -1,0 +1,33 @@
+#include "wrap/source.h"
+
+enum {
+    FIRST_CAPACITY = 128 << 10,
+};
+
+void pl_reserve_window(pl_source *source, size_t size)
+{
+    if (source->has_ended || size <= source->capacity)
+        return;
+    source->storage =
+        pl_alloc_copy(source->arena, source->window.data, source->window.size, size, 1);
+    source->capacity = size;
+    source->window.data = source->storage;
+}
+
+bool pl_fill(pl_source *source, size_t wanted)
+{
+    if (!source->storage)
+        pl_reserve_window(source, FIRST_CAPACITY);
+    while (source->window.size < wanted && !source->has_ended) {
+        pl_str *window = &source->window;
+        if (window->data + window->size == source->storage + source->capacity) {
+            if (window->size > source->capacity / 2)
+                pl_reserve_window(source, PL_MAX(2 * source->capacity, FIRST_CAPACITY));
+            else
+                window->data = memmove(source->storage, window->data, window->size);
+        }
+        size_t used = (size_t)(window->data - source->storage) + window->size;
+        window->size += source->pull(source, source->storage + used, source->capacity - used);
+    }
+    return source->window.size >= wanted;
+}
