@@ -12,6 +12,7 @@ typedef uint32_t pl_word;
 typedef struct pl_word_state {
     pl_ref string;
     bool is_comment;
+    bool is_bare_key; /* see PL_KEY_BARE_LABELS */
     /* As a key: the last pass over a list that met it, and where. */
     uint64_t pass;
     uint32_t position;

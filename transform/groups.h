@@ -6,6 +6,10 @@
 #include "transform/convert.h"
 #include "transform/numbering.h"
 
+/* A pprof label with only a key and one with an empty string are the same attribute, yet pprof
+ * shows only the second. This attribute of a scope lists the keys that had the first form. */
+#define PL_KEY_BARE_LABELS "proflint.key_only_labels"
+
 /* The next three are shared by groups, so that nothing is worked out or reported once for each. */
 
 typedef struct pl_dataset_site {

@@ -172,6 +172,40 @@ static void list_pprof_tags(pl_draft *out, const pl_profile_group *group)
                     pl_string_tag(out, pl_word_of(out, pl_str_of(PL_KEY_DEFAULT_TYPE)), name, 0));
 }
 
+/* Lists PL_KEY_BARE_LABELS, if the source has such labels. A key with both forms keeps its values.
+ */
+static void list_bare_keys(pl_copier *copier)
+{
+    pl_draft *out = copier->out;
+    const pl_attributes *labels = &copier->from->attributes;
+    out->pass++;
+    PL_EACH_ENTRY (row, *labels) {
+        if (labels->text[row] == PL_UNSET || !pl_is_blank(copier->from, labels->text[row]))
+            continue;
+        pl_word key = pl_copy_word(copier, labels->key[row]);
+        pl_state_of(out, key)->pass = out->pass;
+    }
+
+    pl_buffer keys = {.arena = out->arena};
+    PL_EACH_ENTRY (row, *labels) {
+        if (labels->text[row] != PL_UNSET || labels->number[row] != 0 ||
+            labels->unit[row] != PL_UNSET)
+            continue;
+        pl_word key = pl_copy_word(copier, labels->key[row]);
+        if (pl_state_of(out, key)->pass == out->pass)
+            continue;
+        pl_state_of(out, key)->pass = out->pass;
+        size_t item = pl_open_length(&keys, PL_ANY_ITEM);
+        pl_put_bytes(&keys, PL_ANY_STRING, pl_word_text(out, key));
+        pl_close_length(&keys, item);
+    }
+    if (keys.size == 0)
+        return;
+    pl_word name = pl_word_of(out, pl_str_of(PL_KEY_BARE_LABELS));
+    pl_put_bytes(pl_fresh_bytes(out), PL_ANY_ARRAY, pl_buffer_bytes(&keys));
+    pl_list_tag(out, pl_value_tag(out, name, pl_buffer_bytes(&out->bytes), 0));
+}
+
 /* Starts a copy of a scope group, or with PL_NO_ROW a blank one. If it is to hold `owner` alone, it
  * gets the attributes for that. */
 static void open_scope(converter *c, uint32_t group, const pl_profile_group *owner)
@@ -193,6 +227,8 @@ static void open_scope(converter *c, uint32_t group, const pl_profile_group *own
         pl_list_pairs(out, from, from->scopes.pairs[scope]);
     if (owner)
         list_pprof_tags(out, owner);
+    if (owner && !pl_has(c->copier.from, PL_ATTRIBUTE_VALUE))
+        list_bare_keys(&c->copier);
     if (scopes.count == 0 && out->list.count == 0)
         return;
 

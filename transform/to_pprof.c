@@ -1,4 +1,5 @@
 #include "base/utf8.h"
+#include "transform/any.h"
 #include "transform/header.h"
 #include "transform/omit.h"
 #include "transform/samples.h"
@@ -39,8 +40,20 @@ static void report_source(pl_omissions *omissions, pl_dataset_site *source)
     source->is_reported = true;
 }
 
-static void report_scope(pl_omissions *omissions, pl_scope_site *site)
+static void mark_bare_keys(pl_draft *out, const pl_dataset *data, uint32_t pair)
 {
+    out->list.count = 0;
+    pl_list_pairs(out, data, (pl_span){pair, 1});
+    pl_any keys = pl_tag_value(out, out->list.items[0]);
+    for (pl_str item; keys.kind == PL_ANY_ARRAY && pl_take_item(&keys.content, &item);) {
+        pl_word key = pl_word_of(out, pl_parse_any(item).content);
+        pl_state_of(out, key)->is_bare_key = true;
+    }
+}
+
+static void enter_scope(pl_draft *out, pl_scope_site *site)
+{
+    pl_omissions *omissions = out->omissions;
     if (site->is_reported)
         return;
     site->is_reported = true;
@@ -51,9 +64,13 @@ static void report_scope(pl_omissions *omissions, pl_scope_site *site)
         pl_omit(omissions, "scope names and versions",
                 data->scopes.name[scope].size > 0 || data->scopes.version[scope].size > 0);
         pl_omit(omissions, DROPPED_COUNTS, data->scopes.dropped_pairs[scope] > 0);
-        PL_EACH_ITEM (pair, data->scopes.pairs[scope])
-            pl_omit(omissions, "scope attributes",
-                    !pl_str_is_one_of(pl_pair_key(data, pair), held));
+        PL_EACH_ITEM (pair, data->scopes.pairs[scope]) {
+            pl_str key = pl_pair_key(data, pair);
+            if (pl_str_is(key, PL_KEY_BARE_LABELS))
+                mark_bare_keys(out, data, pair);
+            else
+                pl_omit(omissions, "scope attributes", !pl_str_is_one_of(key, held));
+        }
     }
 }
 
@@ -104,7 +121,7 @@ static void enter_group(pl_pprof_builder *builder, const pl_profile_group *group
     if (group->scope) {
         report_source(omissions, group->scope->envelope);
         enter_resource(builder, group->scope->envelope->data, group->scope->resource);
-        report_scope(omissions, group->scope);
+        enter_scope(builder->out, group->scope);
     }
     if (builder->copier.source == source && source->reader == builder)
         return;

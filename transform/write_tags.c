@@ -126,7 +126,9 @@ static uint32_t add_label(pl_draft *out, const pl_tag *tag)
 static void add_text_label(pl_draft *out, const pl_tag *tag, pl_word text)
 {
     uint32_t row = add_label(out, tag);
-    out->data->attributes.text[row] = text ? pl_string_of(out, text) : pl_second_blank(out);
+    bool is_kept_blank = text == 0 && !pl_state_of(out, tag->key)->is_bare_key;
+    out->data->attributes.text[row] =
+        is_kept_blank ? pl_second_blank(out) : pl_string_of(out, text);
 }
 
 /* It also drops a 0 without a unit, so that gets the unit which pprof assumes for its key. */
