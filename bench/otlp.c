@@ -117,8 +117,8 @@ static void measure(input in, bool is_json)
     const char *layout = proflint_report_layout(report, NULL);
     require(layout != NULL, in.name, "it is not OTLP");
     const proflint_finding *gravest = proflint_report_finding(report, 0);
-    printf("%-40s %-5s %-6s %8.2f", in.name, layout, is_json ? "JSON" : "binary",
-           (double)in.size / 1e6);
+    printf("%-40s %-5s %-6s %8.0f", in.name, layout, is_json ? "JSON" : "binary",
+           (double)in.size / 1e3);
     const char *remark = gravest && gravest->severity == PROFLINT_ERROR ? "  has errors" : "";
     in.schema = schema_of(layout);
 
@@ -132,7 +132,7 @@ static void measure(input in, bool is_json)
     double rate = (double)in.size / 1e6 / time;
     printf(" %9.3f %7.0f", time * 1e3, rate);
     if (is_json) {
-        printf(" %9s %7s%s%s\n", "", "", rate < GOAL_JSON_RATE ? "  MISS" : "", remark);
+        printf("%s%s\n", rate < GOAL_JSON_RATE ? "  MISS" : "", remark);
         return;
     }
     double ratio = median(upbs) / time;
@@ -190,7 +190,7 @@ int main(int argc, char **argv)
     printf(
         "\nOTLP validate, CPU time on the %s path (goals: binary %gx upb_Decode, JSON %g MB/s)\n",
         proflint_code_path(), GOAL_RATIO, GOAL_JSON_RATE);
-    printf("%-40s %-12s %8s %9s %7s %9s %7s\n", "file", "read as", "MB", "ms", "MB/s", "upb ms",
+    printf("%-40s %-12s %8s %9s %7s %9s %7s\n", "file", "read as", "kB", "ms", "MB/s", "upb ms",
            "ratio");
     for (int i = 2; i < argc; i++)
         measure_file(argv[i]);

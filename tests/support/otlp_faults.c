@@ -29,7 +29,7 @@ static bool dangle_location(const otlp_plot *p)
 {
     otlp_stack stack = stack_of(p->at, first_sample(p));
     replace_number(stack.list, stack.field, stack.start + roll_below(p->d, stack.depth),
-                   one_in(p->d, 3) ? -1 : NOWHERE);
+                   one_in(p->d, 3) ? -NOWHERE : NOWHERE);
     return true;
 }
 
