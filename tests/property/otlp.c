@@ -249,7 +249,7 @@ static void check_damage(dice *d)
 
 TEST(mutated_and_cut_payloads_are_repaired_or_refused)
 {
-    for_each_layout(10, check_damage);
+    for_each_layout(25, check_damage);
 }
 
 int main(void)
