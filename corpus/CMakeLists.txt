@@ -1,16 +1,18 @@
-# Compiles each example, PATH.txtpb or PATH.hex, to PATH.pb in the build tree. See README.md.
+# Compiles each example into the build tree. See README.md.
 
-file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.txtpb *.hex)
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+     *.txtpb *.hex *.json)
+file(GLOB_RECURSE schemas ${PROJECT_SOURCE_DIR}/proto/*.proto)
 set(compiler ${CMAKE_CURRENT_SOURCE_DIR}/compile)
 
 set(profiles "")
 foreach(example IN LISTS examples)
-  cmake_path(REPLACE_EXTENSION example LAST_ONLY .pb OUTPUT_VARIABLE profile)
+  string(REGEX REPLACE "\\.(txtpb|hex)$" .pb profile ${example})
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/${example})
   set(output ${CMAKE_CURRENT_BINARY_DIR}/${profile})
   add_custom_command(OUTPUT ${output}
     COMMAND ${compiler} ${PROFLINT_PROTOC} ${source} ${output}
-    DEPENDS ${source} ${compiler} ${PROJECT_SOURCE_DIR}/proto/pprof/pprof.proto
+    DEPENDS ${source} ${compiler} ${schemas}
     COMMENT ""
     VERBATIM)
   list(APPEND profiles ${output})

@@ -83,7 +83,18 @@ holds() {
     [[ $seen == "${*:2}" ]] || fail "$last: $1 holds '$seen', not '${*:2}'"
 }
 
-examples=("$root"/corpus/{,*/}*.{txtpb,hex})
+# Usage: protobuf encode|decode [LAYOUT]
+# Filters between text format and the bytes of OTLP in that layout, or else of a pprof.
+protobuf() {
+    if [[ ${2:-} ]]; then
+        local schema=v${2/./_}
+        "$protoc" "--$1=proflint.otlp.$schema.ProfilesData" -I "$root/proto" "otlp/$schema.proto"
+    else
+        "$protoc" "--$1=proflint.pprof.Profile" -I "$root/proto" pprof/pprof.proto
+    fi
+}
+
+examples=("$root"/corpus/{,*/}*.{txtpb,hex,json})
 ((${#examples[@]} > 0)) || fail "there are no examples"
 
 # Usage: load_example SOURCE
@@ -92,13 +103,15 @@ load_example() {
     name=${1#"$root"/corpus/}
     name=${name%.*}
     profile=$name.pb
+    [[ $1 != *.json ]] || profile=$name.json
     rule=${name%%.*}
     [[ $name == */* && $name != healthy/* ]] || rule=
-    finds=$rule when='' pprof='' options=() repair_options=()
+    finds=$rule layout='' when='' pprof='' options=() repair_options=()
 
     local line
     while IFS= read -r line && [[ $line == '#'* ]]; do
         case $line in
+        '# layout: '*) layout=${line#*: } ;;
         '# case: '*) when=${line#*: } ;;
         '# finds: '*) finds=${line#*: } ;;
         '# pprof: '*) pprof=${line#*: } ;;

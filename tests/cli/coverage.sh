@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Each example has just the findings that it declares, each case of each rule has an example, and
-# each rule is in the file that its id names.
+# Each example has just the findings and the layout that it declares, each case of each rule has an
+# example, and each rule is in the file that its id names.
 
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
@@ -12,21 +12,28 @@ for example in "${examples[@]}"; do
     load_example "$example"
     attempt validate "$profile" --format json "${options[@]}"
     ((status <= 1)) || fail "$last: exit status $status"
-    printf '%s\t%s\t%s\t%s\t%s\n' "$name" "$rule" "$when" "$finds" "$(<"$out")"
+    printf '%s\t%s\t%s\t%s\t%s\t%s\n' "$name" "$rule" "$when" "$finds" "$layout" "$(<"$out")"
 done >examples.tsv
 
 jq -nrR --slurpfile rules rules.json '
-    def traits: {rule, severity, effect, fix};
+    # The list of rules words a refusal as for pprof.
+    def traits($example):
+        {rule, when: (.when // ""), severity, fix}
+        + if $example.layout == "" then {effect} else {} end;
 
     [$rules[] | .rule as $rule | .cases[] | .rule = $rule | .when //= ""] as $cases
     | [inputs | split("\t")
        | {name: .[0], rule: .[1], when: .[2], finds: (.[3] | split(" ") | sort),
-          findings: (.[4] | fromjson.findings)}] as $examples
-    | ($examples[] | ([.findings[].rule] | sort) as $found | select($found != .finds)
+          layout: .[4], report: (.[5] | fromjson)}
+       | .findings = .report.findings] as $examples
+    | ($examples[] | select(.layout != "none" and .layout != (.report.layout // ""))
+       | "\(.name) is read as layout \(.report.layout), not \"\(.layout)\""),
+      ($examples[] | ([.findings[].rule] | sort) as $found | select($found != .finds)
        | "\(.name) finds \($found), not \(.finds)"),
       ($examples[] | select(.rule != "") | . as $example
-       | [$cases[] | select([.rule, .when] == [$example.rule, $example.when]) | traits] as $wanted
-       | select(any(.findings[]; [traits] == $wanted) | not)
+       | [$cases[] | select([.rule, .when] == [$example.rule, $example.when]) | traits($example)]
+         as $wanted
+       | select(any(.findings[]; [traits($example)] == $wanted) | not)
        | "\(.name) does not trigger the case \"\(.when)\" of \(.rule)"),
       (($cases | map([.rule, .when])) - ($examples | map([.rule, .when])) | .[]
        | "\(.[0]) has no example for the case \"\(.[1])\"")

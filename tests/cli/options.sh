@@ -67,7 +67,7 @@ refuses --max-loss $twins --lossy --max-loss 0
 # Usage: unpaired PERCENT
 # A profile that loses so much to a lossy repair.
 unpaired() {
-    "$protoc" --encode=proflint.pprof.Profile -I "$root/proto" pprof/pprof.proto <<END
+    protobuf encode <<END
 sample_type { type: 1 unit: 2 }
 sample { value: $((100 - $1)) }
 sample { value: [$1, 1] }
@@ -124,6 +124,30 @@ for waste in index/{duplicate-entry,unused-entry} sample/{duplicate,all-zero}; d
     check cmp out.pb compact.pb
 done
 fixes '' $spelling --compact
+
+# Joined OTLP samples keep each value beside its timestamp.
+fixes sample/duplicate sample/duplicate.timestamps.pb --compact
+check test "$(protobuf decode 1.10 <out.pb | awk '/samples \{|values|timestamps/ { print $2 }' |
+    paste -sd ' ')" = '{ 10 5 1735689600000000001 1735689600000000002'
+
+# --layout settles a doubt, and is refused where it cannot be right.
+ambiguous=otlp/ambiguous-layout.pb
+finds otlp/ambiguous-layout $ambiguous
+json '[.layout, .layout_guessed]' '["1.10",true]'
+for layout in 1.9 1.10; do
+    finds '' $ambiguous --layout $layout
+    json '[.layout, .layout_guessed]' "[\"$layout\",false]"
+done
+finds '' healthy/otlp-entry-0.pb --layout 1.7
+finds otlp/no-layout healthy/otlp-entry-0.pb --layout 1.10
+refuses otlp/no-layout healthy/otlp-entry-0.pb --layout 1.10
+
+# --input-format overrules the bytes.
+finds '' healthy/server.pb --input-format pprof
+finds '' healthy/otlp-entry-0.pb --input-format otlp
+finds otlp/no-layout healthy/server.pb --input-format otlp
+run 1 validate healthy/otlp-entry-0.pb --input-format pprof --format json
+json '[.format, .layout, .findings[0].rule]' '["pprof",null,"input/bad-wire"]'
 
 # --compress. The output keeps the input's compression unless told otherwise.
 run 0 repair showcase.pb -o plain.pb

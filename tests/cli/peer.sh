@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The real `go tool pprof` refuses just the examples that proflint says it does, and opens every
-# repaired one.
+# repaired one. It cannot read OTLP, so such a repair is converted first.
 
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
@@ -20,8 +20,25 @@ opens() {
     [[ -f $1 ]] && PPROF_TMPDIR=$scratch "$peer" -top -symbolize=none "./$1" >peer.log 2>&1
 }
 
+check_otlp() {
+    attempt repair "$profile" -o out.pb "${options[@]}" "${repair_options[@]}"
+    ((status <= 1)) || fail "$last: exit status $status"
+    ((status == 0)) || return 0
+    rm -rf converted
+    run 0 convert out.pb --to pprof --out-dir converted
+    local files=(converted/*) file
+    ((${#files[@]} > 0)) || fail "$name: nothing was converted"
+    for file in "${files[@]}"; do
+        opens "$file" || fail "$name: pprof refuses the conversion: $(<peer.log)"
+    done
+}
+
 for example in "${examples[@]}"; do
     load_example "$example"
+    if [[ $layout ]]; then
+        check_otlp
+        continue
+    fi
     attempt validate "$profile" --format json "${options[@]}"
     ((status <= 1)) || fail "$last: exit status $status"
     if [[ $pprof == refuses || $(<"$out") == *'"effect":"go tool pprof refuses the file"'* ]]; then

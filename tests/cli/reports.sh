@@ -118,7 +118,7 @@ run 0 validate --format json -- --notes
 json .input '"--notes"'
 
 # So does a string of the profile.
-"$protoc" --encode=proflint.pprof.Profile -I "$root/proto" pprof/pprof.proto >names.pb <<'END'
+protobuf encode >names.pb <<'END'
 sample_type { type: 1 unit: 1 }
 sample { location_id: [9, 1] value: 1 }
 location { id: 1 line { function_id: 1 } }

@@ -5,13 +5,23 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 
-# Prints a profile with one record a line and its strings numbered; fails unless it is protobuf in
-# at most one layer of gzip.
+# Prints a profile with one record a line, numbered where references go by position; fails unless
+# it is protobuf in at most one layer of gzip. JSON is printed one value a line.
 decode() {
-    gzip -dcf <"$1" |
-        "$protoc" --decode=proflint.pprof.Profile -I "$root/proto" pprof/pprof.proto |
-        awk '/^string_table:/ { sub(/:/, "[" strings++ "]:") }
-             { is_open = /^ / || /\{$/; sub(/^ +/, ""); printf "%s%s", $0, is_open ? " " : "\n" }'
+    if [[ $profile == *.json ]]; then
+        jq -r 'tostream | select(length == 2)
+               | "\(.[0] | map(tostring) | join(".")): \(.[1] | tojson)"' "$1"
+        return
+    fi
+    gzip -dcf <"$1" | protobuf decode "$layout" | awk -v layout="$layout" '
+        { sub(/^ +/, "") }
+        !depth && /^(resource_profiles|scope_profiles|profiles?|dictionary) \{$|^\}$/ { next }
+        !depth && (/^[a-z]+_table[: ]/ || (layout == "1.3" && /^(mapping|location|function) /)) {
+            match($0, /^[a-z_]+/)
+            table = substr($0, 1, RLENGTH)
+            $0 = table "[" rows[table]++ "]" substr($0, RLENGTH + 1)
+        }
+        { depth += ($0 ~ /\{$/) - ($0 == "}"); printf "%s%s", $0, depth ? " " : "\n" }'
 }
 
 transcribe() {
@@ -28,10 +38,10 @@ show_changes() {
         echo "[gzip]"
     fi
     # protoc cannot read most hex examples, so their output is shown whole.
-    if [[ $example == *.txtpb ]]; then
+    if [[ $example != *.hex ]]; then
         decode "$profile"
     fi >before
-    decode out.pb >after || fail "$name: protoc cannot decode the output"
+    decode out.pb >after || fail "$name: the output cannot be decoded"
     diff before after | sed -n 's/^</-/p; s/^>/+/p' || true
 }
 
@@ -68,5 +78,6 @@ for example in "${examples[@]}"; do
 done
 
 for snapshot in "$root"/corpus/{,*/}*.snap; do
-    [[ -e ${snapshot%snap}txtpb || -e ${snapshot%snap}hex ]] || fail "$snapshot has no example"
+    stem=${snapshot%.snap}
+    [[ -e $stem.txtpb || -e $stem.hex || -e $stem.json ]] || fail "$snapshot has no example"
 done

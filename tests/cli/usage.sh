@@ -43,6 +43,17 @@ standard input|repair - --in-place
 --max-loss|repair showcase.pb -o out.pb --max-loss -1
 --max-loss|repair showcase.pb -o out.pb --max-loss nan
 --compress|repair showcase.pb -o out.pb --compress xz
+1.3 to 1.10|validate showcase.pb --layout 1.2
+pprof and otlp|validate showcase.pb --input-format jfr
+does not take --to|repair showcase.pb -o out.pb --to otlp
+convert needs --to|convert showcase.pb -o out.pb
+pprof, otlp and otlp-json|convert showcase.pb -o out.pb --to xml
+one of -o|convert showcase.pb --to otlp
+one of -o|convert showcase.pb --to otlp -o out.pb --out-dir out
+does not take --in-place|convert showcase.pb --to otlp --in-place
+one input|convert showcase.pb showcase.pb --to otlp -o out.pb
+1.7 to 1.10|convert showcase.pb --to otlp -o out.pb --to-layout 1.6
+only to OTLP|convert showcase.pb --to pprof -o out.pb --to-layout 1.10
 no operand|rules index
 one rule|explain
 is a family|explain index
@@ -57,7 +68,7 @@ has "$out" "proflint $version "
 run 0 --help
 has "$out" Examples:
 cp "$out" help
-for command in validate repair rules explain; do
+for command in validate repair convert rules explain; do
     has help "proflint $command"
     run 0 "$command" --help
     has "$out" "Usage: proflint $command"
