@@ -80,7 +80,10 @@ static const char *name_part(uint64_t number, const char *types, pl_arena *arena
 {
     pl_buffer name = {.arena = arena};
     pl_append_format(&name, "%" PRIu64 "-", number);
-    for (const char *c = types; *c && *c != '/' && name.size < LONGEST_PART_NAME; c++) {
+    const char *unit = types;
+    for (const char *c = types; *c && *c != ','; c++)
+        unit = *c == '/' ? c : unit;
+    for (const char *c = types; c < unit && name.size < LONGEST_PART_NAME; c++) {
         bool is_plain = (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') ||
                         (*c >= '0' && *c <= '9') || *c == '-';
         pl_append_format(&name, "%c", is_plain ? *c : '_');
@@ -90,10 +93,9 @@ static const char *name_part(uint64_t number, const char *types, pl_arena *arena
 
 static bool add_group(pl_job *job, pl_pprof_builder *builder, const pl_profile_group *group)
 {
-    const char *problem = pl_add_to_pprof(builder, group, &job->space->scratch);
+    const char *problem = pl_add_to_pprof(builder, group);
     if (problem)
         pl_refuse(job, "%s", problem);
-    pl_arena_clear(&job->space->scratch);
     return !problem;
 }
 
@@ -113,6 +115,7 @@ static void split_record(conversion *c, pl_profile_groups groups, pl_sum expecte
             return;
         pl_dataset *data = pl_finish_pprof(builder);
         pl_sum_add_sum(&found, sum_of_all_values(data, &space->scratch));
+        pl_arena_clear(&space->scratch);
         payloads[i] = serialise(c, data, 1, 0);
         names[i] = name_part(++c->group_count, pl_describe_group(groups.items[i], &space->record),
                              &space->record);
@@ -132,6 +135,7 @@ static void gather_record(conversion *c, pl_profile_groups groups, pl_sum expect
             pl_append_format(&c->types, "%s%s", c->types.size > 0 ? "; " : "", types);
         if (c->group_count++ == 0 || job->options->value)
             add_group(job, c->builder, groups.items[i]);
+        pl_arena_clear(&job->space->scratch);
     }
 }
 
@@ -242,9 +246,8 @@ void pl_convert(pl_job *job)
         options->output_layout ? options->output_layout : &pl_otlp_layouts[PL_OTLP_NEWEST];
     conversion c = {
         .job = job, .layout = is_to_pprof ? &pl_pprof_layout : otlp, .types = {.arena = arena}};
-    c.dialect = pl_dialect_of(c.layout, arena);
+    c.dialect = pl_cached_dialect(&job->space->cache, c.layout);
 
-    job->settings.is_converting = true;
     job->result->changed = true;
     job->result->output_format = c.layout->format;
     job->result->output_layout = c.layout->name;

@@ -1,8 +1,5 @@
 #include "lib/job.h"
 
-#include "repair/pass.h"
-#include "rules/catalogue.h"
-
 static void note_form(pl_job *job, const pl_document *document)
 {
     pl_result *result = job->result;
@@ -45,12 +42,6 @@ bool pl_advance(pl_job *job)
     return true;
 }
 
-pl_findings pl_examine(pl_workspace *space, const pl_settings *settings, pl_document *document,
-                       pl_ledger *ledger)
-{
-    return pl_run_pass(document, pl_all_rules, settings, ledger, &space->record, &space->scratch);
-}
-
 pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
                             const pl_document *document, uint64_t offset)
 {
@@ -87,11 +78,11 @@ void pl_list_findings(pl_job *job, pl_findings list)
 
 void pl_validate(pl_job *job)
 {
-    job->settings.notes |= job->options->fail_on == PROFLINT_NOTE;
     while (pl_advance(job)) {
         pl_document *document = job->record.document;
-        pl_findings findings =
-            document ? pl_examine(job->space, &job->settings, document, NULL) : (pl_findings){0};
+        pl_findings findings = document ? pl_run_pass(document, &job->plan, NULL,
+                                                      &job->space->record, &job->space->scratch)
+                                        : (pl_findings){0};
         for (size_t i = 0; i < findings.count; i++)
             if (!findings.items[i]->is_hidden)
                 pl_keep_finding(job, &job->of_input, findings.items[i], document,

@@ -5,12 +5,13 @@
 #include "lib/options.h"
 #include "lib/totals.h"
 #include "proto/output.h"
+#include "repair/pass.h"
 #include "report/result.h"
 
 typedef struct pl_job {
     pl_workspace *space;
     const proflint_options *options;
-    pl_settings settings;
+    pl_plan plan;
     pl_result *result;
 
     pl_records records;
@@ -37,10 +38,6 @@ void pl_convert(pl_job *job);
 
 /* Moves on to the next record, and enters what it shows of the input in the result. */
 bool pl_advance(pl_job *job);
-
-/* One pass of all rules. See pl_run_pass() for `ledger`. */
-pl_findings pl_examine(pl_workspace *space, const pl_settings *settings, pl_document *document,
-                       pl_ledger *ledger);
 
 /* Counts a finding of the record in hand with its like in `list`, or else adds a lasting copy,
  * which it returns. That is placed in `document`, which starts at `offset`; with NULL it has no

@@ -103,6 +103,7 @@ static pl_document *rewrite(pl_job *job, pl_document *document)
     space->scratch = (pl_arena){.pool = &space->pool};
 
     pl_document *next = pl_read_back(&space->reader, document->layout, bytes);
+    next->is_layout_guessed = document->is_layout_guessed;
     if (document->layer_count > 0 || job->must_rewrap)
         next->layers[next->layer_count++] = pl_gzip.name;
     return next;
@@ -113,7 +114,8 @@ bool pl_mend(pl_job *job, pl_mending *m)
     pl_workspace *space = job->space;
     m->ledger = pl_open_ledger(m->document, &space->record);
     for (int round = 0; round < MOST_ROUNDS; round++) {
-        pl_findings findings = pl_examine(space, &job->settings, m->document, &m->ledger);
+        pl_findings findings =
+            pl_run_pass(m->document, &job->plan, &m->ledger, &space->record, &space->scratch);
         const char *reason = find_blockers(&space->record, findings);
         bool has_changed = enter_findings(job, m, findings);
         if (reason) {

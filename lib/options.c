@@ -281,7 +281,8 @@ static void load(void *context)
     size_t size = job->bytes.size;
     pl_str copy = {pl_alloc_copy(arena, job->bytes.data, size, size, 1), size};
     pl_document *document = pl_read(&job->space->reader, copy);
-    pl_findings findings = pl_examine(job->space, &pl_default_options.settings, document, NULL);
+    pl_plan plan = pl_make_plan(pl_all_rules, &pl_default_options.settings, false, arena);
+    pl_findings findings = pl_run_pass(document, &plan, NULL, arena, &job->space->scratch);
     for (size_t i = 0; i < findings.count && !job->fault; i++)
         if ((findings.items[i]->kind->traits & (PL_REFUSED | PL_REWRAPS)) == PL_REFUSED)
             job->fault = &findings.items[i]->shown;

@@ -1,6 +1,7 @@
 /* The entry points of a run, where a failed allocation or stream ends up. */
 #include "lib/job.h"
 #include "lib/report.h"
+#include "rules/catalogue.h"
 
 typedef struct run {
     proflint_report *report;
@@ -31,10 +32,14 @@ static void work(void *context)
     pl_workspace *space = &asked->report->space;
     pl_result *result = &asked->report->result;
     *result = (pl_result){.job = asked->kind};
+    pl_settings settings = asked->options->settings;
+    settings.notes |= asked->kind == PROFLINT_VALIDATE && asked->options->fail_on == PROFLINT_NOTE;
+    settings.is_converting = asked->kind == PROFLINT_CONVERT;
     pl_job job = {
         .space = space,
         .options = asked->options,
-        .settings = asked->options->settings,
+        .plan =
+            pl_make_plan(pl_all_rules, &settings, asked->kind != PROFLINT_VALIDATE, &space->result),
         .result = result,
         .write = asked->write,
         .context = asked->context,

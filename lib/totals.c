@@ -29,8 +29,8 @@ static bool is_named(pl_str name, pl_str unit, const char *wanted)
             pl_str_equal(name, pl_str_head(pl_str_of(wanted), name.size)));
 }
 
-/* `position` keeps apart the columns of one profile that have one name. */
-static pl_account *account_for(pl_totals *totals, pl_str name, pl_str unit, uint32_t position)
+/* `position` keeps apart the columns of one profile that have one name and unit. */
+static pl_total *find_total(pl_totals *totals, pl_str name, pl_str unit, uint32_t position)
 {
     if (!totals->index.arena)
         totals->index = pl_map_new(totals->arena, 0);
@@ -43,7 +43,15 @@ static pl_account *account_for(pl_totals *totals, pl_str name, pl_str unit, uint
                           .unit = pl_excerpt(totals->arena, unit)};
         PL_PUSH(totals->arena, totals->list) = total;
     }
-    return &totals->list.items[number - 1].account;
+    return &totals->list.items[number - 1];
+}
+
+static pl_account *account_for(pl_totals *totals, pl_str name, pl_str unit)
+{
+    pl_total *first = find_total(totals, name, unit, 0);
+    first->namesakes = first->last_profile == totals->profiles ? first->namesakes + 1 : 0;
+    first->last_profile = totals->profiles;
+    return &find_total(totals, name, unit, first->namesakes)->account;
 }
 
 pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
@@ -55,13 +63,14 @@ pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_docume
         const pl_dataset *data = &output->datasets[i];
         for (uint32_t profile = 0; profile < data->profiles.count; profile++, number++) {
             pl_span types = data->profiles.sample_types[profile];
+            totals->profiles++;
             for (uint32_t type = 0; type < types.count; type++) {
                 pl_str name = pl_text(data, data->sample_types.name[types.start + type]);
                 pl_str unit = pl_text(data, data->sample_types.unit[types.start + type]);
                 if (only && !is_named(name, unit, only))
                     continue;
                 pl_account from = pl_account_of(ledger, number, type);
-                pl_account *to = account_for(totals, name, unit, type);
+                pl_account *to = account_for(totals, name, unit);
                 pl_sum_add_sum(&to->before, from.before);
                 pl_sum_add_sum(&to->expected, from.expected);
                 pl_sum_add_sum(&to->weight, from.weight);

@@ -10,12 +10,15 @@ typedef struct pl_total {
     const char *type; /* printable */
     const char *unit;
     pl_account account;
+    uint64_t last_profile; /* that was added, counted from 1 */
+    uint32_t namesakes;    /* that it had */
 } pl_total;
 
 /* All zeros, with an arena, is empty. */
 typedef struct pl_totals {
     pl_arena *arena;
     pl_map index;
+    uint64_t profiles;
     PL_VECTOR(pl_total) list;
 } pl_totals;
 

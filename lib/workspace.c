@@ -8,6 +8,8 @@ enum {
 void pl_workspace_init(pl_workspace *space)
 {
     *space = (pl_workspace){
+        .lasting = {.pool = &space->pool},
+        .cache = {.arena = &space->lasting, .json_places = {.arena = &space->lasting}},
         .reader =
             {
                 .arena = &space->record,
@@ -15,6 +17,7 @@ void pl_workspace_init(pl_workspace *space)
                 .model = &space->model,
                 .scratch = &space->scratch,
                 .codecs = &space->codecs,
+                .cache = &space->cache,
                 .path = pl_choose_code_path(),
             },
     };
@@ -38,6 +41,7 @@ void pl_workspace_reset(pl_workspace *space, size_t max_size)
 void pl_workspace_release(pl_workspace *space)
 {
     pl_workspace_reset(space, 0);
+    pl_arena_clear(&space->lasting);
     pl_pool_release(&space->pool);
     pl_codecs_release(&space->codecs);
     pl_codecs_release(&space->stream_codecs);

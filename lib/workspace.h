@@ -16,6 +16,8 @@ typedef struct pl_workspace {
     pl_arena scratch; /* one step's temporaries */
     pl_codecs codecs;
     pl_codecs stream_codecs; /* apart, since a stream's records may be compressed too */
+    pl_arena lasting;        /* behind the cache */
+    pl_cache cache;
     pl_reader reader;
 } pl_workspace;
 

@@ -34,6 +34,11 @@ typedef struct pl_dialect {
     unsigned customs;
     pl_convention conventions[PL_TABLE_COUNT];
     bool has[PL_COLUMN_COUNT]; /* the others read as zeros, and must not be written to */
+    /* The columns that it has and that lead to a table, as chains that end with PL_NO_COLUMN. */
+    uint8_t first_referrer[PL_TABLE_COUNT];
+    uint8_t next_referrer[PL_COLUMN_COUNT];
 } pl_dialect;
+
+_Static_assert(PL_COLUMN_COUNT <= UINT8_MAX, "a column must fit a chain's link");
 
 #endif

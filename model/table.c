@@ -1,13 +1,5 @@
 #include "model/table.h"
 
-pl_column pl_next_referrer(const pl_dataset *data, pl_column after, pl_table table)
-{
-    for (pl_column column = after + 1; column < pl_tables[table].first; column++)
-        if (pl_columns[column].target == table && pl_has(data, column))
-            return column;
-    return PL_NO_COLUMN;
-}
-
 static void set_cells(pl_dataset *data, pl_column column, const void *cells)
 {
     memcpy((char *)data + pl_columns[column].offset, &cells, sizeof cells);

@@ -12,7 +12,11 @@
     for (pl_column column = pl_next_referrer(data, PL_NO_COLUMN, table); (column); \
          (column) = pl_next_referrer(data, column, table))
 
-pl_column pl_next_referrer(const pl_dataset *data, pl_column after, pl_table table);
+static inline pl_column pl_next_referrer(const pl_dataset *data, pl_column after, pl_table table)
+{
+    return (pl_column)(after ? data->dialect->next_referrer[after]
+                             : data->dialect->first_referrer[table]);
+}
 
 /* Starts a dataset with no rows at all, not even the rows 0 of its dictionary tables. */
 void pl_init_dataset(pl_dataset *data, const pl_dialect *dialect, pl_arena *arena);

@@ -139,9 +139,9 @@ static void decode_dataset(pl_decoder *d, const pl_message *message, pl_str byte
     d->data = outer;
 }
 
-void pl_decode(pl_document *document, const pl_layout *layout, pl_code_path path, pl_arena *arena,
-               pl_arena *scratch)
+void pl_decode(const pl_reader *reader, pl_document *document, const pl_layout *layout)
 {
+    pl_arena *arena = reader->model;
     census seen = {.last = PL_NO_TABLE};
     skim(&seen, layout->root, document->payload);
     document->format = layout->format;
@@ -153,10 +153,10 @@ void pl_decode(pl_document *document, const pl_layout *layout, pl_code_path path
     pl_decoder d = {
         .document = document,
         .root = layout->root,
-        .dialect = pl_dialect_of(layout, arena),
-        .scratch = scratch,
+        .dialect = pl_cached_dialect(reader->cache, layout),
+        .scratch = reader->scratch,
         .end = document->payload.data + document->payload.size,
-        .path = path,
+        .path = reader->path,
     };
     decode_dataset(&d, layout->root, document->payload, &seen, arena);
 }

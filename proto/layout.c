@@ -22,5 +22,12 @@ const pl_dialect *pl_dialect_of(const pl_layout *layout, pl_arena *arena)
     dialect->has[PL_NO_COLUMN] = false;
     dialect->has[PL_STACK_FRAMES] = true;
     dialect->has[PL_EMBEDDED_TEXT] = dialect->has[PL_ATTRIBUTE_EMBEDDED];
+    for (pl_column column = PL_COLUMN_COUNT - 1; column > PL_NO_COLUMN; column--) {
+        pl_table target = pl_columns[column].target;
+        if (target != PL_NO_TABLE && dialect->has[column]) {
+            dialect->next_referrer[column] = dialect->first_referrer[target];
+            dialect->first_referrer[target] = (uint8_t)column;
+        }
+    }
     return dialect;
 }

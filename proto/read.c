@@ -112,7 +112,8 @@ static void decode_json(const pl_reader *reader, pl_document *document)
     document->format = PL_FORMAT_OTLP;
     document->text = document->payload;
     document->payload = (pl_str){0};
-    pl_json_to_wire(document, reader->layout, reader->payload, reader->arena);
+    pl_json_to_wire(document, reader->layout, &reader->cache->json_places, reader->payload,
+                    reader->arena);
     const pl_damage *damage = document->damage;
     if (damage[PL_DAMAGE_JSON_CUT].count + damage[PL_DAMAGE_JSON_SYNTAX].count +
             damage[PL_DAMAGE_OVER_LIMIT].count >
@@ -120,7 +121,7 @@ static void decode_json(const pl_reader *reader, pl_document *document)
         return;
     if (!document->payload.data)
         document->payload = pl_str_of("");
-    pl_decode(document, document->layout, reader->path, reader->model, reader->scratch);
+    pl_decode(reader, document, document->layout);
 }
 
 static void recognise_and_decode(const pl_reader *reader, pl_document *document)
@@ -135,7 +136,7 @@ static void recognise_and_decode(const pl_reader *reader, pl_document *document)
     else if (may_be_otlp && (is_given || (is_binary && pl_is_otlp(bytes))))
         pl_decode_otlp(reader, document);
     else if (is_given || (is_binary && !reader->is_in_record && pl_is_pprof(bytes)))
-        pl_decode(document, &pl_pprof_layout, reader->path, reader->model, reader->scratch);
+        pl_decode(reader, document, &pl_pprof_layout);
     else
         pl_describe_foreign(bytes, pl_note_damage(document, PL_DAMAGE_FOREIGN, PL_NO_OFFSET),
                             reader->arena);

@@ -3,7 +3,7 @@
 #define PL_PROTO_READ_H
 
 #include "base/cpu.h"
-#include "proto/layout.h"
+#include "proto/cache.h"
 #include "wrap/codec.h"
 
 typedef struct pl_reader {
@@ -12,6 +12,7 @@ typedef struct pl_reader {
     pl_arena *model;   /* for its datasets, and nothing else */
     pl_arena *scratch; /* may be cleared once a call returns */
     pl_codecs *codecs;
+    pl_cache *cache;
     pl_code_path path;
     size_t max_size;
 

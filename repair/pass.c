@@ -7,8 +7,8 @@ static void apply(void *editors, size_t dataset, const pl_pending_fix *fixes, si
     pl_apply_fixes((pl_editor *)editors + dataset, fixes, count);
 }
 
-pl_findings pl_run_pass(pl_document *document, pl_catalogue catalogue, const pl_settings *settings,
-                        pl_ledger *ledger, pl_arena *arena, pl_arena *scratch)
+pl_findings pl_run_pass(pl_document *document, const pl_plan *plan, pl_ledger *ledger,
+                        pl_arena *arena, pl_arena *scratch)
 {
     pl_editor *editors = PL_NEW(arena, pl_editor, document->dataset_count);
     size_t first_profile = 0;
@@ -16,7 +16,7 @@ pl_findings pl_run_pass(pl_document *document, pl_catalogue catalogue, const pl_
         pl_dataset *data = &document->datasets[i];
         editors[i] = (pl_editor){
             .data = data,
-            .settings = settings,
+            .settings = plan->settings,
             .scratch = scratch,
             .accounts = ledger ? ledger->items + first_profile : NULL,
             .samples_read = data->samples.count,
@@ -25,11 +25,9 @@ pl_findings pl_run_pass(pl_document *document, pl_catalogue catalogue, const pl_
     }
 
     pl_engine engine = {
-        .catalogue = catalogue,
-        .settings = settings,
+        .plan = plan,
         .arena = arena,
         .scratch = scratch,
-        .is_repairing = ledger != NULL,
         .apply = apply,
         .context = editors,
     };

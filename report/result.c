@@ -3,6 +3,15 @@
 #include "proto/json/json.h"
 #include "proto/locate.h"
 
+/* A path as JSON spells its keys. */
+static const char *in_camel_case(const char *path, pl_arena *arena)
+{
+    char *spelt = PL_NEW(arena, char, strlen(path) + 1);
+    for (char *to = spelt; *path; path++)
+        *to++ = (char)(*path == '_' ? *++path - 'a' + 'A' : *path);
+    return spelt;
+}
+
 void pl_place_finding(pl_finding *finding, const pl_document *document, pl_arena *arena)
 {
     if (finding->is_placed)
@@ -18,6 +27,8 @@ void pl_place_finding(pl_finding *finding, const pl_document *document, pl_arena
         if (document->text.data && position.offset != PL_NO_OFFSET)
             position.offset = pl_json_offset(document, position.offset, arena);
     }
+    if (document->text.data)
+        position.path = in_camel_case(position.path, arena);
     finding->is_placed = true;
     finding->has_offset = position.offset != PL_NO_OFFSET;
     finding->shown.path = position.path;

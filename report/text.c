@@ -117,8 +117,8 @@ static void put_omissions(pl_painter p, const pl_result *result)
         return;
     pl_paint(p, PL_BOLD, "  left out, since the output cannot hold them");
     for (size_t i = 0; i < result->omissions.list.count; i++)
-        pl_append_format(p.out, "\n  %8" PRIu64 "  %s", result->omissions.list.items[i].count,
-                         result->omissions.list.items[i].what);
+        pl_append_format(p.out, "\n    %s: %" PRIu64, result->omissions.list.items[i].what,
+                         result->omissions.list.items[i].count);
     pl_append_text(p.out, "\n\n");
 }
 

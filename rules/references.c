@@ -74,6 +74,15 @@ void pl_claim_zero_references(pl_dataset *data, pl_table table, uint32_t row)
     }
 }
 
+/* Ids are unsigned, and positions signed. */
+static const char *spell(pl_check *check, pl_table table, pl_ref ref)
+{
+    uint64_t written = pl_written(check->data, table, ref);
+    return pl_convention_of(check->data, table) == PL_BY_ID
+               ? pl_format(check->scratch, "%" PRIu64, written)
+               : pl_format(check->scratch, "%" PRId64, (int64_t)written);
+}
+
 void pl_flag_dangling(pl_check *check, pl_table table)
 {
     const pl_dataset *data = check->data;
@@ -83,7 +92,7 @@ void pl_flag_dangling(pl_check *check, pl_table table)
         const pl_ref *refs = pl_refs(data, column);
         PL_EACH_BROKEN (row, refs, pl_cell_count(data, column))
             if (pl_flag(check, 0, pl_at(column, row)))
-                pl_say(check, "there is no %s %" PRIu64, pl_tables[table].noun,
-                       pl_written(data, table, refs[row]));
+                pl_say(check, "there is no %s %s", pl_tables[table].noun,
+                       spell(check, table, refs[row]));
     }
 }

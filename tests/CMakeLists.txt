@@ -53,6 +53,3 @@ proflint_add_tests(property proflint::shared)
 proflint_add_tests(shared proflint::shared)
 
 add_subdirectory(cli)
-
-# The benchmark needs upb too, and is built here so that it cannot go stale.
-add_subdirectory(${PROJECT_SOURCE_DIR}/bench ${PROJECT_BINARY_DIR}/bench)

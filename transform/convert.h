@@ -43,9 +43,8 @@ typedef struct pl_pprof_builder pl_pprof_builder;
 pl_pprof_builder *pl_start_pprof(const pl_dialect *pprof, const char *value,
                                  pl_omissions *omissions, pl_arena *arena);
 
-/* Returns NULL, or why the group cannot be added. `scratch` may be cleared afterwards. */
-const char *pl_add_to_pprof(pl_pprof_builder *builder, const pl_profile_group *group,
-                            pl_arena *scratch);
+/* Returns NULL, or why the group cannot be added. */
+const char *pl_add_to_pprof(pl_pprof_builder *builder, const pl_profile_group *group);
 
 /* NULL if nothing was taken. */
 pl_dataset *pl_finish_pprof(pl_pprof_builder *builder);

@@ -264,11 +264,9 @@ static const char *add_column(pl_pprof_builder *builder, const pl_profile_group 
     return add_samples(builder, &column, 1);
 }
 
-const char *pl_add_to_pprof(pl_pprof_builder *builder, const pl_profile_group *group,
-                            pl_arena *scratch)
+const char *pl_add_to_pprof(pl_pprof_builder *builder, const pl_profile_group *group)
 {
     /* What the builder knows of a dictionary must outlast one group, so it has its own space. */
-    (void)scratch;
     if (!builder->value.data)
         return add_whole(builder, group);
 

@@ -79,7 +79,7 @@ static pl_str value_cell(pl_draft *out, const pl_tag *tag)
     return pl_word_text(out, pl_word_of(out, pl_buffer_bytes(&out->bytes)));
 }
 
-/* The first tag of a key that can have a unit decides it for all. */
+/* The first tag of a key that has a unit decides it for all. */
 static void settle_unit(pl_draft *out, const pl_tag *tag)
 {
     pl_word_state *key = pl_state_of(out, tag->key);
@@ -89,13 +89,13 @@ static void settle_unit(pl_draft *out, const pl_tag *tag)
         pl_omit(out->omissions, UNITS, tag->unit != key->unit);
         return;
     }
+    if (tag->unit == 0)
+        return;
     key->has_unit_settled = true;
     key->unit = tag->unit;
-    if (tag->unit != 0) {
-        uint32_t row = pl_add_row(out, PL_KEY_UNITS);
-        out->data->key_units.key[row] = pl_string_of(out, tag->key);
-        out->data->key_units.unit[row] = pl_string_of(out, tag->unit);
-    }
+    uint32_t row = pl_add_row(out, PL_KEY_UNITS);
+    out->data->key_units.key[row] = pl_string_of(out, tag->key);
+    out->data->key_units.unit[row] = pl_string_of(out, tag->unit);
 }
 
 static void add_attribute(pl_draft *out, const pl_tag *tag)

@@ -73,7 +73,8 @@ void pl_count_as(pl_check *check, uint64_t occurrences);
 void pl_point_at(pl_check *check, size_t offset);
 
 /* Declares that these tables, or the references to them, cannot be trusted, which skips the rules
- * that need them. In a check of the document it holds for every dataset. */
+ * that need them. Only a finding that stops a repair may do so. In a check of the document it holds
+ * for every dataset. */
 void pl_doubt(pl_check *check, pl_table_set tables);
 
 /* The same, unless the case that was flagged last has a fix for its root cause. */

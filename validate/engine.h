@@ -4,12 +4,28 @@
 
 #include "validate/check.h"
 
-typedef struct pl_engine {
-    pl_catalogue catalogue;
+/* A rule that is to run, and a bit for each of its cases that matters. */
+typedef struct pl_step {
+    const pl_rule *rule;
+    pl_choice choice;
+    unsigned wanted_cases;
+} pl_step;
+
+/* What the settings make of the catalogue, worked out once for all the records of an input. */
+typedef struct pl_plan {
     const pl_settings *settings;
+    bool is_repairing;    /* otherwise only root causes are fixed */
+    const pl_step *steps; /* in order */
+    size_t count;
+} pl_plan;
+
+pl_plan pl_make_plan(pl_catalogue catalogue, const pl_settings *settings, bool is_repairing,
+                     pl_arena *arena);
+
+typedef struct pl_engine {
+    const pl_plan *plan;
     pl_arena *arena;   /* for the findings */
     pl_arena *scratch; /* cleared after every check */
-    bool is_repairing; /* otherwise only root causes are fixed */
 
     /* Applies the fixes that one rule asks for in one dataset, before the next rule runs. */
     void (*apply)(void *context, size_t dataset, const pl_pending_fix *fixes, size_t count);

@@ -82,8 +82,8 @@ static const char *frame_at(const describer *d, uint32_t row)
 {
     pl_ref location = d->data->frames.location[row];
     if (location == PL_UNSET || pl_is_broken(location))
-        return pl_format(d->arena, "<location %" PRIu64 ">",
-                         pl_written(d->data, PL_LOCATIONS, location));
+        return pl_format(d->arena, "<location %" PRId64 ">",
+                         (int64_t)pl_written(d->data, PL_LOCATIONS, location));
     const char *name = function_at(d, pl_leaf_function(d->data, location));
     uint64_t address = d->data->locations.address[location];
     return *name ? name : address ? pl_format(d->arena, "0x%" PRIx64, address) : "?";

@@ -20,7 +20,6 @@ typedef enum pl_stage {
     PL_STAGE_VALUES,     /* does each value have a type? */
     PL_STAGE_CONTENT,
     PL_STAGE_WASTE,
-    PL_STAGE_COUNT,
 } pl_stage;
 
 typedef enum pl_trait {
@@ -89,8 +88,9 @@ typedef struct pl_rule {
     const char *explanation; /* paragraphs, with a blank line between them */
     pl_stage stage;
     pl_table_set needs; /* its datasets are skipped while these, or the profiles, are in doubt */
-    bool is_otlp_only;  /* no other format has what it checks */
-    bool is_per_table;  /* each table gets a finding of its own */
+    bool needs_sure_layout; /* its fix would destroy what another reading needs */
+    bool is_otlp_only;      /* no other format has what it checks */
+    bool is_per_table;      /* each table gets a finding of its own */
 
     /* Either or both. A check only reads, and reports through validate/check.h. */
     void (*check_document)(pl_check *check, const pl_document *document);

@@ -4,7 +4,7 @@
 #define PL_PROTO_JSON_JSON_H
 
 #include "base/buffer.h"
-#include "proto/layout.h"
+#include "proto/json/keys.h"
 
 /* A key that no layout defines travels as this field, holding the member's text. */
 #define PL_JSON_MEMBER_FIELD PL_GREATEST_FIELD
@@ -18,9 +18,9 @@ bool pl_is_otlp_json(pl_str head);
 /* Transcodes document->text, which is one object, into document->payload in `arena`, and sets
  * document->layout: to `layout`, or if that is NULL to the newest one that the keys fit. It notes
  * what is wrong as the document's damage, with descriptions in `notes`. After damage of the kinds
- * JSON_CUT, JSON_SYNTAX or OVER_LIMIT there is no payload. */
-void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_arena *arena,
-                     pl_arena *notes);
+ * JSON_CUT, JSON_SYNTAX or OVER_LIMIT there is no payload. `places` may be kept between calls. */
+void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_json_places *places,
+                     pl_arena *arena, pl_arena *notes);
 
 /* The offset in document->text of the key or array element that became the byte of
  * document->payload at `wire_offset`. */

@@ -31,7 +31,7 @@ typedef struct level {
 typedef struct reader {
     pl_document *document;
     pl_arena *notes;
-    pl_json_places places;
+    pl_json_places *places;
     pl_json_choice choice;
     pl_buffer out;
     pl_buffer scratch;
@@ -323,11 +323,11 @@ static bool read_token(void *context, const pl_json_token *token)
     reader *r = context;
     level *at = r->top;
     if (PL_UNLIKELY(!at)) {
-        enter(r, r->levels, pl_json_root(&r->places), (open_field){0});
+        enter(r, r->levels, pl_json_root(r->places), (open_field){0});
     } else if (PL_UNLIKELY(r->skipped_depth > 0)) {
         skip(r, token);
     } else if (token->kind == PL_JSON_KEY) {
-        at->key = pl_json_find_key(&r->places, at->place, token->content);
+        at->key = pl_json_find_key(r->places, at->place, token->content);
         at->key_start = token->start;
     } else if (token->kind == PL_JSON_END) {
         read_end(r, at);
@@ -341,13 +341,13 @@ static bool read_token(void *context, const pl_json_token *token)
 
 /* ---- Passes ---- */
 
-static reader new_reader(pl_document *document, const pl_layout *layout, pl_arena *arena,
-                         pl_arena *notes)
+static reader new_reader(pl_document *document, const pl_layout *layout, pl_json_places *places,
+                         pl_arena *arena, pl_arena *notes)
 {
     return (reader){
         .document = document,
         .notes = notes,
-        .places = {.arena = arena},
+        .places = places,
         .choice = pl_json_new_choice(layout),
         .out = {.arena = arena},
         .scratch = {.arena = arena},
@@ -364,10 +364,10 @@ static pl_json_result read_text(reader *r, pl_json_parser *parser)
     return pl_json_parse(parser, r->document->text, read_token, r);
 }
 
-void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_arena *arena,
-                     pl_arena *notes)
+void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_json_places *places,
+                     pl_arena *arena, pl_arena *notes)
 {
-    reader r = new_reader(document, layout, arena, notes);
+    reader r = new_reader(document, layout, places, arena, notes);
     pl_json_parser *parser = pl_json_new_parser(arena);
     pl_buffer_reserve(&r.out, document->text.size / 2);
 
@@ -387,7 +387,8 @@ size_t pl_json_offset(const pl_document *document, size_t wire_offset, pl_arena 
     if (wire_offset >= document->payload.size)
         return wire_offset == PL_NO_OFFSET ? PL_NO_OFFSET : document->text.size;
     pl_document copy = *document;
-    reader r = new_reader(&copy, document->layout, scratch, scratch);
+    pl_json_places places = {.arena = scratch};
+    reader r = new_reader(&copy, document->layout, &places, scratch, scratch);
     r.sought = wire_offset;
     r.found = PL_NO_OFFSET;
     read_text(&r, pl_json_new_parser(scratch));

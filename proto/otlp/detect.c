@@ -9,8 +9,7 @@
 #include "proto/otlp/otlp.h"
 
 enum {
-    PROBED_FIELDS = 48, /* of a message */
-    PROBED_REPEATS = 2, /* of a field in a message */
+    PROBED_FIELDS = 24, /* of a message */
     MISFIT_WEIGHT = 8,  /* in fields that fit */
     PROFILE_ID_SIZE = 16,
 };
@@ -20,34 +19,14 @@ typedef struct candidate {
 
     /* From the probe. */
     unsigned fits;
-    unsigned misfits;  /* wrong wire types, and fields of other layouts */
+    unsigned misfits; /* wrong wire types, and fields of other layouts */
+    bool is_unpacked;
     unsigned oddities; /* legal, but not what producers write */
 
     /* From decoding. */
     uint64_t wire_faults;
     uint64_t faults;
 } candidate;
-
-/* ---- What the other layouts define ---- */
-
-typedef struct known_numbers {
-    uint32_t of_table[PL_TABLE_COUNT];
-    const pl_message *last_seen[PL_TABLE_COUNT];
-} known_numbers;
-
-/* It recurses only as deep as the layout nests. */
-static void learn(known_numbers *known, const pl_message *message)
-{
-    if (known->last_seen[message->table] == message)
-        return;
-    known->last_seen[message->table] = message;
-    for (size_t number = 1; number < message->field_count; number++) {
-        const pl_field *field = &message->fields[number];
-        known->of_table[message->table] |= (uint32_t)(field->kind != PL_FIELD_UNKNOWN) << number;
-        if (pl_is_decoded(field))
-            learn(known, field->message);
-    }
-}
 
 /* ---- The probe ---- */
 
@@ -63,8 +42,16 @@ static size_t count_items(const pl_field *field, const pl_wire_field *wire)
     return count;
 }
 
+/* Samples tell most. Resources and scopes tell so little that they are left to the decoding. */
+static unsigned probed_repeats(const pl_message *message)
+{
+    return message->table == PL_SAMPLES
+               ? 3
+               : message->table != PL_RESOURCES && message->table != PL_SCOPES;
+}
+
 /* Unless `is_thorough`, it stops at the first misfit. */
-static void probe(candidate *c, const known_numbers *known, const pl_message *message, pl_str bytes,
+static void probe(candidate *c, const uint32_t *known, const pl_message *message, pl_str bytes,
                   bool is_thorough)
 {
     uint8_t repeats[PL_MOST_FIELDS] = {0};
@@ -76,17 +63,18 @@ static void probe(candidate *c, const known_numbers *known, const pl_message *me
          i++) {
         const pl_field *field = pl_field_of(message, wire.number);
         if (field->kind == PL_FIELD_UNKNOWN) {
-            c->misfits += wire.number < PL_MOST_FIELDS &&
-                          (known->of_table[message->table] >> wire.number & 1);
+            c->misfits +=
+                wire.number < PL_MOST_FIELDS && (known[message->table] >> wire.number & 1);
         } else if (!pl_field_takes(field, wire.type) ||
                    (field->kind == PL_FIELD_MESSAGE && !field->is_once &&
                     repeats[wire.number] > 0)) {
             c->misfits++;
-        } else if (repeats[wire.number]++ < PROBED_REPEATS && pl_is_decoded(field)) {
+        } else if (pl_is_decoded(field) &&
+                   repeats[wire.number]++ < probed_repeats(field->message)) {
             c->fits++;
             probe(c, known, field->message, pl_field_bytes(&wire), is_thorough);
         } else if (pl_is_run(field)) {
-            c->oddities += wire.type != PL_WIRE_BYTES;
+            c->is_unpacked |= wire.type != PL_WIRE_BYTES;
             values += field->column == PL_VALUE ? count_items(field, &wire) : 0;
             timestamps += field->column == PL_TIMESTAMP ? count_items(field, &wire) : 0;
         }
@@ -111,7 +99,7 @@ static int64_t fit_of(const candidate *c)
 
 /* Fills `found` with the layouts that may fit, the most promising first, and returns how many. If
  * none may, it gives the nearest. */
-static size_t find_candidates(const pl_reader *reader, const known_numbers *known, pl_str payload,
+static size_t find_candidates(const pl_reader *reader, const uint32_t *known, pl_str payload,
                               candidate *found)
 {
     bool lacks_tables = has_only_resources(payload);
@@ -121,7 +109,7 @@ static size_t find_candidates(const pl_reader *reader, const known_numbers *know
         if (!lacks_tables && release < PL_OTLP_1_6)
             continue;
         probe(&c, known, c.layout->root, payload, false);
-        c.oddities += lacks_tables && release >= PL_OTLP_1_6;
+        c.oddities += (unsigned)c.is_unpacked + (lacks_tables && release >= PL_OTLP_1_6);
         c.oddities = 2 * c.oddities + (reader->likely_layout && c.layout != reader->likely_layout);
         if (c.misfits > 0)
             continue;
@@ -142,11 +130,11 @@ static size_t find_candidates(const pl_reader *reader, const known_numbers *know
 
 /* ---- Judging a reading ---- */
 
-static unsigned count_foreign_fields(const pl_document *document, const known_numbers *known)
+static unsigned count_foreign_fields(const pl_document *document, const uint32_t *known)
 {
     unsigned count = 0;
     for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
-        for (uint32_t bits = document->unknown_numbers[table] & known->of_table[table]; bits;
+        for (uint32_t bits = document->unknown_numbers[table] & known[table]; bits;
              bits &= bits - 1)
             count++;
     return count;
@@ -199,15 +187,19 @@ static uint32_t count_orphans(const pl_dataset *data, pl_arena *scratch)
     return orphans;
 }
 
-/* Whether a faultless reading in `layout` would be the same in `rival`. */
-static bool must_agree(const pl_document *document, const pl_layout *rival)
+/* Whether a reading that fits the wire leaves `rival` nothing to add: it would read the same, or it
+ * could not read the samples at all. */
+static bool settles(const pl_document *document, const pl_layout *rival)
 {
     const pl_dataset *data = document->datasets;
     size_t ours = (size_t)(document->layout - pl_otlp_layouts);
     size_t theirs = (size_t)(rival - pl_otlp_layouts);
     if (ours + theirs == PL_OTLP_1_4 + PL_OTLP_1_5 && PL_MAX(ours, theirs) == PL_OTLP_1_5)
         return true;
-    if (document->dataset_count == 1 && data->profiles.count == 0)
+    if (document->dataset_count == 1 ? data->profiles.count == 0
+                                     : !data[1].state[PL_STRINGS].is_missing)
+        return true;
+    if (data->samples.count > 0 && ((document->layout->customs ^ rival->customs) & PL_EVENT_VALUES))
         return true;
     if (PL_MIN(ours, theirs) != PL_OTLP_1_8 || PL_MAX(ours, theirs) != PL_OTLP_1_9)
         return false;
@@ -219,24 +211,43 @@ static bool must_agree(const pl_document *document, const pl_layout *rival)
     return true;
 }
 
+/* What 1.10 reads as a value, 1.8 and 1.9 read as a link. Most values are too large for that. */
+static bool values_are_no_links(const pl_document *document)
+{
+    const pl_dataset *data = document->datasets;
+    for (uint32_t row = 0;
+         document->layout == &pl_otlp_layouts[PL_OTLP_1_10] && row < data->values.count; row++)
+        if ((uint64_t)data->values.value[row] >= data->links.count)
+            return true;
+    return false;
+}
+
 typedef struct detector {
     const pl_reader *reader;
     pl_document *document;
-    pl_document blank; /* as it was before any decoding */
-    known_numbers known;
+    pl_document blank;     /* as it was before any decoding */
+    const uint32_t *known; /* see pl_cached_otlp_numbers() */
 } detector;
 
-static void decode_as(detector *d, candidate *c, bool counts_faults)
+static void decode_as(detector *d, candidate *c)
 {
     pl_document *document = d->document;
-    *document = d->blank;
+    if (document->layout == c->layout)
+        return;
+    if (document->layout)
+        *document = d->blank;
     pl_arena_clear(d->reader->model);
-    pl_decode(document, c->layout, d->reader->path, d->reader->model, d->reader->scratch);
+    pl_decode(d->reader, document, c->layout);
     c->wire_faults =
-        document->damage[PL_DAMAGE_BAD_FIELD].count + count_foreign_fields(document, &d->known);
+        document->damage[PL_DAMAGE_BAD_FIELD].count + count_foreign_fields(document, d->known);
+}
+
+static void judge(detector *d, candidate *c)
+{
+    decode_as(d, c);
     c->faults = 0;
-    for (size_t i = 0; counts_faults && i < document->dataset_count; i++)
-        c->faults += count_faults(&document->datasets[i]);
+    for (size_t i = 0; i < d->document->dataset_count; i++)
+        c->faults += count_faults(&d->document->datasets[i]);
 }
 
 static int compare_readings(const candidate *a, const candidate *b)
@@ -247,42 +258,41 @@ static int compare_readings(const candidate *a, const candidate *b)
                                   : PL_COMPARE(a->oddities, b->oddities);
 }
 
-/* Leaves the document decoded in the best of several candidates. Returns a rival that fits as well
+/* Leaves the document decoded in the best of the candidates. Returns a rival that fits as well
  * and disagrees, or NULL. */
 static const pl_layout *choose(detector *d, candidate *candidates, size_t count)
 {
     candidate *best = candidates;
     const pl_layout *rival = NULL;
     bool has_close_second = false;
-    decode_as(d, best, true);
+    decode_as(d, best);
 
     for (candidate *next = candidates + 1; next < candidates + count; next++) {
-        bool is_flawless = best->wire_faults + best->faults == 0;
-        if (is_flawless && next->oddities > best->oddities)
-            break;
-        if (d->document->layout != best->layout)
-            decode_as(d, best, true);
-        if (best->wire_faults == 0 && must_agree(d->document, next->layout))
+        decode_as(d, best);
+        if (best->wire_faults == 0 && settles(d->document, next->layout))
             continue;
+        judge(d, best);
+        if (best->wire_faults + best->faults == 0 &&
+            (next->oddities > best->oddities || values_are_no_links(d->document)))
+            break;
 
         uint64_t meaning = digest(d->document);
         uint32_t orphans = count_orphans(d->document->datasets, d->reader->scratch);
-        decode_as(d, next, true);
+        judge(d, next);
         int order = compare_readings(next, best);
         bool disagrees = digest(d->document) != meaning && next->wire_faults == best->wire_faults;
         has_close_second |= disagrees && PL_MAX(next->faults, best->faults) <=
                                              2 * PL_MIN(next->faults, best->faults);
         if (order == 0 && disagrees) {
             bool is_tidier = count_orphans(d->document->datasets, d->reader->scratch) < orphans;
-            rival = is_tidier ? best->layout : next->layout;
+            rival = is_tidier ? best->layout : rival ? rival : next->layout;
             best = is_tidier ? next : best;
         } else if (order < 0) {
             rival = NULL;
             best = next;
         }
     }
-    if (d->document->layout != best->layout)
-        decode_as(d, best, false);
+    decode_as(d, best);
     d->document->is_layout_guessed = rival || has_close_second;
     return rival;
 }
@@ -293,7 +303,7 @@ static void note_misfit(const detector *d)
     const pl_damage *bad = &document->damage[PL_DAMAGE_BAD_FIELD];
     const pl_damage *unknown = &document->damage[PL_DAMAGE_UNKNOWN_FIELD];
     /* One field of the wrong type is a slip of the encoder, not another layout. */
-    if (count_foreign_fields(document, &d->known) == 0 && bad->count < 2)
+    if (count_foreign_fields(document, d->known) == 0 && bad->count < 2)
         return;
 
     const pl_damage *example = bad->count > 0 ? bad : unknown;
@@ -310,18 +320,12 @@ static void note_misfit(const detector *d)
 void pl_decode_otlp(const pl_reader *reader, pl_document *document)
 {
     detector d = {.reader = reader, .document = document, .blank = *document};
-    for (size_t release = 0; release < PL_OTLP_LAYOUT_COUNT; release++)
-        learn(&d.known, pl_otlp_layouts[release].root);
+    d.known = pl_cached_otlp_numbers(reader->cache);
 
     candidate candidates[PL_OTLP_LAYOUT_COUNT] = {{.layout = reader->layout}};
     size_t count =
-        reader->layout ? 1 : find_candidates(reader, &d.known, document->payload, candidates);
-    const pl_layout *rival = NULL;
-    if (count == 1)
-        decode_as(&d, candidates, false);
-    else
-        rival = choose(&d, candidates, count);
-
+        reader->layout ? 1 : find_candidates(reader, d.known, document->payload, candidates);
+    const pl_layout *rival = choose(&d, candidates, count);
     note_misfit(&d);
     if (rival)
         pl_note_damage(document, PL_DAMAGE_AMBIGUOUS_LAYOUT, PL_NO_OFFSET)->description = pl_format(

@@ -43,6 +43,7 @@ const pl_rule pl_rule_index_duplicate_entry = {
         "Strings, functions, mappings and locations are compared by content, through their "
         "references and without their ids. Two locations are equal only with the same address, "
         "lines and columns, so merging them changes nothing that a reader could see.",
+    .needs_sure_layout = true,
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,
     .is_per_table = true,

@@ -25,6 +25,7 @@ const pl_rule pl_rule_index_unused_entry = {
     .explanation =
         "No sample leads to it, directly or through other entries. The first mapping always "
         "counts as used, since it names the main binary.",
+    .needs_sure_layout = true,
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,
     .is_per_table = true,

@@ -97,7 +97,9 @@ static void flag(scanner *s, pl_table table, uint32_t row, pl_str key, key_state
     if (pl_flag_hint(s->check, kind, pl_at_row(table, row),
                      kind == FORBIDDEN_DIFFERENT ? (uintptr_t)state->values : 0))
         pl_say(s->check, "the key \"%s\" occurs twice, with %s", pl_excerpt(s->check->scratch, key),
-               kind == EQUAL || kind == FORBIDDEN_EQUAL ? "the same value" : "different values");
+               kind == EQUAL || kind == FORBIDDEN_EQUAL ? "the same value"
+               : kind == FORBIDDEN_UNITS                ? "different units"
+                                                        : "different values");
 }
 
 static void scan_list(scanner *s, pl_table table, pl_span list)

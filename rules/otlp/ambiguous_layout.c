@@ -3,8 +3,7 @@
 static void check_document(pl_check *check, const pl_document *document)
 {
     (void)document;
-    if (pl_flag_damage(check, 0, PL_DAMAGE_AMBIGUOUS_LAYOUT))
-        pl_doubt(check, PL_TABLE_BIT(PL_ATTRIBUTES));
+    pl_flag_damage(check, 0, PL_DAMAGE_AMBIGUOUS_LAYOUT);
 }
 
 /* clang-format off */

@@ -38,6 +38,7 @@ const pl_rule pl_rule_sample_all_zero = {
         "It adds nothing to any view. Go's heap profiles have them, for stacks that allocated "
         "only since the last collection. In OTLP it is kept if it has timestamps, or if the "
         "profiles are the columns of one pprof.",
+    .needs_sure_layout = true,
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_SAMPLES),
     .check_dataset = check_dataset,

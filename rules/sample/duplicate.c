@@ -52,7 +52,9 @@ const pl_rule pl_rule_sample_duplicate = {
     .explanation =
         "Readers add them up, so the producer could have. Stacks are compared by content, and "
         "labels whatever the order of their keys. Samples whose sum would overflow are left "
-        "apart.",
+        "apart. In OTLP the link counts too, and samples with timestamps are joined by appending "
+        "them.",
+    .needs_sure_layout = true,
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,
     .check_dataset = check_dataset,
@@ -60,6 +62,6 @@ const pl_rule pl_rule_sample_duplicate = {
         .severity = PROFLINT_NOTE,
         .traits = PL_WASTE,
         .effect = "the file is larger than it need be, and counts higher against limits on samples",
-        .fix = PL_SAFE(merge, "add them up"),
+        .fix = PL_SAFE(merge, "merge them"),
     }},
 };

@@ -84,7 +84,7 @@ const pl_rule pl_rule_strings_invalid_utf8 = {
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_ERROR,
-        .effect = "Pyroscope and most protobuf libraries refuse the file; pprof does not check",
+        .effect = "Pyroscope and most protobuf libraries refuse the file",
         .fix = PL_SAFE(escape, "escape the invalid bytes"),
     }},
 };

@@ -55,15 +55,21 @@ static void check_profile(pl_check *check, const pl_dataset *data, uint32_t prof
             if (time - start < duration)
                 continue;
             unsigned kind = time - start == duration ? AT_END : can_widen ? NO_DURATION : OUTSIDE;
-            if (pl_flag_hint(check, kind, pl_at(PL_TIMESTAMP, row), profile))
+            if (!pl_flag_hint(check, kind, pl_at(PL_TIMESTAMP, row), profile))
+                continue;
+            const char *side = kind == AT_END ? "just at the end of"
+                               : time < start ? "before"
+                                              : "after";
+            if (duration == 0 && kind != AT_END)
+                pl_say(check,
+                       "the timestamp %" PRIu64 " lies %s the profile's time %" PRIu64
+                       ", and it has no duration",
+                       time, side, start);
+            else
                 pl_say(check,
                        "the timestamp %" PRIu64 " lies %s the profile's %" PRIu64
                        " nanoseconds from %" PRIu64,
-                       time,
-                       kind == AT_END ? "just at the end of"
-                       : time < start ? "before"
-                                      : "after",
-                       duration, start);
+                       time, side, duration, start);
         }
     }
 }

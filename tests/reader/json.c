@@ -50,7 +50,7 @@ static char *quoted(const char *text)
 static pl_document read_bytes(bytes text, const pl_layout *layout)
 {
     pl_document document = {.text = str_of(exact_copy(text))};
-    pl_json_to_wire(&document, layout, &arena, &arena);
+    pl_json_to_wire(&document, layout, &(pl_json_places){.arena = &arena}, &arena, &arena);
     return document;
 }
 
