@@ -4,6 +4,7 @@ enum {
     RESOURCE_PROFILES = 1,
     DICTIONARY = 2,
     LAST_TOP_FIELD = 8,
+    LOW_FIELDS = 16, /* those with a one-byte tag */
     LAST_RESOURCE_FIELD = 3,
     STRING_TABLE = 5, /* of the dictionary */
 };
@@ -27,15 +28,18 @@ const pl_layout *pl_otlp_layout_named(const char *name)
  * Returns 1 for the former, -1 for anything else, and 0 if there is nothing to tell by. */
 static int judge_resource(pl_str bytes)
 {
+    /* One strange low number may be an extension. A Perfetto packet starts with several. */
+    unsigned strangers = 0;
     for (const uint8_t *at = bytes.data, *end = at + bytes.size; at < end;) {
         pl_wire_field wire;
         pl_wire_status status = pl_read_field(&at, end, &wire);
         if (wire.number <= LAST_RESOURCE_FIELD)
             return wire.number > 0 && wire.type == PL_WIRE_BYTES ? 1 : -1;
-        if (status != PL_WIRE_OK || wire.number < PL_MOST_FIELDS)
+        strangers += wire.number < LOW_FIELDS;
+        if (status != PL_WIRE_OK || strangers > 1)
             return -1;
     }
-    return 0;
+    return -(int)strangers;
 }
 
 /* A dictionary has only messages and strings, of which a pprof sample has at most fields 1 to 3. */
@@ -57,21 +61,25 @@ static bool is_dictionary(pl_str bytes)
 
 bool pl_is_otlp(pl_str payload)
 {
+    /* Each field 1 votes, since a Perfetto packet that holds a process tree looks like one. */
+    ptrdiff_t votes = 0;
     bool has_dictionary = false;
     size_t seconds = 0; /* fields numbered 2 */
-    for (const uint8_t *at = payload.data, *end = at + payload.size; at < end;) {
+    size_t numbers = 0; /* such as pprof's time and period */
+    for (const uint8_t *at = payload.data, *end = at + payload.size; at < end && votes >= 0;) {
         pl_wire_field wire;
         pl_wire_status status = pl_read_field(&at, end, &wire);
-        if (wire.number == 0 || (wire.number < PL_MOST_FIELDS / 2 && wire.type != PL_WIRE_BYTES))
-            return false;
+        if (status != PL_WIRE_OK && status != PL_WIRE_CUT)
+            break;
         pl_str content = pl_str_between(wire.content, status == PL_WIRE_OK ? at : end);
-        int verdict = wire.number == RESOURCE_PROFILES ? judge_resource(content) : 0;
-        if (verdict != 0)
-            return verdict > 0;
-        if (wire.number == DICTIONARY)
+        if (wire.type != PL_WIRE_BYTES)
+            numbers += wire.number > 0 && wire.number < LOW_FIELDS;
+        else if (wire.number == RESOURCE_PROFILES)
+            votes += judge_resource(content);
+        else if (wire.number == DICTIONARY)
             has_dictionary = seconds++ == 0 && is_dictionary(content);
         if (status != PL_WIRE_OK)
             break;
     }
-    return has_dictionary;
+    return numbers < 2 && (votes > 0 || (votes == 0 && has_dictionary));
 }

@@ -180,12 +180,23 @@ TEST(healthy_pprof_files_survive_a_trip_through_otlp)
     assert_in_range(checked, 40, SIZE_MAX);
 }
 
+/* Its first packet, a process tree, has the shape of a resource. */
+TEST(a_perfetto_trace_is_not_taken_for_otlp)
+{
+    const char *const traces[] = {"heap_profile", "heap_jit", "heap_window", "heap_dump_max"};
+    for (size_t i = 0; i < sizeof traces / sizeof *traces; i++) {
+        bytes trace = read_shared(text_of("corpus/perfetto/%s.pftrace", traces[i]));
+        EXPECT(!proflint_report_layout(validate(NULL, trace), NULL), "%s has a layout", traces[i]);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(real_files_are_read_as_the_manifest_says),
         CASE(json_twins_say_what_their_binary_files_do),
         CASE(healthy_pprof_files_survive_a_trip_through_otlp),
+        CASE(a_perfetto_trace_is_not_taken_for_otlp),
     };
     return has_shared_folder() ? cmocka_run_group_tests(tests, NULL, NULL) : EXIT_SKIPPED;
 }
