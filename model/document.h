@@ -61,6 +61,7 @@ typedef struct pl_document {
 
     pl_damage damage[PL_DAMAGE_KIND_COUNT];
     pl_table_set damaged_tables; /* those with a row that was not read whole */
+    bool starts_over;            /* resources and strings both come in several runs */
     pl_table last_table;         /* of the record that ends the payload, or PL_NO_TABLE */
 
     uint32_t unknown_numbers[PL_TABLE_COUNT]; /* a bit for each unknown field number below 32 */

@@ -41,6 +41,28 @@ uint64_t pl_resolve_slices(pl_dataset *data)
     return total;
 }
 
+/* Whether the profiles' lists are sound and still hold every stack, so that the producer's own
+ * sharing of frames can be kept. If so, the slices are brought up to date. */
+static bool keep_lists(pl_dataset *data)
+{
+    if (pl_next_outside(data->frames.location, 0, data->frames.count, 1, PL_BROKEN) <
+        data->frames.count)
+        return false;
+    PL_EACH_ROW (profile, data->profiles) {
+        pl_span list = data->profiles.frames[profile];
+        PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
+            uint32_t stack = pl_row_of(data->samples.stack[sample]);
+            pl_span frames = data->stacks.frames[stack];
+            if (frames.count > 0 && (frames.start < list.start ||
+                                     frames.start + frames.count > list.start + list.count))
+                return false;
+            data->stacks.slice[stack] =
+                frames.count > 0 ? (uint64_t)(frames.start - list.start) << 32 | frames.count : 0;
+        }
+    }
+    return true;
+}
+
 void pl_gather_frames(pl_dataset *data, pl_arena *scratch)
 {
     if (!pl_has(data, PL_STACK_SLICE))
@@ -50,6 +72,9 @@ void pl_gather_frames(pl_dataset *data, pl_arena *scratch)
         memset(data->profiles.frames, 0, data->profiles.count * sizeof *data->profiles.frames);
         return;
     }
+
+    if (keep_lists(data))
+        return;
 
     /* Both tables start afresh; their old columns stay readable in the arena. */
     const pl_ref *old_frames = data->frames.location;

@@ -10,7 +10,8 @@
 uint64_t pl_resolve_slices(pl_dataset *data);
 
 /* The reverse, for writing: builds each profile's list and slices from the stacks that its samples
- * have now. Stacks with the very same frames share a slice. It does nothing in other dialects. */
+ * have now. Lists that still serve are kept; otherwise stacks with the very same frames share a
+ * slice. It does nothing in other dialects. */
 void pl_gather_frames(pl_dataset *data, pl_arena *scratch);
 
 #endif

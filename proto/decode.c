@@ -40,6 +40,7 @@ const uint8_t *pl_decode_any_field(pl_decoder *d, const pl_message *message, con
 typedef struct census {
     size_t rows[PL_TABLE_COUNT + 1];
     size_t bytes[PL_TABLE_COUNT + 1];
+    size_t runs[PL_TABLE_COUNT + 1]; /* of consecutive records */
     size_t datasets;
     pl_table last;
 } census;
@@ -47,6 +48,7 @@ typedef struct census {
 /* Counts records down to a profile's and a dictionary's, and does not look inside those. */
 static void skim(census *seen, const pl_message *message, pl_str bytes)
 {
+    pl_table previous = PL_NO_TABLE;
     pl_wire_field wire;
     for (const uint8_t *at = bytes.data, *end = at + bytes.size;
          at < end && pl_read_field(&at, end, &wire) == PL_WIRE_OK;) {
@@ -63,8 +65,10 @@ static void skim(census *seen, const pl_message *message, pl_str bytes)
         }
         seen->rows[table]++;
         seen->bytes[table] += (size_t)(at - wire.content);
-        seen->last = table;
+        seen->runs[table] += table != previous;
+        previous = table;
     }
+    seen->last = previous;
 }
 
 static void reserve_tables(pl_dataset *data, census *seen)
@@ -147,6 +151,7 @@ void pl_decode(const pl_reader *reader, pl_document *document, const pl_layout *
     document->format = layout->format;
     document->layout = layout;
     document->last_table = layout->root->table == PL_PROFILES ? seen.last : PL_NO_TABLE;
+    document->starts_over = seen.runs[PL_RESOURCE_GROUPS] > 1 && seen.runs[PL_STRINGS] > 1;
     document->datasets = pl_alloc(arena, 1 + seen.datasets, sizeof *document->datasets);
     document->dataset_count = 0;
 

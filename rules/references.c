@@ -38,6 +38,19 @@ bool pl_is_referred_to_as(const pl_dataset *data, pl_table table, uint64_t numbe
     return false;
 }
 
+uint32_t pl_addresses_held(const pl_dataset *data, int64_t offset)
+{
+    uint32_t held = 0;
+    PL_EACH_ENTRY (row, data->locations) {
+        uint64_t mapping =
+            pl_written(data, PL_MAPPINGS, data->locations.mapping[row]) + (uint64_t)offset;
+        uint64_t address = data->locations.address[row];
+        held += mapping < data->mappings.count && address != 0 &&
+                pl_holds(data, (uint32_t)mapping, address);
+    }
+    return held;
+}
+
 pl_missing pl_find_missing(const pl_dataset *data, pl_table table, pl_arena *arena)
 {
     pl_missing missing = {.numbers = pl_map_new(arena, 0), .least = UINT64_MAX};

@@ -21,6 +21,9 @@ bool pl_has_bad_reference(const pl_dataset *data, pl_table table, bool or_unset)
 /* Whether some reference into `table` is written as `number`. */
 bool pl_is_referred_to_as(const pl_dataset *data, pl_table table, uint64_t number);
 
+/* How many addresses lie in their mapping, if its row is the number written plus `offset`. */
+uint32_t pl_addresses_held(const pl_dataset *data, int64_t offset);
+
 /* The distinct numbers that broken references into `table` hold. */
 typedef struct pl_missing {
     pl_map numbers;

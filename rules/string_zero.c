@@ -57,6 +57,11 @@ static bool label_has_no_value(const pl_dataset *data, uint32_t row)
     return data->attributes.number[row] == 0 && data->attributes.unit[row] == PL_UNSET;
 }
 
+static bool pair_has_no_key(const pl_dataset *data, uint32_t row)
+{
+    return data->pairs.inline_key[row].size == 0;
+}
+
 static bool is_main_binary(const pl_dataset *data, uint32_t row)
 {
     return row == 1 && pl_has_range(data, row);
@@ -86,6 +91,8 @@ static const use certain_uses[] = {
     {"a sample type's unit", type_is_half_there, PL_SAMPLE_TYPE_UNIT, ANYTHING, false},
     {"the period's unit", period_has_name, PL_PERIOD_TYPE_UNIT, ANYTHING, false},
     {"a label key", always, PL_ATTRIBUTE_KEY, ANYTHING, false},
+    {"an attribute's key", pair_has_no_key, PL_PAIR_KEY, ANYTHING, false},
+    {"an attribute's value", always, PL_EMBEDDED_TEXT, ANYTHING, false},
     {"a comment", always, PL_COMMENT_TEXT, ANYTHING, false},
 };
 

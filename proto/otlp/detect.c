@@ -87,7 +87,7 @@ static void probe(candidate *c, const uint32_t *known, const pl_message *message
 static bool has_only_resources(pl_str payload)
 {
     for (pl_wire_field wire; pl_take_field(&payload, &wire);)
-        if (wire.number > 1 && wire.number < PL_MOST_FIELDS / 2)
+        if (wire.number > 1 && wire.number < pl_otlp_layouts[PL_OTLP_1_6].root->field_count)
             return false;
     return true;
 }

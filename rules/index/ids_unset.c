@@ -16,18 +16,6 @@ static bool are_all_unset(const pl_dataset *data, pl_table table)
     return count > 2 || (count == 2 && pl_survey_references(data, table).least == 1);
 }
 
-/* How many addresses lie in the mapping that their location names, if those count from `first`. */
-static uint32_t addresses_held(const pl_dataset *data, uint64_t first)
-{
-    uint32_t held = 0;
-    PL_EACH_ENTRY (row, data->locations) {
-        uint64_t position = pl_written(data, PL_MAPPINGS, data->locations.mapping[row]) - first;
-        held += position < data->mappings.count - 1 && data->locations.address[row] != 0 &&
-                pl_holds(data, (uint32_t)position + 1, data->locations.address[row]);
-    }
-    return held;
-}
-
 static pl_count_from weigh(uint64_t for_zero, uint64_t for_one)
 {
     return for_zero == for_one ? PL_FROM_EITHER : for_zero > for_one ? PL_FROM_ZERO : PL_FROM_ONE;
@@ -40,7 +28,7 @@ static pl_count_from how_references_count(const pl_dataset *data, pl_table table
     bool names_last = pl_is_referred_to_as(data, table, entries);
     if (table == PL_MAPPINGS) {
         /* A mapping of 0 may mean none, so it proves nothing. */
-        pl_count_from by_address = weigh(addresses_held(data, 0), addresses_held(data, 1));
+        pl_count_from by_address = weigh(pl_addresses_held(data, 1), pl_addresses_held(data, 0));
         if (by_address != PL_FROM_EITHER)
             return by_address;
         return names_last || survey.greatest == 0 ? PL_FROM_ONE : PL_FROM_EITHER;

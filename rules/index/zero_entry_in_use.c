@@ -4,7 +4,27 @@ enum {
     IN_USE,
     LEFT_OUT,
     UNCLEAR_LINK,
+    UNDECIDED,
 };
+
+static pl_count_from how_references_count(const pl_check *check, pl_table table,
+                                          pl_reference_survey survey)
+{
+    const pl_dataset *data = check->data;
+    uint32_t rows = pl_row_count(data, table);
+    if (table == PL_MAPPINGS && pl_addresses_held(data, 0) != pl_addresses_held(data, -1))
+        return pl_addresses_held(data, 0) > pl_addresses_held(data, -1) ? PL_FROM_ZERO
+                                                                        : PL_FROM_ONE;
+
+    /* No stack, mapping or link is everyday, so there a 0 says little. */
+    bool zero_may_be_none = table == PL_STACKS || table == PL_MAPPINGS || table == PL_LINKS;
+    if (survey.greatest == rows)
+        return zero_may_be_none || survey.zeros == 0 ? PL_FROM_ONE : check->settings->count_from;
+    if (survey.zeros > 0 && !zero_may_be_none && pl_is_referred_to_as(data, table, rows - 1))
+        return PL_FROM_ZERO;
+    /* Every reference resolves, and counting from 0 leaves each with the entry that it has now. */
+    return check->settings->count_from == PL_FROM_ONE ? PL_FROM_ONE : PL_FROM_ZERO;
+}
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
@@ -13,19 +33,21 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         if (pl_convention_of(data, table) != PL_BY_INDEX || pl_is_doubted(check, table) ||
             pl_is_blank_row(data, table, 0))
             continue;
-        bool is_optional = table == PL_MAPPINGS || table == PL_LINKS;
         pl_reference_survey survey = pl_survey_references(data, table);
-        bool is_left_out =
-            survey.greatest == pl_row_count(data, table) && (is_optional || survey.zeros == 0);
+        pl_count_from from = how_references_count(check, table, survey);
+        unsigned kind = from == PL_FROM_ONE ? LEFT_OUT : from == PL_FROM_ZERO ? IN_USE : UNDECIDED;
         /* Nothing in a sample tells link 0 from no link, unless only one could have it. */
-        bool is_unclear =
-            table == PL_LINKS && survey.zeros > 1 && check->settings->count_from != PL_FROM_ZERO;
-        if (pl_flag(check,
-                    is_left_out  ? LEFT_OUT
-                    : is_unclear ? UNCLEAR_LINK
-                                 : IN_USE,
-                    pl_at_row(table, 0)))
+        if (kind == IN_USE && table == PL_LINKS && survey.zeros > 1 &&
+            check->settings->count_from != PL_FROM_ZERO)
+            kind = UNCLEAR_LINK;
+
+        if (pl_flag(check, kind, pl_at_row(table, 0))) {
             pl_say(check, "%s 0 holds real data, and must be blank", pl_tables[table].noun);
+            if (kind == IN_USE && survey.zeros == 0)
+                pl_suggest(check, "insert the null entry, and shift the references; none is 0, so "
+                                  "if the producer counts from 1, say so with --count-from 1");
+        }
+        pl_doubt_unless_fixed(check, PL_TABLE_BIT(table));
     }
 }
 
@@ -62,7 +84,8 @@ const pl_rule pl_rule_index_zero_entry_in_use = {
     .explanation =
         "From layout 1.8, index 0 means none and its entry is blank. A producer that was written "
         "for an earlier layout counts real entries from 0. One that counts from 1 but forgets the "
-        "blank entry shows by a reference just past the table.\n\n"
+        "blank entry shows by a reference just past the table. Without such a sign every "
+        "reference keeps the entry that it leads to now, unless --count-from 1 is given.\n\n"
         "A mapping of 0 may mean the first entry or none, and the address decides. Nothing "
         "decides for links, so where several samples have link 0 they are left without one, "
         "unless --count-from 0 says that they mean it.",
@@ -94,6 +117,13 @@ const pl_rule pl_rule_index_zero_entry_in_use = {
             .fix = PL_INFERRED(shift_all_but_zeros,
                                "insert the null entry, and leave those samples without a link; "
                                "--count-from 0 gives it to them"),
+        },
+        [UNDECIDED] = {
+            .when = "some references are 0, and others just past the table",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_ASK("--count-from",
+                          "say how the producer counts, with --count-from 0 or --count-from 1"),
         },
     },
 };

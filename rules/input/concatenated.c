@@ -7,6 +7,14 @@ static void check_document(pl_check *check, const pl_document *document)
         pl_doubt(check, PL_ALL_TABLES);
 }
 
+static uint32_t count_blank_strings(const pl_dataset *data)
+{
+    uint32_t blanks = 0;
+    PL_EACH_ROW (row, data->strings)
+        blanks += pl_is_blank(data, row);
+    return blanks;
+}
+
 /* The number of profiles that sample types, empty strings and ids all point to; 1 if they do not.
  */
 static uint32_t count_parts(const pl_dataset *data)
@@ -16,19 +24,22 @@ static uint32_t count_parts(const pl_dataset *data)
         data->sample_types.count < 2 * values)
         return 1;
 
-    uint32_t blanks = 0;
-    PL_EACH_ROW (row, data->strings)
-        blanks += pl_is_blank(data, row);
     uint32_t restarts = 0;
     PL_EACH_ENTRY (row, data->locations)
         restarts += data->locations.id[row] == data->locations.id[1];
     uint32_t parts = data->sample_types.count / values;
-    return blanks >= parts && restarts >= 2 ? parts : 1;
+    return count_blank_strings(data) >= parts && restarts >= 2 ? parts : 1;
 }
 
-/* Profiles without a time have no field that gives them away. */
+/* Profiles without a time, and OTLP 1.6, have no field that gives them away. */
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
+    if (check->document->starts_over && count_blank_strings(data) > 1) {
+        if (pl_flag(check, 0, PL_NOWHERE))
+            pl_say(check,
+                   "resources and strings both start over, so another payload follows the first");
+        pl_doubt(check, PL_ALL_TABLES);
+    }
     uint32_t parts = pl_convention_of(data, PL_LOCATIONS) == PL_BY_ID ? count_parts(data) : 1;
     if (parts < 2)
         return;
