@@ -103,6 +103,12 @@ static bool is_folded_stack(pl_str line)
            pl_str_contains(line, ";");
 }
 
+static bool has_otlp_key(pl_str text)
+{
+    return pl_str_contains(text, "\"resourceProfiles\"") ||
+           pl_str_contains(text, "\"resource_profiles\"");
+}
+
 void pl_describe_foreign(pl_str bytes, pl_damage *damage, pl_arena *arena)
 {
     pl_str head = pl_str_head(bytes, HEAD_SIZE);
@@ -111,6 +117,9 @@ void pl_describe_foreign(pl_str bytes, pl_damage *damage, pl_arena *arena)
     if (known) {
         damage->description = pl_format(arena, "this is %s, not pprof or OTLP", known->what);
         damage->advice = known->advice;
+    } else if (is_text && has_otlp_key(head)) {
+        damage->description = "this is OTLP/JSON inside something else, such as an array or a log";
+        damage->advice = "save each payload's object alone, one a line";
     } else if (is_text && is_folded_stack(first_line(bytes))) {
         damage->description = "these are folded stacks, not pprof or OTLP";
         damage->advice = "have the profiler write pprof";

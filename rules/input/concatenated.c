@@ -1,9 +1,14 @@
 #include "validate/check.h"
 
+enum {
+    REFUSED,
+    MISREAD,
+};
+
 static void check_document(pl_check *check, const pl_document *document)
 {
     (void)document;
-    if (pl_flag_damage(check, 0, PL_DAMAGE_RESTARTED))
+    if (pl_flag_damage(check, REFUSED, PL_DAMAGE_RESTARTED))
         pl_doubt(check, PL_ALL_TABLES);
 }
 
@@ -35,7 +40,7 @@ static uint32_t count_parts(const pl_dataset *data)
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     if (check->document->starts_over && count_blank_strings(data) > 1) {
-        if (pl_flag(check, 0, PL_NOWHERE))
+        if (pl_flag(check, MISREAD, PL_NOWHERE))
             pl_say(check,
                    "resources and strings both start over, so another payload follows the first");
         pl_doubt(check, PL_ALL_TABLES);
@@ -43,7 +48,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     uint32_t parts = pl_convention_of(data, PL_LOCATIONS) == PL_BY_ID ? count_parts(data) : 1;
     if (parts < 2)
         return;
-    if (pl_flag(check, 0, pl_at_row(PL_SAMPLE_TYPES, data->sample_types.count / parts)))
+    if (pl_flag(check, REFUSED, pl_at_row(PL_SAMPLE_TYPES, data->sample_types.count / parts)))
         pl_say(check,
                "sample types, strings and ids all start over, so there are %" PRIu32
                " profiles here",
@@ -63,10 +68,19 @@ const pl_rule pl_rule_input_concatenated = {
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
     .check_dataset = check_dataset,
-    .cases = {{
-        .severity = PROFLINT_ERROR,
-        .traits = PL_REFUSED,
-        .fix = PL_BY_HAND("write each profile to a file or record of its own; `go tool pprof "
-                          "-proto A B` merges them"),
-    }},
+    .cases = {
+        [REFUSED] = {
+            .when = "the parts have fields or ids that clash",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_BY_HAND("write each profile to a file or record of its own; `go tool pprof "
+                              "-proto A B` merges them"),
+        },
+        [MISREAD] = {
+            .when = "the parts are OTLP 1.6, and read as one payload",
+            .severity = PROFLINT_ERROR,
+            .effect = "a backend gives the later samples the first payload's frames and names",
+            .fix = PL_BY_HAND("write each payload to a file or record of its own"),
+        },
+    },
 };

@@ -185,8 +185,8 @@ TEST(a_perfetto_trace_is_not_taken_for_otlp)
 {
     const char *const traces[] = {"heap_profile", "heap_jit", "heap_window", "heap_dump_max"};
     for (size_t i = 0; i < sizeof traces / sizeof *traces; i++) {
-        bytes trace = read_shared(text_of("corpus/perfetto/%s.pftrace", traces[i]));
-        EXPECT(!proflint_report_layout(validate(NULL, trace), NULL), "%s has a layout", traces[i]);
+        bytes input = read_shared(text_of("corpus/perfetto/%s.pftrace", traces[i]));
+        EXPECT(!proflint_report_layout(validate(NULL, input), NULL), "%s has a layout", traces[i]);
     }
 }
 
