@@ -100,7 +100,7 @@ json .omitted '[{"what":"timestamps","count":2}]'
 check test "$(values out)" = 2
 run 0 convert healthy/otlp-timestamps.pb --to pprof -o out
 has "$out" 'left out'
-has "$out" '2  timestamps'
+has "$out" 'timestamps: 2'
 run 0 convert healthy/otlp-entry-0.pb --to pprof -o out --format json
 json .omitted '[{"what":"links","count":1}]'
 run 0 convert healthy/otlp-timestamps.pb --to otlp --to-layout 1.8 -o out
