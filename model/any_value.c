@@ -89,6 +89,13 @@ static void visit_index(const pl_any_visitor *visitor, pl_wire_field field, pl_b
         pl_put_bytes(out, PL_ANY_STRING, text);
 }
 
+static void visit_text(const pl_any_visitor *visitor, pl_wire_field field, pl_buffer *out)
+{
+    pl_str text = visitor->text(visitor->context, pl_field_bytes(&field));
+    if (out)
+        pl_put_bytes(out, (size_t)field.number, text);
+}
+
 static pl_any_status walk(level at, unsigned depth, pl_str bytes, const pl_any_visitor *visitor,
                           pl_buffer *out)
 {
@@ -103,22 +110,21 @@ static pl_any_status walk(level at, unsigned depth, pl_str bytes, const pl_any_v
         if (field.number == 0 || (kind.role != UNKNOWN && field.type != kind.wire_type))
             return PL_ANY_MALFORMED;
 
+        pl_any_status status = PL_ANY_SOUND;
         if (kind.role == NESTED) {
             size_t content = out ? pl_open_length(out, (size_t)field.number) : 0;
-            pl_any_status status = walk(kind.inner, depth, pl_field_bytes(&field), visitor, out);
+            status = walk(kind.inner, depth, pl_field_bytes(&field), visitor, out);
             if (out)
                 pl_close_length(out, content);
-            if (status != PL_ANY_SOUND)
-                return status;
         } else if (kind.role == INDEX && visitor->index) {
             visit_index(visitor, field, out);
         } else if (kind.role == TEXT && visitor->text) {
-            pl_str text = visitor->text(visitor->context, pl_field_bytes(&field));
-            if (out)
-                pl_put_bytes(out, (size_t)field.number, text);
+            visit_text(visitor, field, out);
         } else if (out) {
             pl_append(out, pl_str_between(start, bytes.data));
         }
+        if (status != PL_ANY_SOUND)
+            return status;
     }
     return bytes.size == 0 ? PL_ANY_SOUND : PL_ANY_MALFORMED;
 }

@@ -251,7 +251,7 @@ static const pl_profile_group *take_group(converter *c, uint32_t scope_group)
     if (group->scope && group->scope->group != scope_group)
         return NULL;
     c->next_group++;
-    if (c->copier.source != group->source) {
+    if (!c->copier.from || c->copier.source != group->source) {
         pl_copy_from(&c->copier, group->source);
         pl_copy_tables(&c->copier);
     }

@@ -6,7 +6,7 @@ enum {
 
 void pl_reserve_window(pl_source *source, size_t size)
 {
-    if (source->has_ended || size <= source->capacity)
+    if (source->has_ended || (source->storage && size <= source->capacity))
         return;
     source->storage =
         pl_alloc_copy(source->arena, source->window.data, source->window.size, size, 1);

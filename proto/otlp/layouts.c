@@ -526,10 +526,10 @@ PL_MESSAGE(dictionary_10, "ProfilesDictionary", PL_DICTIONARIES);
 /* ---- Envelopes ---- */
 
 /* ScopeProfiles and ResourceProfiles, as resource_group_`release`. */
-#define GROUPS(release, resource, scope, profiles)                                               \
+#define GROUPS(release, resource, scope, HOLDS, profile)                                         \
     static const pl_field scope_group_##release##_fields[] = {                                   \
         [1] = MESSAGE("scope", scope, PL_SCOPE_GROUP_SCOPE),                                     \
-        [2] = profiles,                                                                          \
+        [2] = HOLDS(profile),                                                                    \
         [3] = TEXT("schema_url", PL_STRING, PL_SCOPE_GROUP_SCHEMA_URL),                          \
     };                                                                                           \
     PL_MESSAGE(scope_group_##release, "ScopeProfiles", PL_SCOPE_GROUPS);                         \
@@ -540,13 +540,13 @@ PL_MESSAGE(dictionary_10, "ProfilesDictionary", PL_DICTIONARIES);
     };                                                                                           \
     PL_MESSAGE(resource_group_##release, "ResourceProfiles", PL_RESOURCE_GROUPS)
 
-GROUPS(3, resource_3, scope_3, DATASETS(container_3));
-GROUPS(4, resource_3, scope_3, DATASETS(profile_4));
-GROUPS(5, resource_3, scope_3, DATASETS(profile_5));
-GROUPS(6, resource_6, scope_3, PROFILES(profile_6));
-GROUPS(8, resource_6, scope_3, PROFILES(profile_8));
-GROUPS(9, resource_6, scope_3, PROFILES(profile_9));
-GROUPS(10, resource_10, scope_10, PROFILES(profile_10));
+GROUPS(3, resource_3, scope_3, DATASETS, container_3);
+GROUPS(4, resource_3, scope_3, DATASETS, profile_4);
+GROUPS(5, resource_3, scope_3, DATASETS, profile_5);
+GROUPS(6, resource_6, scope_3, PROFILES, profile_6);
+GROUPS(8, resource_6, scope_3, PROFILES, profile_8);
+GROUPS(9, resource_6, scope_3, PROFILES, profile_9);
+GROUPS(10, resource_10, scope_10, PROFILES, profile_10);
 
 static const pl_field root_3_fields[] = {
     [1] = MESSAGES("resource_profiles", resource_group_3, PL_ROOT_RESOURCE_GROUPS),

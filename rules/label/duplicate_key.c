@@ -102,6 +102,12 @@ static void flag(scanner *s, pl_table table, uint32_t row, pl_str key, key_state
                                                         : "different values");
 }
 
+static pl_str key_at(const pl_dataset *data, pl_table table, uint32_t row)
+{
+    return table == PL_PAIRS ? pl_pair_key(data, row)
+                             : pl_attribute_key(data, pl_row_of(attributes_of(data, table)[row]));
+}
+
 static void scan_list(scanner *s, pl_table table, pl_span list)
 {
     const pl_dataset *data = s->check->data;
@@ -111,14 +117,13 @@ static void scan_list(scanner *s, pl_table table, pl_span list)
             table == PL_PAIRS ? PL_UNSET : pl_row_of(attributes_of(data, table)[row]);
         uint32_t key = s->key_of_attribute[attribute];
         if (key == 0) {
-            key = pl_number_text(&s->keys, table == PL_PAIRS ? pl_pair_key(data, row)
-                                                             : pl_attribute_key(data, attribute));
+            key = pl_number_text(&s->keys, key_at(data, table, row));
             s->key_of_attribute[attribute] = attribute == PL_UNSET ? 0 : key;
         }
         if (PL_LIKELY(s->states[key].list != s->list) || key == 0)
             s->states[key] = (key_state){s->list, row, NULL};
         else
-            flag(s, table, row, s->keys.texts.items[key - 1], &s->states[key]);
+            flag(s, table, row, key_at(data, table, row), &s->states[key]);
     }
 }
 

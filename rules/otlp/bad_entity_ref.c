@@ -44,12 +44,12 @@ static void check_entity(pl_check *check, uint32_t row, const pl_map *keys)
             stray_description = pl_field_bytes(&field);
     }
 
+    const char *fault = bytes.size > 0 ? "is malformed"
+                        : has_type     ? "has no id key"
+                                       : "has no type";
     if (bytes.size > 0 || !has_type || !has_id) {
         if (pl_flag(check, NO_IDENTITY, place))
-            pl_say(check, "the entity reference %s",
-                   bytes.size > 0 ? "is malformed"
-                   : has_type     ? "has no id key"
-                                  : "has no type");
+            pl_say(check, "the entity reference %s", fault);
     } else if (stray_id.data || stray_description.data) {
         if (pl_flag_hint(check, stray_id.data ? NO_IDENTITY : STRAY_DESCRIPTION, place,
                          (uintptr_t)keys))

@@ -467,8 +467,7 @@ TEST(a_byte_of_the_payload_leads_to_its_key_or_element)
 TEST(a_text_is_written_in_its_own_style)
 {
     static const char *const texts[] = {
-        "{\r\n\t'dictionary': {\r\n\t\t'stackTable': "
-        "[\r\n\t\t\t{},\r\n\t\t\t{}\r\n\t\t]\r\n\t}\r\n}",
+        "{\r\n\t'dictionary': {\r\n\t\t'stackTable': [\r\n\t\t\t{}\r\n\t\t]\r\n\t}\r\n}",
         "{\n  'x': [\n    1\n  ]\n}",
         "{\n'x': {}\n}",
         "{'x':1}",
