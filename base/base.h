@@ -112,4 +112,9 @@ static inline const char *pl_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+static inline bool pl_is_digit(int character)
+{
+    return character >= '0' && character <= '9';
+}
+
 #endif

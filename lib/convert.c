@@ -84,8 +84,8 @@ static const char *name_part(uint64_t number, const char *types, pl_arena *arena
     for (const char *c = types; *c && *c != ','; c++)
         unit = *c == '/' ? c : unit;
     for (const char *c = types; c < unit && name.size < LONGEST_PART_NAME; c++) {
-        bool is_plain = (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') ||
-                        (*c >= '0' && *c <= '9') || *c == '-';
+        bool is_plain =
+            (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') || pl_is_digit(*c) || *c == '-';
         pl_append_format(&name, "%c", is_plain ? *c : '_');
     }
     return pl_buffer_text(&name);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/utf8.h"
+#include "transform/convert.h"
 
 enum {
     LONGEST_NAME = 256, /* that tells types apart */
@@ -18,15 +19,6 @@ bool pl_is_balanced(const pl_ledger *ledger, const pl_document *output, pl_arena
                               pl_account_of(ledger, profile, type).expected))
                 return false;
     return true;
-}
-
-static bool is_named(pl_str name, pl_str unit, const char *wanted)
-{
-    size_t size = strlen(wanted);
-    return pl_str_is(name, wanted) ||
-           (size == name.size + 1 + unit.size && wanted[name.size] == '/' &&
-            pl_str_is(unit, wanted + name.size + 1) &&
-            pl_str_equal(name, pl_str_head(pl_str_of(wanted), name.size)));
 }
 
 /* `position` keeps apart the columns of one profile that have one name and unit. */
@@ -67,7 +59,7 @@ pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_docume
             for (uint32_t type = 0; type < types.count; type++) {
                 pl_str name = pl_text(data, data->sample_types.name[types.start + type]);
                 pl_str unit = pl_text(data, data->sample_types.unit[types.start + type]);
-                if (only && !is_named(name, unit, only))
+                if (only && !pl_is_chosen_type(pl_str_of(only), name, unit))
                     continue;
                 pl_account from = pl_account_of(ledger, number, type);
                 pl_account *to = account_for(totals, name, unit);

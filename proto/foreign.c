@@ -97,7 +97,7 @@ static pl_str first_line(pl_str text)
 static bool is_folded_stack(pl_str line)
 {
     size_t size = line.size;
-    while (size > 0 && line.data[size - 1] >= '0' && line.data[size - 1] <= '9')
+    while (size > 0 && pl_is_digit(line.data[size - 1]))
         size--;
     return size < line.size && pl_str_ends_with(pl_str_head(line, size), " ") &&
            pl_str_contains(line, ";");

@@ -52,11 +52,6 @@ static bool is_in(int c, const char *set)
     return c > 0 && strchr(set, c);
 }
 
-static bool is_digit(int c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_letter(int c)
 {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
@@ -73,7 +68,7 @@ static int scan_escape(scanner *s, bool in_class)
     else if (c == '0' || (is_in(c, "1234567") && is_in(peek(s, 0), "01234567")))
         for (int digits = 0; digits < 2 && is_in(peek(s, 0), "01234567"); digits++)
             skip(s, 1);
-    else if (is_digit(c))
+    else if (pl_is_digit(c))
         s->error = "a back-reference";
     else if (is_letter(c) && !is_in(c, "afnrtvdDsSwW") && (in_class || !is_in(c, "AbBz")))
         s->error = "an unknown escape";
@@ -133,10 +128,10 @@ static bool scan_group_head(scanner *s)
 /* A count, held down to just past the limit; END if there is none or it has a leading zero. */
 static int scan_count(scanner *s)
 {
-    if (!is_digit(peek(s, 0)) || (peek(s, 0) == '0' && is_digit(peek(s, 1))))
+    if (!pl_is_digit(peek(s, 0)) || (peek(s, 0) == '0' && pl_is_digit(peek(s, 1))))
         return END;
     int count = 0;
-    while (is_digit(peek(s, 0))) {
+    while (pl_is_digit(peek(s, 0))) {
         int digit = take(s) - '0';
         count = PL_MIN(10 * count + digit, MOST_REPEATS + 1);
     }

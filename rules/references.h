@@ -24,6 +24,12 @@ bool pl_is_referred_to_as(const pl_dataset *data, pl_table table, uint64_t numbe
 /* How many addresses lie in their mapping, if its row is the number written plus `offset`. */
 uint32_t pl_addresses_held(const pl_dataset *data, int64_t offset);
 
+/* The way of counting that has more evidence for it. */
+static inline pl_count_from pl_weigh_counting(uint64_t for_zero, uint64_t for_one)
+{
+    return for_zero == for_one ? PL_FROM_EITHER : for_zero > for_one ? PL_FROM_ZERO : PL_FROM_ONE;
+}
+
 /* The distinct numbers that broken references into `table` hold. */
 typedef struct pl_missing {
     pl_map numbers;

@@ -34,6 +34,9 @@ pl_profile_groups pl_group_profiles(const pl_document *source, pl_arena *arena);
 /* The group's sample types for messages, such as "samples/count, cpu/nanoseconds"; printable. */
 const char *pl_describe_group(const pl_profile_group *group, pl_arena *arena);
 
+/* Whether `value`, which is "name" or "name/unit", stands for this sample type. */
+bool pl_is_chosen_type(pl_str value, pl_str name, pl_str unit);
+
 /* Builds one pprof from any number of groups. It copies what it takes, so their documents may go.
  */
 typedef struct pl_pprof_builder pl_pprof_builder;

@@ -233,7 +233,7 @@ static const char *add_whole(pl_pprof_builder *builder, const pl_profile_group *
     return add_samples(builder, group->columns, group->column_count);
 }
 
-static bool is_named(pl_str value, pl_str name, pl_str unit)
+bool pl_is_chosen_type(pl_str value, pl_str name, pl_str unit)
 {
     if (value.size != name.size + 1 + unit.size)
         return pl_str_equal(value, name);
@@ -274,8 +274,8 @@ const char *pl_add_to_pprof(pl_pprof_builder *builder, const pl_profile_group *g
     const char *refusal = NULL;
     for (uint32_t i = 0; i < group->column_count && !refusal; i++) {
         uint32_t type = pl_type_of(from, group->columns[i]);
-        if (is_named(builder->value, pl_text(from, from->sample_types.name[type]),
-                     pl_text(from, from->sample_types.unit[type])))
+        if (pl_is_chosen_type(builder->value, pl_text(from, from->sample_types.name[type]),
+                              pl_text(from, from->sample_types.unit[type])))
             refusal = add_column(builder, group, group->columns[i]);
         else
             pl_omit(builder->out->omissions, "columns of other types", 1);

@@ -22,11 +22,6 @@ typedef struct decimal {
     int64_t exponent;
 } decimal;
 
-static bool is_digit(uint8_t character)
-{
-    return character >= '0' && character <= '9';
-}
-
 static bool take(pl_str *text, char character)
 {
     if (text->size == 0 || text->data[0] != (uint8_t)character)
@@ -38,7 +33,7 @@ static bool take(pl_str *text, char character)
 static bool take_digits(pl_str *text, pl_str *digits)
 {
     size_t count = 0;
-    while (count < text->size && is_digit(text->data[count]))
+    while (count < text->size && pl_is_digit(text->data[count]))
         count++;
     if (count == 0)
         return false;
@@ -118,7 +113,7 @@ bool pl_json_read_integer(pl_str text, pl_json_integer *integer)
         return read_any_integer(text, integer);
     uint64_t value = 0;
     for (size_t i = 0; i < text.size; i++) {
-        if (PL_UNLIKELY(!is_digit(text.data[i])))
+        if (PL_UNLIKELY(!pl_is_digit(text.data[i])))
             return read_any_integer(text, integer);
         value = 10 * value + (text.data[i] - (unsigned)'0');
     }

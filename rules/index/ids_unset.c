@@ -16,11 +16,6 @@ static bool are_all_unset(const pl_dataset *data, pl_table table)
     return count > 2 || (count == 2 && pl_survey_references(data, table).least == 1);
 }
 
-static pl_count_from weigh(uint64_t for_zero, uint64_t for_one)
-{
-    return for_zero == for_one ? PL_FROM_EITHER : for_zero > for_one ? PL_FROM_ZERO : PL_FROM_ONE;
-}
-
 static pl_count_from how_references_count(const pl_dataset *data, pl_table table)
 {
     pl_reference_survey survey = pl_survey_references(data, table);
@@ -28,7 +23,8 @@ static pl_count_from how_references_count(const pl_dataset *data, pl_table table
     bool names_last = pl_is_referred_to_as(data, table, entries);
     if (table == PL_MAPPINGS) {
         /* A mapping of 0 may mean none, so it proves nothing. */
-        pl_count_from by_address = weigh(pl_addresses_held(data, 1), pl_addresses_held(data, 0));
+        pl_count_from by_address =
+            pl_weigh_counting(pl_addresses_held(data, 1), pl_addresses_held(data, 0));
         if (by_address != PL_FROM_EITHER)
             return by_address;
         return names_last || survey.greatest == 0 ? PL_FROM_ONE : PL_FROM_EITHER;
@@ -36,7 +32,7 @@ static pl_count_from how_references_count(const pl_dataset *data, pl_table table
 
     /* One 0 may be a fault of its own, unless the references then span the table exactly. */
     bool names_first = survey.zeros > 1 || (survey.zeros == 1 && survey.greatest + 1 >= entries);
-    return survey.count == 0 ? PL_FROM_ONE : weigh(names_first, names_last);
+    return survey.count == 0 ? PL_FROM_ONE : pl_weigh_counting(names_first, names_last);
 }
 
 static void check_dataset(pl_check *check, const pl_dataset *data)

@@ -12,9 +12,12 @@ static pl_count_from how_references_count(const pl_check *check, pl_table table,
 {
     const pl_dataset *data = check->data;
     uint32_t rows = pl_row_count(data, table);
-    if (table == PL_MAPPINGS && pl_addresses_held(data, 0) != pl_addresses_held(data, -1))
-        return pl_addresses_held(data, 0) > pl_addresses_held(data, -1) ? PL_FROM_ZERO
-                                                                        : PL_FROM_ONE;
+    if (table == PL_MAPPINGS) {
+        pl_count_from by_address =
+            pl_weigh_counting(pl_addresses_held(data, 0), pl_addresses_held(data, -1));
+        if (by_address != PL_FROM_EITHER)
+            return by_address;
+    }
 
     /* No stack, mapping or link is everyday, so there a 0 says little. */
     bool zero_may_be_none = table == PL_STACKS || table == PL_MAPPINGS || table == PL_LINKS;
