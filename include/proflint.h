@@ -101,7 +101,10 @@ typedef enum proflint_switch {
     PROFLINT_LOSSY = 1,    /* repair applies lossy fixes, up to the maximum loss */
     PROFLINT_NO_INFER = 2, /* repair applies no inferred fix */
     PROFLINT_COMPACT = 3,  /* repair removes waste: duplicates, unused entries, zero samples */
-    PROFLINT_SPLIT = 4, /* a streamed conversion to pprof writes a named output for each profile */
+    /* A streamed job may write several named outputs: a conversion to pprof one for each profile,
+     * and a repair one for each of concatenated profiles that cannot be merged. */
+    PROFLINT_SPLIT = 4,
+    PROFLINT_KEEP_SUBJECTS = 5, /* validation keeps what proflint_baseline_add() needs */
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -113,6 +116,12 @@ PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *optio
  * reference reader refuses, so a fault of that kind stops it even when ignored. */
 PROFLINT_API proflint_status proflint_options_select(proflint_options *options, const char *rules);
 PROFLINT_API proflint_status proflint_options_ignore(proflint_options *options, const char *rules);
+
+/* Gives every finding of these rules and families `severity`. An id outranks its family. What the
+ * reference reader refuses stops a repair whatever its severity. */
+PROFLINT_API proflint_status proflint_options_set_severity(proflint_options *options,
+                                                           const char *rules,
+                                                           proflint_severity severity);
 
 /* The least severity that fails validation; PROFLINT_ERROR by default. PROFLINT_NOTE turns notes
  * on. Repair does not consult it. */
@@ -176,6 +185,29 @@ PROFLINT_API proflint_status proflint_options_set_compression(proflint_options *
  * eight times this plus 64 MiB. Past either limit the finding is input/limit. */
 PROFLINT_API proflint_status proflint_options_set_max_size(proflint_options *options, size_t bytes);
 
+/* The other limits. Past the first two the finding is input/limit. */
+typedef enum proflint_limit {
+    PROFLINT_MAX_LAYERS = 0,  /* of wrapping: 8 by default, and at most 32 */
+    PROFLINT_MAX_NESTING = 1, /* of an OTLP value: 64 by default, and at most 256 */
+    /* Occurrences of a rule whose places are kept; the rest are only counted. By default a report
+     * keeps the first of each finding, and a dump 1,000. */
+    PROFLINT_MAX_FINDINGS = 2,
+} proflint_limit;
+
+PROFLINT_API proflint_status proflint_options_set_limit(proflint_options *options,
+                                                        proflint_limit which, size_t value);
+
+/* What PROFLINT_SHOW writes: "dump", the default. */
+PROFLINT_API proflint_status proflint_options_set_view(proflint_options *options, const char *view);
+
+/* Findings that are known, each by its rule and by what it concerns. */
+typedef struct proflint_baseline proflint_baseline;
+
+/* Validation counts what `baseline` knows, and does not report it. The baseline is borrowed, and
+ * must stay unchanged while the options are in use. NULL takes it away. */
+PROFLINT_API proflint_status proflint_options_set_baseline(proflint_options *options,
+                                                           const proflint_baseline *baseline);
+
 /* ---- Running -------------------------------------------------------------------------------- */
 
 /* The result of one run, and the memory that runs work in. Reuse a report for many inputs: a run
@@ -186,7 +218,7 @@ typedef struct proflint_report proflint_report;
 PROFLINT_API proflint_report *proflint_report_new(void);
 PROFLINT_API void proflint_report_free(proflint_report *report);
 
-/* Checks one input: pprof or OTLP in any of its forms, plain or in gzip or zstd. `options` may be
+/* Checks one input: pprof or OTLP in any of its forms and wrappings. `options` may be
  * NULL for the defaults. `data` must not point into memory that `report` owns. Unless the status is
  * PROFLINT_OK, the report is empty and not ok. */
 PROFLINT_API proflint_status proflint_validate(proflint_report *report,
@@ -211,6 +243,9 @@ typedef enum proflint_job {
     PROFLINT_VALIDATE = 0,
     PROFLINT_REPAIR = 1,
     PROFLINT_CONVERT = 2,
+    /* Writes a view as text. What it writes is final, and the report is that of a validation,
+     * except that it is ok if the view could be made. A dump always can. */
+    PROFLINT_SHOW = 3,
 } proflint_job;
 
 /* Stores up to `size` bytes and returns how many: 0 at the end, or -1 on failure. */
@@ -259,6 +294,13 @@ typedef struct proflint_detail {
     const char *text;
 } proflint_detail;
 
+/* Where an occurrence is. The members mean what a finding's do. */
+typedef struct proflint_place {
+    const char *path;
+    uint64_t offset;
+    int64_t record;
+} proflint_place;
+
 /* One root cause: how often it occurs, and where it does first. */
 typedef struct proflint_finding {
     const char *rule; /* "family/name"; never changes */
@@ -275,13 +317,19 @@ typedef struct proflint_finding {
     bool blocks;            /* this finding is why repair gave no output */
     size_t detail_count;
     const proflint_detail *const *details;
-    int64_t record; /* from 0, in an input of several records or with lengths; otherwise -1 */
+    int64_t record;     /* from 0, in an input of several records or with lengths; otherwise -1 */
+    size_t place_count; /* occurrences after the first; see PROFLINT_MAX_FINDINGS */
+    const proflint_place *const *places;
+    const char *fingerprint; /* of its rule and what it concerns: the same in tomorrow's profile */
 } proflint_finding;
 
 /* The findings, gravest first; NULL past the last. After a repair they are those that remain,
  * placed in the output; if it gave no output, all those of the input. */
 PROFLINT_API const proflint_finding *proflint_report_finding(const proflint_report *report,
                                                              size_t index);
+
+/* How many findings the baseline kept quiet. */
+PROFLINT_API uint64_t proflint_report_known_count(const proflint_report *report);
 
 /* The findings that repair fixed, in the order of fixing, placed in the input; NULL past the
  * last. */
@@ -323,6 +371,30 @@ PROFLINT_API bool proflint_report_changed(const proflint_report *report);
 /* The repaired profile, or NULL with a size of 0. Where nothing changed, this is the very `data`
  * that was passed to proflint_repair(). */
 PROFLINT_API const void *proflint_report_output(const proflint_report *report, size_t *size);
+
+/* ---- Baselines ------------------------------------------------------------------------------ */
+
+/* An empty baseline, or NULL if memory ran out. */
+PROFLINT_API proflint_baseline *proflint_baseline_new(void);
+PROFLINT_API void proflint_baseline_free(proflint_baseline *baseline);
+
+/* Adds the entries of a baseline file. After PROFLINT_BAD_ARGUMENT the baseline is as it was, and
+ * proflint_baseline_error() says why. */
+PROFLINT_API proflint_status proflint_baseline_load(proflint_baseline *baseline, const void *data,
+                                                    size_t size);
+PROFLINT_API const char *proflint_baseline_error(const proflint_baseline *baseline);
+
+/* Adds the findings of a validation that ran with PROFLINT_KEEP_SUBJECTS. One that leaves the input
+ * unchecked, such as input/empty, is never added; `left_out`, unless NULL, takes how many such
+ * there were. */
+PROFLINT_API proflint_status proflint_baseline_add(proflint_baseline *baseline,
+                                                   const proflint_report *report, size_t *left_out);
+
+PROFLINT_API size_t proflint_baseline_count(const proflint_baseline *baseline);
+
+/* The file, for the caller to free(); NULL if memory ran out. It does not depend on the order in
+ * which entries were added. */
+PROFLINT_API char *proflint_baseline_save(const proflint_baseline *baseline);
 
 /* ---- Rendering ------------------------------------------------------------------------------ */
 

@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "lib/job.h"
+#include "model/any_value.h"
 #include "proto/otlp/otlp.h"
 #include "rules/catalogue.h"
 #include "rules/known_types.h"
@@ -13,7 +14,7 @@ const proflint_options pl_default_options = {
     .fail_on = PROFLINT_ERROR,
     .max_loss = 10,
     .output_format = PL_FORMAT_PPROF,
-    .max_size = PROFLINT_DEFAULT_MAX_SIZE,
+    .limits = {PROFLINT_DEFAULT_MAX_SIZE, PL_USUAL_LAYERS, PL_USUAL_NESTING},
 };
 
 proflint_options *proflint_options_new(void)
@@ -99,6 +100,9 @@ proflint_status proflint_options_set_switch(proflint_options *options, proflint_
         return PROFLINT_OK;
     case PROFLINT_COMPACT:
         options->settings.compact = on;
+        return PROFLINT_OK;
+    case PROFLINT_KEEP_SUBJECTS:
+        options->settings.keeps_subjects = on;
         return PROFLINT_OK;
     case PROFLINT_SPLIT:
         options->is_split = on;
@@ -263,7 +267,26 @@ proflint_status proflint_options_set_max_size(proflint_options *options, size_t 
 {
     if (bytes == 0 || bytes > SIZE_MAX / 2)
         return refuse(options, "the maximum size is out of range");
-    options->max_size = bytes;
+    options->limits.size = bytes;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_limit(proflint_options *options, proflint_limit which,
+                                           size_t value)
+{
+    const struct {
+        size_t *setting;
+        size_t most;
+    } limits[] = {
+        [PROFLINT_MAX_LAYERS] = {&options->limits.layers, PL_MOST_LAYERS},
+        [PROFLINT_MAX_NESTING] = {&options->limits.nesting, PL_DEEPEST_VALUE},
+        [PROFLINT_MAX_FINDINGS] = {&options->settings.max_findings, PL_MOST_FINDINGS},
+    };
+    if ((unsigned)which >= PL_COUNT_OF(limits))
+        return refuse(options, "there is no limit %d", (int)which);
+    if (value == 0 || value > limits[which].most)
+        return refuse(options, "the limit must be from 1 to %zu", limits[which].most);
+    *limits[which].setting = value;
     return PROFLINT_OK;
 }
 
@@ -300,7 +323,7 @@ proflint_status proflint_options_set_reference(proflint_options *options, const 
     if (!job.space)
         return PROFLINT_NO_MEMORY;
     pl_workspace_init(job.space);
-    pl_workspace_reset(job.space, options->max_size);
+    pl_workspace_reset(job.space, options->limits);
 
     proflint_status status = PROFLINT_OK;
     pl_outcome outcome = pl_pool_try(&job.space->pool, load, &job);

@@ -13,7 +13,7 @@ struct proflint_options {
     proflint_severity fail_on;
     proflint_compression compression;
     double max_loss;
-    size_t max_size;
+    pl_limits limits;
     pl_file_format input_format;
     const pl_layout *layout;
 

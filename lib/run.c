@@ -73,7 +73,7 @@ static void work(void *context)
 
 static pl_outcome attempt(run *asked)
 {
-    pl_workspace_reset(&asked->report->space, asked->options->max_size);
+    pl_workspace_reset(&asked->report->space, asked->options->limits);
     return pl_pool_try(&asked->report->space.pool, work, asked);
 }
 

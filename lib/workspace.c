@@ -23,7 +23,7 @@ void pl_workspace_init(pl_workspace *space)
     };
 }
 
-void pl_workspace_reset(pl_workspace *space, size_t max_size)
+void pl_workspace_reset(pl_workspace *space, pl_limits limits)
 {
     pl_arena *arenas[] = {&space->result, &space->input,   &space->record, &space->payload,
                           &space->model,  &space->product, &space->scratch};
@@ -34,13 +34,13 @@ void pl_workspace_reset(pl_workspace *space, size_t max_size)
     pl_pool_trim(&space->pool);
 
     size_t largest = (SIZE_MAX - LEAST_MEMORY) / MEMORY_PER_INPUT_BYTE;
-    space->pool.budget = PL_MIN(max_size, largest) * MEMORY_PER_INPUT_BYTE + LEAST_MEMORY;
-    space->reader.max_size = max_size;
+    space->pool.budget = PL_MIN(limits.size, largest) * MEMORY_PER_INPUT_BYTE + LEAST_MEMORY;
+    space->reader.limits = limits;
 }
 
 void pl_workspace_release(pl_workspace *space)
 {
-    pl_workspace_reset(space, 0);
+    pl_workspace_reset(space, (pl_limits){0});
     pl_arena_clear(&space->lasting);
     pl_pool_release(&space->pool);
     pl_codecs_release(&space->codecs);

@@ -24,7 +24,7 @@ typedef struct pl_workspace {
 void pl_workspace_init(pl_workspace *space);
 
 /* Forgets any previous run, and sets the limits of the next. Every run starts with it. */
-void pl_workspace_reset(pl_workspace *space, size_t max_size);
+void pl_workspace_reset(pl_workspace *space, pl_limits limits);
 
 void pl_workspace_release(pl_workspace *space);
 

@@ -46,7 +46,7 @@ typedef struct pl_damage {
 } pl_damage;
 
 enum {
-    PL_MAX_LAYERS = 8,
+    PL_MOST_LAYERS = 32,
 };
 
 typedef struct pl_document {
@@ -54,7 +54,7 @@ typedef struct pl_document {
     const struct pl_layout *layout; /* NULL if nothing was decoded */
     const char *newer_layout;       /* the format's newest, if this is not it */
     bool is_layout_guessed;
-    const char *layers[PL_MAX_LAYERS]; /* the wrapping by name, outermost first */
+    const char *layers[PL_MOST_LAYERS]; /* the wrapping by name, outermost first */
     size_t layer_count;
     pl_str text;    /* the JSON that `payload` was made from, if it was */
     pl_str payload; /* protobuf, inside the wrapping */

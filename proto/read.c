@@ -71,7 +71,7 @@ void pl_note_stream(const pl_reader *reader, pl_document *document, const char *
     case PL_STREAM_TOO_LARGE:
         note(document, PL_DAMAGE_OVER_LIMIT,
              pl_format(arena, "the %s stream unpacks to more than the limit of %zu bytes", name,
-                       reader->max_size),
+                       reader->limits.size),
              raise_limit);
         break;
     }
@@ -80,25 +80,25 @@ void pl_note_stream(const pl_reader *reader, pl_document *document, const char *
 /* Peels the wrapping off document->payload. Returns false if no whole payload is inside. */
 static bool unwrap(const pl_reader *reader, pl_document *document)
 {
-    if (document->payload.size > reader->max_size) {
+    if (document->payload.size > reader->limits.size) {
         note(document, PL_DAMAGE_OVER_LIMIT,
              pl_format(reader->arena, "the input is larger than the limit of %zu bytes",
-                       reader->max_size),
+                       reader->limits.size),
              raise_limit);
         return false;
     }
 
     for (const pl_wrapper *layer; (layer = pl_wrapper_of(document->payload));) {
-        if (document->layer_count == PL_MAX_LAYERS) {
+        if (document->layer_count == reader->limits.layers) {
             note(document, PL_DAMAGE_OVER_LIMIT,
-                 pl_format(reader->arena, "the input is wrapped in more than %d layers",
-                           PL_MAX_LAYERS),
+                 pl_format(reader->arena, "the input is wrapped in more than %zu layers",
+                           reader->limits.layers),
                  "unpack it first");
             return false;
         }
         document->layers[document->layer_count++] = layer->name;
-        pl_decompressed stream =
-            pl_unwrap(layer, reader->codecs, reader->payload, document->payload, reader->max_size);
+        pl_decompressed stream = pl_unwrap(layer, reader->codecs, reader->payload,
+                                           document->payload, reader->limits.size);
         pl_note_stream(reader, document, layer->name, stream);
         if (!pl_is_whole(stream.state))
             return false;

@@ -6,6 +6,17 @@
 #include "proto/cache.h"
 #include "wrap/codec.h"
 
+enum {
+    PL_USUAL_LAYERS = 8,
+    PL_USUAL_NESTING = 64,
+};
+
+typedef struct pl_limits {
+    size_t size; /* of a document, before and after unwrapping */
+    size_t layers;
+    size_t nesting; /* of a value */
+} pl_limits;
+
 typedef struct pl_reader {
     pl_arena *arena;   /* for the document */
     pl_arena *payload; /* for what it unwraps */
@@ -14,7 +25,7 @@ typedef struct pl_reader {
     pl_codecs *codecs;
     pl_cache *cache;
     pl_code_path path;
-    size_t max_size;
+    pl_limits limits;
 
     pl_file_format format;          /* PL_FORMAT_UNKNOWN to recognise it */
     const pl_layout *layout;        /* of OTLP; NULL to recognise it */

@@ -73,7 +73,7 @@ static inline int byte_at(pl_records *records, size_t index)
 {
     pl_source *source = records->source;
     if (PL_UNLIKELY(index >= source->window.size) &&
-        (index > records->reader.max_size || !pl_fill(source, index + 1)))
+        (index > records->reader.limits.size || !pl_fill(source, index + 1)))
         return NO_BYTE;
     return source->window.data[index];
 }
@@ -178,7 +178,7 @@ static void end_over_limit(pl_records *records, pl_record *record)
 {
     end_with(records, record, PL_DAMAGE_OVER_LIMIT,
              pl_format(records->reader.arena, "the record is larger than the limit of %zu bytes",
-                       records->reader.max_size));
+                       records->reader.limits.size));
     records->is_stream_judged = true;
 }
 
@@ -186,7 +186,7 @@ static void read_text(pl_records *records, pl_record *record)
 {
     pl_str text = take_text(records, record);
     record->offset += record->before.size;
-    if (record->whole.size > records->reader.max_size)
+    if (record->whole.size > records->reader.limits.size)
         end_over_limit(records, record);
     else if (text.size > 0)
         record->document = pl_read(&records->reader, text);
@@ -196,7 +196,7 @@ static void read_prefixed(pl_records *records, pl_record *record)
 {
     pl_source *source = records->source;
     size_t size = pl_fill(source, PL_PREFIX_SIZE) ? prefix_at(source->window.data) : 0;
-    if (size > records->reader.max_size) {
+    if (size > records->reader.limits.size) {
         end_over_limit(records, record);
     } else if (!pl_fill(source, PL_PREFIX_SIZE + size)) {
         end_with(records, record, PL_DAMAGE_PAYLOAD_CUT,
@@ -213,7 +213,7 @@ static void read_prefixed(pl_records *records, pl_record *record)
 
 static void read_whole(pl_records *records, pl_record *record)
 {
-    size_t beyond = records->reader.max_size + 1;
+    size_t beyond = records->reader.limits.size + 1;
     if (records->size_hint > 0)
         pl_reserve_window(records->source, PL_MIN(records->size_hint + 1, beyond));
     pl_fill(records->source, beyond);

@@ -19,7 +19,7 @@ typedef struct pl_result {
     bool is_layout_guessed;
     bool is_json;
     bool is_packed;
-    const char *layers[PL_MAX_LAYERS + 2];
+    const char *layers[2 * PL_MOST_LAYERS + 1];
     size_t layer_count;
     uint64_t record_count;
     uint64_t profile_count;

@@ -24,6 +24,10 @@ typedef enum pl_count_from {
     PL_FROM_ONE,
 } pl_count_from;
 
+enum {
+    PL_MOST_FINDINGS = 1000000,
+};
+
 /* All zeros are the defaults. */
 typedef struct pl_settings {
     const uint8_t *mentions; /* for each rule of the catalogue, or NULL */
@@ -31,7 +35,9 @@ typedef struct pl_settings {
     bool lossy;
     bool no_infer;
     bool compact;
-    bool is_converting; /* which mends errors, and leaves the rest as it is */
+    bool keeps_subjects;
+    bool is_converting;  /* which mends errors, and leaves the rest as it is */
+    size_t max_findings; /* places kept for each rule; 0 leaves it to the job */
 
     /* Evidence from outside the file. */
     const struct pl_kind *kind;

@@ -1,7 +1,7 @@
 /* Each code path of the reader agrees with upb_Decode, cell for cell, and the writer undoes it. */
 #include <stdlib.h>
 
-#include "lib/workspace.h"
+#include "lib/options.h"
 #include "proflint.h"
 #include "proto/encode.h"
 #include "support/generate.h"
@@ -16,7 +16,7 @@ static const pl_document *read_by(pl_code_path path, bytes payload)
 {
     pl_workspace *space = NEW(pl_workspace, 1);
     pl_workspace_init(space);
-    pl_workspace_reset(space, PROFLINT_DEFAULT_MAX_SIZE);
+    pl_workspace_reset(space, pl_default_options.limits);
     release_with_scope(space, release_workspace);
     space->reader.path = path;
 
