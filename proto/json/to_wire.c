@@ -4,6 +4,7 @@
 #include "base/wire_out.h"
 #include "proto/json/choice.h"
 #include "proto/json/json.h"
+#include "proto/json/offsets.h"
 #include "proto/json/scalar.h"
 #include "proto/json/text.h"
 
@@ -41,10 +42,10 @@ typedef struct reader {
     level *top;           /* NULL outside the object */
     size_t skipped_depth; /* within a value that is passed over */
 
-    /* To find where a byte of the finished payload came from. */
-    size_t sought; /* or PL_NO_OFFSET */
-    size_t shift;  /* how far the lengths of the open fields will move what is written now */
-    size_t found;
+    /* To find where the bytes of the finished payload came from. */
+    pl_json_tracer *tracer; /* or NULL */
+    void *context;
+    size_t shift; /* how far the lengths of the open fields will move what is written now */
 } reader;
 
 /* ---- Output ---- */
@@ -52,16 +53,14 @@ typedef struct reader {
 /* Says which offset of the text has led to the latest bytes. */
 PL_INLINE void credit(reader *r, size_t offset)
 {
-    if (PL_UNLIKELY(r->out.size + r->shift > r->sought) && !r->is_stopped) {
-        r->found = offset;
-        r->is_stopped = true;
-    }
+    if (PL_UNLIKELY(r->tracer) && !r->is_stopped)
+        r->is_stopped = !r->tracer(r->context, (pl_json_stretch){r->out.size + r->shift, offset});
 }
 
 static open_field open_length(reader *r, size_t number, size_t offset)
 {
     open_field field = {pl_open_length(&r->out, number), r->shift};
-    if (PL_UNLIKELY(r->sought != PL_NO_OFFSET)) {
+    if (PL_UNLIKELY(r->tracer)) {
         pl_str payload = r->document->payload;
         for (size_t at = field.content - 1 + r->shift;
              at < payload.size && payload.data[at] >= 0x80; at++)
@@ -352,7 +351,6 @@ static reader new_reader(pl_document *document, const pl_layout *layout, pl_json
         .out = {.arena = arena},
         .scratch = {.arena = arena},
         .levels = pl_alloc(arena, PL_JSON_DEEPEST, sizeof(level)),
-        .sought = PL_NO_OFFSET,
     };
 }
 
@@ -382,15 +380,13 @@ void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_json_pla
         note_fault(&r, result);
 }
 
-size_t pl_json_offset(const pl_document *document, size_t wire_offset, pl_arena *scratch)
+void pl_json_trace(const pl_document *document, pl_json_tracer *tracer, void *context,
+                   pl_arena *scratch)
 {
-    if (wire_offset >= document->payload.size)
-        return wire_offset == PL_NO_OFFSET ? PL_NO_OFFSET : document->text.size;
     pl_document copy = *document;
     pl_json_places places = {.arena = scratch};
     reader r = new_reader(&copy, document->layout, &places, scratch, scratch);
-    r.sought = wire_offset;
-    r.found = PL_NO_OFFSET;
+    r.tracer = tracer;
+    r.context = context;
     read_text(&r, pl_json_new_parser(scratch));
-    return r.found;
 }
