@@ -4,15 +4,18 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "lib/baseline.h"
 #include "lib/job.h"
 #include "model/any_value.h"
 #include "proto/otlp/otlp.h"
+#include "report/view/view.h"
 #include "rules/catalogue.h"
 #include "rules/known_types.h"
 
 const proflint_options pl_default_options = {
     .fail_on = PROFLINT_ERROR,
     .max_loss = 10,
+    .view = &pl_dump_view,
     .output_format = PL_FORMAT_PPROF,
     .limits = {PROFLINT_DEFAULT_MAX_SIZE, PL_USUAL_LAYERS, PL_USUAL_NESTING},
 };
@@ -20,15 +23,15 @@ const proflint_options pl_default_options = {
 proflint_options *proflint_options_new(void)
 {
     proflint_options *options = malloc(sizeof *options);
-    uint8_t *mentions = calloc(pl_all_rules.count, sizeof *mentions);
-    if (!options || !mentions) {
+    pl_wish *wishes = calloc(pl_all_rules.count, sizeof *wishes);
+    if (!options || !wishes) {
         free(options);
-        free(mentions);
+        free(wishes);
         return NULL;
     }
     *options = pl_default_options;
-    options->mentions = mentions;
-    options->settings.mentions = mentions;
+    options->wishes = wishes;
+    options->settings.wishes = wishes;
     return options;
 }
 
@@ -44,7 +47,7 @@ void proflint_options_free(proflint_options *options)
     if (!options)
         return;
     free_workspace(options->reference);
-    free(options->mentions);
+    free(options->wishes);
     free(options->value);
     free(options);
 }
@@ -120,28 +123,35 @@ static pl_str next_name(const char **list)
     return (pl_str){(const uint8_t *)start, length};
 }
 
-/* Returns whether `name` is known. With bits of 0 it only tests that. */
-static bool mention(proflint_options *options, pl_str name, unsigned as_id, unsigned as_family)
+static void add_wish(pl_wish *wish, pl_wish more)
+{
+    wish->mentions |= more.mentions;
+    wish->id_severity = more.id_severity ? more.id_severity : wish->id_severity;
+    wish->family_severity = more.family_severity ? more.family_severity : wish->family_severity;
+}
+
+/* Returns whether `name` is known. With empty wishes it only tests that. */
+static bool mention(proflint_options *options, pl_str name, pl_wish as_id, pl_wish as_family)
 {
     bool is_known = false;
     for (size_t i = 0; i < pl_all_rules.count; i++) {
         bool is_id = pl_str_is(name, pl_all_rules.rules[i]->id);
         if (is_id || pl_is_family_of(name, pl_all_rules.rules[i])) {
-            options->mentions[i] |= (uint8_t)(is_id ? as_id : as_family);
+            add_wish(&options->wishes[i], is_id ? as_id : as_family);
             is_known = true;
         }
     }
     return is_known;
 }
 
-static proflint_status mention_all(proflint_options *options, const char *rules, unsigned as_id,
-                                   unsigned as_family)
+static proflint_status mention_all(proflint_options *options, const char *rules, pl_wish as_id,
+                                   pl_wish as_family)
 {
     if (!rules)
         return refuse(options, "no rule is named");
     pl_str name;
     for (const char *rest = rules; (name = next_name(&rest)).size > 0;) {
-        if (mention(options, name, 0, 0))
+        if (mention(options, name, (pl_wish){0}, (pl_wish){0}))
             continue;
         char copy[LONGEST_NAME];
         copy_name(copy, name);
@@ -157,12 +167,24 @@ static proflint_status mention_all(proflint_options *options, const char *rules,
 
 proflint_status proflint_options_select(proflint_options *options, const char *rules)
 {
-    return mention_all(options, rules, PL_ID_SELECTED, PL_FAMILY_SELECTED);
+    return mention_all(options, rules, (pl_wish){.mentions = PL_ID_SELECTED},
+                       (pl_wish){.mentions = PL_FAMILY_SELECTED});
 }
 
 proflint_status proflint_options_ignore(proflint_options *options, const char *rules)
 {
-    return mention_all(options, rules, PL_ID_IGNORED, PL_FAMILY_IGNORED);
+    return mention_all(options, rules, (pl_wish){.mentions = PL_ID_IGNORED},
+                       (pl_wish){.mentions = PL_FAMILY_IGNORED});
+}
+
+proflint_status proflint_options_set_severity(proflint_options *options, const char *rules,
+                                              proflint_severity severity)
+{
+    if ((unsigned)severity > PROFLINT_ERROR)
+        return refuse(options, "there is no severity %d", (int)severity);
+    uint8_t wished = (uint8_t)(severity + 1);
+    return mention_all(options, rules, (pl_wish){.id_severity = wished},
+                       (pl_wish){.family_severity = wished});
 }
 
 proflint_status proflint_options_set_fail_on(proflint_options *options, proflint_severity severity)
@@ -287,6 +309,22 @@ proflint_status proflint_options_set_limit(proflint_options *options, proflint_l
     if (value == 0 || value > limits[which].most)
         return refuse(options, "the limit must be from 1 to %zu", limits[which].most);
     *limits[which].setting = value;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_view(proflint_options *options, const char *view)
+{
+    const pl_view *known = view ? pl_view_named(view) : NULL;
+    if (!known)
+        return refuse_name(options, "view", view, PL_VIEW_NAMES);
+    options->view = known;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_baseline(proflint_options *options,
+                                              const proflint_baseline *baseline)
+{
+    options->settings.baseline = baseline ? &baseline->entries : NULL;
     return PROFLINT_OK;
 }
 

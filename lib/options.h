@@ -17,6 +17,8 @@ struct proflint_options {
     pl_file_format input_format;
     const pl_layout *layout;
 
+    const struct pl_view *view;
+
     /* Of a conversion. */
     pl_file_format output_format;
     const pl_layout *output_layout;
@@ -24,7 +26,7 @@ struct proflint_options {
     bool is_split;
     char *value;
 
-    uint8_t *mentions;       /* behind settings.mentions */
+    pl_wish *wishes;         /* behind settings.wishes */
     pl_workspace *reference; /* behind settings.reference */
     char error[PL_ERROR_TEXT_SIZE];
 };

@@ -92,6 +92,11 @@ const proflint_finding *proflint_report_finding(const proflint_report *report, s
     return finding_at(report->result.findings, index);
 }
 
+uint64_t proflint_report_known_count(const proflint_report *report)
+{
+    return report->result.known_count;
+}
+
 const proflint_finding *proflint_report_fix(const proflint_report *report, size_t index)
 {
     return finding_at(report->result.fixes, index);

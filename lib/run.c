@@ -1,6 +1,8 @@
 /* The entry points of a run, where a failed allocation or stream ends up. */
 #include "lib/job.h"
 #include "lib/report.h"
+#include "lib/show.h"
+#include "report/view/view.h"
 #include "rules/catalogue.h"
 
 typedef struct run {
@@ -26,20 +28,39 @@ static size_t pull(pl_source *source, uint8_t *out, size_t room)
     return (size_t)count;
 }
 
+/* What the options mean for one kind of job. */
+static pl_settings settings_for(const proflint_options *options, proflint_job kind)
+{
+    pl_settings settings = options->settings;
+    settings.is_converting = kind == PROFLINT_CONVERT;
+    if (pl_is_rewriting(kind)) {
+        settings.baseline = NULL;
+        settings.keeps_subjects = false;
+    } else {
+        settings.notes |= options->fail_on == PROFLINT_NOTE;
+    }
+    if (kind == PROFLINT_SHOW && settings.max_findings == 0)
+        settings.max_findings = options->view->usual_max_findings;
+    return settings;
+}
+
 static void work(void *context)
 {
     run *asked = context;
     pl_workspace *space = &asked->report->space;
     pl_result *result = &asked->report->result;
-    *result = (pl_result){.job = asked->kind};
-    pl_settings settings = asked->options->settings;
-    settings.notes |= asked->kind == PROFLINT_VALIDATE && asked->options->fail_on == PROFLINT_NOTE;
-    settings.is_converting = asked->kind == PROFLINT_CONVERT;
+    pl_settings settings = settings_for(asked->options, asked->kind);
+    *result = (pl_result){
+        .job = asked->kind,
+        .lists_places = asked->options->settings.max_findings > 0,
+        .has_baseline = settings.baseline != NULL,
+        .has_subjects = settings.keeps_subjects,
+        .subjects = {.arena = &space->result},
+    };
     pl_job job = {
         .space = space,
         .options = asked->options,
-        .plan =
-            pl_make_plan(pl_all_rules, &settings, asked->kind != PROFLINT_VALIDATE, &space->result),
+        .plan = pl_make_plan(pl_all_rules, &settings, pl_is_rewriting(asked->kind), &space->result),
         .result = result,
         .write = asked->write,
         .context = asked->context,
@@ -61,12 +82,13 @@ static void work(void *context)
         job.records = pl_open_records(&reader, &source, asked->size_hint, &space->stream_codecs,
                                       &space->input);
 
-    if (asked->kind == PROFLINT_VALIDATE)
-        pl_validate(&job);
-    else if (asked->kind == PROFLINT_REPAIR)
-        pl_repair(&job);
-    else
-        pl_convert(&job);
+    static void (*const jobs[])(pl_job *) = {
+        [PROFLINT_VALIDATE] = pl_validate,
+        [PROFLINT_REPAIR] = pl_repair,
+        [PROFLINT_CONVERT] = pl_convert,
+        [PROFLINT_SHOW] = pl_show,
+    };
+    jobs[asked->kind](&job);
     if (asked->kind == PROFLINT_REPAIR && result->ok && !result->changed)
         result->output = asked->input;
 }
@@ -132,5 +154,5 @@ proflint_status proflint_run_stream(proflint_report *report, const proflint_opti
 {
     return start((run){report, options, job, .read = read, .write = write, .context = context,
                        .size_hint = PL_MIN(size_hint, SIZE_MAX / 2)},
-                 read && (unsigned)job <= PROFLINT_CONVERT && (write || job == PROFLINT_VALIDATE));
+                 read && (unsigned)job <= PROFLINT_SHOW && (write || job == PROFLINT_VALIDATE));
 }

@@ -1,6 +1,8 @@
 /* These walks recurse only as deep as the layout nests. */
 #include "proto/locate.h"
 
+#include <stdlib.h>
+
 #include "base/buffer.h"
 
 static void append_step(pl_buffer *path, const pl_field *field)
@@ -22,30 +24,74 @@ typedef struct step {
     size_t index; /* or SIZE_MAX for the field as a whole */
 } step;
 
+/* The walk through one dataset. */
+typedef struct tally {
+    pl_table_set sought; /* the tables that still have queries */
+    uint32_t next_row[PL_TABLE_COUNT];
+    const pl_query *next[PL_TABLE_COUNT];
+    const pl_query *end[PL_TABLE_COUNT];
+} tally;
+
 typedef struct search {
-    pl_place place;
-    size_t datasets_to_go; /* before the one that the place is in */
-    bool is_in_dataset;
-    uint32_t next_row; /* of place.table */
-    const uint8_t *found;
-    step steps[PL_TABLE_COUNT]; /* innermost first */
+    pl_str payload;
+    const pl_layout *layout;
+    pl_arena *arena;
+    const pl_query *later; /* those of the datasets that have not begun */
+    const pl_query *end;
+    size_t datasets_begun;
+    step steps[PL_TABLE_COUNT]; /* outermost first */
     size_t step_count;
 } search;
 
-static bool opens_row_in(const pl_message *message, pl_table table)
+static int compare_queries(const void *left, const void *right)
 {
-    return (message->table == table && !message->is_part) ||
-           pl_columns[message->inlined].target == table;
+    const pl_query *a = left;
+    const pl_query *b = right;
+    if (a->dataset != b->dataset)
+        return PL_COMPARE(a->dataset, b->dataset);
+    if (a->place.table != b->place.table)
+        return PL_COMPARE(a->place.table, b->place.table);
+    if (a->place.row != b->place.row)
+        return PL_COMPARE(a->place.row, b->place.row);
+    return PL_COMPARE(a->place.column, b->place.column);
 }
 
-static bool adds_rows_to(const pl_field *field, pl_table table)
+static tally begin_dataset(search *s)
 {
+    tally t = {0};
+    for (; s->later < s->end && s->later->dataset == s->datasets_begun; s->later++) {
+        pl_table table = s->later->place.table;
+        t.next_row[table] = pl_adds_row_zero(s->layout, table);
+        if (s->later->place.row < t.next_row[table])
+            continue;
+        t.sought |= PL_TABLE_BIT(table);
+        t.next[table] = t.next[table] ? t.next[table] : s->later;
+        t.end[table] = s->later + 1;
+    }
+    s->datasets_begun++;
+    return t;
+}
+
+/* Stands for nested datasets in a set of tables. */
+#define DATASETS PL_TABLE_BIT(PL_TABLE_COUNT)
+
+static pl_table_set tables_filled_by(const pl_field *field)
+{
+    if (field->kind == PL_FIELD_DATASETS)
+        return DATASETS;
     if (!pl_is_decoded(field))
-        return pl_field_table(field) == table;
-    for (size_t number = 1; number < field->message->field_count; number++)
-        if (adds_rows_to(&field->message->fields[number], table))
-            return true;
-    return opens_row_in(field->message, table);
+        return PL_TABLE_BIT(pl_field_table(field)) & PL_ALL_TABLES;
+
+    const pl_message *message = field->message;
+    pl_table_set tables = PL_TABLE_BIT(pl_columns[message->inlined].target) & PL_ALL_TABLES;
+    for (size_t number = 1; number < message->field_count; number++)
+        tables |= tables_filled_by(&message->fields[number]);
+    return message->is_part ? tables : tables | PL_TABLE_BIT(message->table);
+}
+
+static pl_table_set still_sought(const search *s, const tally *t)
+{
+    return s->later < s->end ? t->sought | DATASETS : t->sought;
 }
 
 /* The last occurrence of a field, or the first of a list; NULL if it is left out. */
@@ -63,116 +109,144 @@ static const uint8_t *find_field(pl_str bytes, size_t number, bool is_list, pl_s
     return found;
 }
 
-/* Narrows a find from its message to the field that holds the place's column, if one does. */
-static bool find_cell(search *s, const pl_message *message, pl_str bytes)
+/* Adds the steps to the field of a message that holds `column`, if one does, and moves *found there
+ * unless it is left out. */
+static bool find_cell(search *s, const pl_message *message, pl_str bytes, pl_column column,
+                      const uint8_t **found)
 {
-    for (size_t number = 1; s->place.column && number < message->field_count; number++) {
+    for (size_t number = 1; number < message->field_count; number++) {
         const pl_field *field = &message->fields[number];
         bool is_list = field->kind >= PL_FIELD_NUMBERS;
-        bool is_it = (is_list ? field->list : field->column) == s->place.column;
+        bool is_it = (is_list ? field->list : field->column) == column;
         if (!is_it && field->kind != PL_FIELD_PART)
             continue;
 
         pl_str content = {0};
         const uint8_t *start = find_field(bytes, number, is_list, &content);
-        const uint8_t *outer = s->found;
-        s->found = start ? start : outer;
-        if (is_it || find_cell(s, field->message, content)) {
-            s->steps[s->step_count++] = (step){field, SIZE_MAX};
+        const uint8_t *inner = start ? start : *found;
+        s->steps[s->step_count++] = (step){field, SIZE_MAX};
+        if (is_it || find_cell(s, field->message, content, column, &inner)) {
+            *found = inner;
             return true;
         }
-        s->found = outer;
+        s->step_count--;
     }
     return false;
 }
 
-static bool find_in_run(search *s, const pl_field *field, pl_str run, size_t *index)
+/* What a row was read from. */
+typedef struct source {
+    const uint8_t *start;      /* NULL for the outermost message */
+    const pl_message *message; /* NULL for a row of one value */
+    pl_str content;
+} source;
+
+static pl_position position_in(search *s, source row, pl_column column)
 {
+    size_t depth = s->step_count;
+    if (row.message && column)
+        find_cell(s, row.message, row.content, column, &row.start);
+
+    pl_buffer path = {.arena = s->arena};
+    for (const step *next = s->steps; next < s->steps + s->step_count; next++) {
+        if (next->index == SIZE_MAX)
+            append_step(&path, next->field);
+        else
+            append_item(&path, next->field, next->index);
+    }
+    s->step_count = depth;
+    return (pl_position){pl_buffer_text(&path),
+                         row.start ? (size_t)(row.start - s->payload.data) : PL_NO_OFFSET};
+}
+
+static void pass_row(search *s, tally *t, pl_table table, source row)
+{
+    if (!(t->sought & PL_TABLE_BIT(table)))
+        return;
+    uint32_t number = t->next_row[table]++;
+    const pl_query *first = t->next[table];
+    const pl_query *query = first;
+    for (; query < t->end[table] && query->place.row == number; query++)
+        *query->answer = query > first && query[-1].place.column == query->place.column
+                             ? *query[-1].answer
+                             : position_in(s, row, query->place.column);
+    t->next[table] = query;
+    if (query == t->end[table])
+        t->sought &= ~PL_TABLE_BIT(table);
+}
+
+/* Each number advances the index of the last step. */
+static void walk_run(search *s, tally *t, const pl_field *field, pl_str run)
+{
+    size_t *index = &s->steps[s->step_count - 1].index;
     for (const uint8_t *at = run.data, *end = at + run.size; at < end; ++*index) {
-        s->found = at;
+        const uint8_t *start = at;
         uint64_t number;
         if (field->kind == PL_FIELD_FIXEDS && (size_t)(end - at) >= sizeof number)
             at += sizeof number;
         else if (field->kind == PL_FIELD_FIXEDS || pl_read_varint(&at, end, &number) != PL_WIRE_OK)
             break;
-        if (s->next_row++ == s->place.row)
-            return true;
+        pass_row(s, t, pl_field_table(field), (source){.start = start});
     }
-    return false;
 }
 
-static bool find_in_message(search *s, const pl_message *message, const uint8_t *record,
-                            pl_str bytes);
+static void walk_message(search *s, tally *t, source row);
 
-static bool find_in_field(search *s, const pl_field *field, const uint8_t *start, pl_str content,
-                          size_t *index)
+/* Returns the index of the field's next item. */
+static size_t walk_field(search *s, tally *t, step here, const uint8_t *start, pl_str content)
 {
+    const pl_field *field = here.field;
+    s->steps[s->step_count++] = here;
     if (field->kind == PL_FIELD_DATASETS) {
-        if (s->datasets_to_go == 0 || --s->datasets_to_go > 0)
-            return false;
-        s->is_in_dataset = true;
+        tally inner = begin_dataset(s);
+        walk_message(s, &inner, (source){start, field->message, content});
+    } else if (pl_is_decoded(field)) {
+        walk_message(s, t, (source){start, field->message, content});
+    } else if (pl_is_run(field)) {
+        walk_run(s, t, field, content);
+    } else {
+        pass_row(s, t, pl_field_table(field), (source){.start = start});
     }
-    if (pl_is_decoded(field))
-        return find_in_message(s, field->message, start, content);
-    if (!s->is_in_dataset)
-        return false;
-    if (pl_is_run(field))
-        return find_in_run(s, field, content, index);
-    s->found = start;
-    return s->next_row++ == s->place.row;
+    return s->steps[--s->step_count].index + !pl_is_run(field);
 }
 
-static bool find_in_message(search *s, const pl_message *message, const uint8_t *record,
-                            pl_str bytes)
+static void walk_message(search *s, tally *t, source row)
 {
-    if (s->is_in_dataset && opens_row_in(message, s->place.table)) {
-        if (s->next_row++ != s->place.row)
-            return false;
-        s->found = record;
-        find_cell(s, message, bytes);
-        return true;
-    }
+    const pl_message *message = row.message;
+    if (!message->is_part)
+        pass_row(s, t, message->table, row);
+    if (message->inlined)
+        pass_row(s, t, pl_columns[message->inlined].target, row);
 
     size_t seen[PL_MOST_FIELDS] = {0};
-    bool is_relevant[PL_MOST_FIELDS] = {0};
-    for (size_t number = 1; number < message->field_count; number++)
-        is_relevant[number] = adds_rows_to(&message->fields[number], s->place.table);
-
-    pl_wire_field wire;
-    for (const uint8_t *start = bytes.data; pl_take_field(&bytes, &wire); start = bytes.data) {
-        const pl_field *field = pl_field_of(message, wire.number);
-        if (!is_relevant[field - message->fields] || !pl_field_takes(field, wire.type))
-            continue;
-        size_t *index = &seen[wire.number];
-        if (find_in_field(s, field, start, pl_str_between(wire.content, bytes.data), index)) {
-            s->steps[s->step_count++] = (step){field, *index};
-            return true;
-        }
-        *index += !pl_is_run(field);
+    pl_table_set fills[PL_MOST_FIELDS] = {0};
+    pl_table_set inside = 0;
+    for (size_t number = 1; number < message->field_count; number++) {
+        fills[number] = tables_filled_by(&message->fields[number]);
+        inside |= fills[number];
     }
-    return false;
+
+    pl_str rest = row.content;
+    pl_wire_field wire;
+    for (const uint8_t *start = rest.data;
+         (inside & still_sought(s, t)) && pl_take_field(&rest, &wire); start = rest.data) {
+        const pl_field *field = pl_field_of(message, wire.number);
+        size_t number = (size_t)(field - message->fields);
+        if ((fills[number] & still_sought(s, t)) && pl_field_takes(field, wire.type))
+            seen[number] = walk_field(s, t, (step){field, seen[number]}, start,
+                                      pl_str_between(wire.content, rest.data));
+    }
 }
 
-pl_position pl_locate_place(pl_str payload, const pl_layout *layout, size_t dataset, pl_place place,
-                            pl_arena *arena)
+void pl_locate_places(pl_str payload, const pl_layout *layout, pl_query *queries, size_t count,
+                      pl_arena *arena)
 {
-    search s = {.place = place,
-                .datasets_to_go = dataset,
-                .is_in_dataset = dataset == 0,
-                .next_row = pl_adds_row_zero(layout, place.table)};
-    if (!find_in_message(&s, layout->root, NULL, payload))
-        return (pl_position){"", PL_NO_OFFSET};
-
-    pl_buffer path = {.arena = arena};
-    while (s.step_count > 0) {
-        step next = s.steps[--s.step_count];
-        if (next.index == SIZE_MAX)
-            append_step(&path, next.field);
-        else
-            append_item(&path, next.field, next.index);
-    }
-    return (pl_position){pl_buffer_text(&path),
-                         s.found ? (size_t)(s.found - payload.data) : PL_NO_OFFSET};
+    for (size_t i = 0; i < count; i++)
+        *queries[i].answer = (pl_position){"", PL_NO_OFFSET};
+    qsort(queries, count, sizeof *queries, compare_queries);
+    search s = {payload, layout, arena, .later = queries, .end = queries + count};
+    tally outermost = begin_dataset(&s);
+    walk_message(&s, &outermost, (source){NULL, layout->root, payload});
 }
 
 /* ---- By offset: descend into whatever holds it ---- */

@@ -11,10 +11,16 @@ typedef struct pl_position {
     size_t offset;
 } pl_position;
 
-/* `place` counts rows as they were read. A field that the file leaves out has the offset of its
- * message, or PL_NO_OFFSET if that is the outermost. */
-pl_position pl_locate_place(pl_str payload, const pl_layout *layout, size_t dataset, pl_place place,
-                            pl_arena *arena);
+typedef struct pl_query {
+    size_t dataset;
+    pl_place place; /* with the row that it had when read */
+    pl_position *answer;
+} pl_query;
+
+/* Answers all queries in one walk, and reorders them. A field that the file leaves out has the
+ * offset of its message, or PL_NO_OFFSET if that is the outermost. */
+void pl_locate_places(pl_str payload, const pl_layout *layout, pl_query *queries, size_t count,
+                      pl_arena *arena);
 
 /* The path of the field that starts at `offset`, or as much of it as can be told. */
 pl_position pl_locate_offset(pl_str payload, const pl_layout *layout, size_t offset,

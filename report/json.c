@@ -12,30 +12,46 @@ static const char *valid_name(pl_arena *arena, const char *name)
     return pl_buffer_text(&text);
 }
 
-static void add_place(pl_json *json, cJSON *object, const proflint_finding *finding)
+static void add_position(pl_json *json, cJSON *object, const proflint_place *place)
 {
-    pl_json_count(json, object, "count", finding->count);
-    if (finding->record >= 0)
-        pl_json_count(json, object, "record", (uint64_t)finding->record);
-    pl_json_text(json, object, "path", finding->path);
-    pl_json_count(json, object, "offset", finding->offset);
+    if (place->record >= 0)
+        pl_json_count(json, object, "record", (uint64_t)place->record);
+    pl_json_text(json, object, "path", place->path);
+    pl_json_count(json, object, "offset", place->offset);
 }
 
-static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole, bool is_repair)
+static void add_occurrences(pl_json *json, cJSON *object, const pl_finding *finding,
+                            const pl_result *result)
+{
+    pl_json_count(json, object, "count", finding->shown.count);
+    add_position(json, object, &finding->sites.items[0].shown);
+    pl_json_text(json, object, "message", finding->shown.message);
+    if (!result->lists_places)
+        return;
+    cJSON *places = pl_json_add(json, object, "places", cJSON_CreateArray());
+    for (size_t i = 1; i < finding->sites.count; i++) {
+        cJSON *place = pl_json_add(json, places, NULL, cJSON_CreateObject());
+        add_position(json, place, &finding->sites.items[i].shown);
+        pl_json_text(json, place, "message", finding->sites.items[i].message);
+    }
+}
+
+static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole,
+                        const pl_result *result)
 {
     const proflint_finding *finding = &whole->shown;
     cJSON *object = pl_json_add(json, array, NULL, cJSON_CreateObject());
     pl_json_text(json, object, "rule", finding->rule);
     pl_json_text(json, object, "severity", pl_severity_name(finding->severity));
     pl_json_text(json, object, "origin", pl_origin_name(finding->origin));
-    add_place(json, object, finding);
-    pl_json_text(json, object, "message", finding->message);
+    add_occurrences(json, object, whole, result);
     pl_json_text(json, object, "when", whole->kind->when);
     pl_json_text(json, object, "effect", finding->effect);
     pl_json_text(json, object, "fix", pl_fix_class_name(finding->fix));
     pl_json_text(json, object, "remedy", finding->remedy);
     pl_json_text(json, object, "needs", finding->needs);
-    if (is_repair)
+    pl_json_text(json, object, "fingerprint", finding->fingerprint);
+    if (pl_is_rewriting(result->job))
         pl_json_add(json, object, "blocks", cJSON_CreateBool(finding->blocks));
 
     cJSON *details = pl_json_add(json, object, "details", cJSON_CreateObject());
@@ -43,14 +59,14 @@ static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole, bo
         pl_json_text(json, details, finding->details[i]->label, finding->details[i]->text);
 }
 
-static void add_fix(pl_json *json, cJSON *array, const proflint_finding *finding)
+static void add_fix(pl_json *json, cJSON *array, const pl_finding *whole, const pl_result *result)
 {
+    const proflint_finding *finding = &whole->shown;
     cJSON *object = pl_json_add(json, array, NULL, cJSON_CreateObject());
     pl_json_text(json, object, "rule", finding->rule);
     pl_json_text(json, object, "class", pl_fix_class_name(finding->fix));
     pl_json_text(json, object, "severity", pl_severity_name(finding->severity));
-    add_place(json, object, finding);
-    pl_json_text(json, object, "message", finding->message);
+    add_occurrences(json, object, whole, result);
     pl_json_text(json, object, "remedy", finding->remedy);
 }
 
@@ -71,7 +87,7 @@ static void add_repair(pl_json *json, const pl_result *result)
     pl_json_text(json, json->root, "refusal", result->refusal);
     cJSON *fixes = pl_json_add(json, json->root, "fixes", cJSON_CreateArray());
     for (size_t i = 0; i < result->fixes.count; i++)
-        add_fix(json, fixes, &result->fixes.items[i]->shown);
+        add_fix(json, fixes, result->fixes.items[i], result);
     cJSON *totals = pl_json_add(json, json->root, "totals", cJSON_CreateArray());
     for (size_t i = 0; i < result->totals.count; i++)
         add_total(json, totals, &result->totals.items[i]);
@@ -107,7 +123,7 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
 
     pl_json json = pl_json_begin();
     pl_json_text(&json, json.root, "input", input);
-    if (result->job != PROFLINT_VALIDATE)
+    if (pl_is_rewriting(result->job))
         pl_json_text(&json, json.root, "output", output);
     pl_json_text(&json, json.root, "format", pl_format_name(result->format));
     if (result->format == PL_FORMAT_OTLP)
@@ -119,13 +135,15 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
     if (failure)
         pl_json_text(&json, json.root, "error", failure);
     pl_json_add(&json, json.root, "verdicts", cJSON_CreateObject());
-    if (result->job != PROFLINT_VALIDATE)
+    if (pl_is_rewriting(result->job))
         add_repair(&json, result);
+    if (result->has_baseline)
+        pl_json_count(&json, json.root, "known", result->known_count);
     if (result->job == PROFLINT_CONVERT)
         add_conversion(&json, result);
 
     cJSON *findings = pl_json_add(&json, json.root, "findings", cJSON_CreateArray());
     for (size_t i = 0; i < result->findings.count; i++)
-        add_finding(&json, findings, result->findings.items[i], result->job != PROFLINT_VALIDATE);
+        add_finding(&json, findings, result->findings.items[i], result);
     pl_json_end(&json, out);
 }

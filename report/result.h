@@ -12,6 +12,13 @@ typedef struct pl_result {
     bool ok;
     const char *failure;  /* why there was no run */
     pl_findings findings; /* gravest first */
+    bool lists_places;    /* beyond each finding's first */
+
+    /* Of a validation. */
+    bool has_baseline;
+    uint64_t known_count;
+    bool has_subjects;
+    pl_subjects subjects; /* of all findings that a baseline may have, known ones too */
 
     /* Of the input. */
     pl_file_format format;
@@ -39,8 +46,11 @@ typedef struct pl_result {
     pl_omissions omissions;
 } pl_result;
 
-/* Works out a finding's path and offset, from the document that it was found in. */
-void pl_place_finding(pl_finding *finding, const pl_document *document, pl_arena *arena);
+/* Whether the run was to write a profile, rather than only judge one. */
+static inline bool pl_is_rewriting(proflint_job job)
+{
+    return job == PROFLINT_REPAIR || job == PROFLINT_CONVERT;
+}
 
 const char *pl_format_name(pl_file_format format);
 const char *pl_severity_name(proflint_severity severity);

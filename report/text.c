@@ -18,17 +18,38 @@ static const char *printable(pl_arena *arena, const char *name)
     return pl_buffer_text(&text);
 }
 
-static void put_place(pl_painter p, const pl_finding *whole, subject file)
+static void put_offset(pl_painter p, const pl_site *site, subject file)
 {
-    const proflint_finding *finding = &whole->shown;
-    pl_paint(p, PL_GUTTER, "  --> ");
-    pl_append_text(p.out, file.name);
-    if (*finding->path)
-        pl_append_format(p.out, ": %s", finding->path);
-    if (whole->has_offset)
-        pl_append_format(p.out, " (byte %" PRIu64 "%s)", finding->offset,
+    if (site->has_offset)
+        pl_append_format(p.out, " (byte %" PRIu64 "%s)", site->shown.offset,
                          file.is_wrapped ? " after unpacking" : "");
     pl_append_text(p.out, "\n");
+}
+
+static void put_place(pl_painter p, const pl_site *site, subject file)
+{
+    pl_paint(p, PL_GUTTER, "  --> ");
+    pl_append_text(p.out, file.name);
+    if (*site->shown.path)
+        pl_append_format(p.out, ": %s", site->shown.path);
+    put_offset(p, site, file);
+}
+
+static void put_other_occurrences(pl_painter p, const pl_finding *whole, subject file)
+{
+    const proflint_finding *finding = &whole->shown;
+    for (size_t i = 1; i <= finding->place_count; i++) {
+        const pl_site *site = &whole->sites.items[i];
+        pl_paint(p, PL_GUTTER, "   = ");
+        pl_append_format(p.out, "also at %s", *site->shown.path ? site->shown.path : file.name);
+        put_offset(p, site, file);
+    }
+    uint64_t rest = finding->count - 1 - finding->place_count;
+    if (rest > 0) {
+        pl_paint(p, PL_GUTTER, "   = ");
+        pl_append_format(p.out, "%" PRIu64 " more like it; see `proflint explain %s`\n", rest,
+                         finding->rule);
+    }
 }
 
 static void put_details(pl_painter p, const proflint_finding *finding)
@@ -67,18 +88,14 @@ static void put_finding(pl_painter p, const pl_finding *whole, subject file, boo
              finding->rule);
     pl_paint(p, PL_BOLD, ": %s", finding->message);
     pl_append_text(p.out, "\n");
-    put_place(p, whole, file);
+    put_place(p, &whole->sites.items[0], file);
     put_details(p, finding);
 
     pl_paint(p, PL_GUTTER, "   = ");
     pl_paint(p, PL_BOLD, "effect");
     pl_append_format(p.out, ": %s\n", finding->effect);
     put_remedy(p, finding, is_fixed);
-    if (finding->count > 1) {
-        pl_paint(p, PL_GUTTER, "   = ");
-        pl_append_format(p.out, "%" PRIu64 " more like it; see `proflint explain %s`\n",
-                         finding->count - 1, finding->rule);
-    }
+    put_other_occurrences(p, whole, file);
     pl_append_text(p.out, "\n");
 }
 
@@ -153,7 +170,8 @@ static const char *count_findings(pl_arena *arena, pl_findings findings)
 static void put_validation_summary(pl_painter p, const pl_result *result)
 {
     const char *counts = count_findings(p.out->arena, result->findings);
-    if (result->ok) {
+    /* A view is ok whatever it shows, and the word would mislead. */
+    if (result->job == PROFLINT_SHOW ? !*counts : result->ok) {
         pl_paint(p, PL_GOOD, "ok");
         pl_append_format(p.out, "%s%s", *counts ? ", with " : "", counts);
     } else {
@@ -168,6 +186,9 @@ static void put_validation_summary(pl_painter p, const pl_result *result)
     }
     if (fixable > 0)
         pl_append_format(p.out, "; `proflint repair` has a fix for %zu", fixable);
+    if (result->known_count > 0)
+        pl_append_format(p.out, "; %" PRIu64 " known finding%s not shown", result->known_count,
+                         pl_plural(result->known_count));
 }
 
 static void put_repair_summary(pl_painter p, const pl_result *result, const char *output)
@@ -225,7 +246,7 @@ void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, 
     pl_append_text(out, source.name);
     put_form(p, result);
     pl_append_text(out, ": ");
-    if (result->job != PROFLINT_VALIDATE)
+    if (pl_is_rewriting(result->job))
         put_repair_summary(p, result, stored);
     else
         put_validation_summary(p, result);

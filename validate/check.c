@@ -1,38 +1,37 @@
 #include "validate/check.h"
 
 #include "base/utf8.h"
+#include "validate/concern.h"
 
-static pl_finding *find_folded(const pl_check *check, const pl_case *kind, pl_table table)
+static pl_users *users_of(pl_check *check)
 {
-    for (size_t i = check->findings.count; i-- > check->first_finding;) {
-        pl_finding *finding = check->findings.items[i];
-        if (finding->kind == kind && (!check->rule->is_per_table || finding->place.table == table))
-            return finding;
+    if (!check->users && check->data) {
+        check->users = PL_NEW(check->scratch, pl_users, 1);
+        check->users->data = check->data;
+        check->users->arena = check->scratch;
     }
-    return NULL;
+    return check->users;
 }
 
-/* A string index inside a value has no field of its own to point at. */
-static pl_place value_around(const pl_dataset *data, uint32_t embedded)
+static pl_subject subject_at(pl_check *check, const pl_case *kind, pl_place place)
 {
-    uint32_t attribute = pl_first_user(data, PL_ATTRIBUTE_EMBEDDED, embedded);
-    if (attribute != PL_NO_ROW)
-        return pl_at(PL_ATTRIBUTE_VALUE, attribute);
-    uint32_t pair = pl_first_user(data, PL_PAIR_EMBEDDED, embedded);
-    return pair != PL_NO_ROW ? pl_at(PL_PAIR_VALUE, pair) : pl_at_row(PL_ROOTS, 0);
+    bool trusts_strings = check->data && !pl_is_doubted(check, PL_STRINGS);
+    return pl_subject_of(check->stance.rule, kind, place, users_of(check), trusts_strings,
+                         &check->subject_text);
 }
 
-static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place place)
+static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place place, bool is_known)
 {
+    const pl_rule *rule = check->stance.rule;
     pl_finding *finding = PL_NEW(check->arena, pl_finding, 1);
     *finding = (pl_finding){
         .shown =
             {
-                .rule = check->rule->id,
-                .severity = kind->severity,
-                .origin = check->rule->origin,
+                .rule = rule->id,
+                .severity = pl_severity_of(check->stance, kind),
+                .origin = rule->origin,
                 .path = "",
-                .message = check->rule->summary,
+                .message = rule->summary,
                 .effect = pl_effect_of(kind, check->document->format),
                 .fix = kind->fix.fix_class,
                 .remedy = kind->fix.remedy,
@@ -40,41 +39,89 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
                 .details = finding->details,
             },
         .kind = kind,
+        .table = rule->is_per_table ? place.table : PL_NO_TABLE,
+        .subjects = {.arena = check->arena},
+        .fingerprint = pl_fingerprint(subject_at(check, kind, place)),
+        .is_hidden = !pl_is_reported(check->settings, check->stance, kind, check->is_repairing),
+        .is_known = is_known,
+    };
+    if (kind->fix.fix_class != PROFLINT_FIX_NONE) {
+        finding->shown.needs = pl_fix_needs(check->settings, check->stance, kind, check->arena);
+        finding->is_fixed = check->is_repairing && !finding->shown.needs;
+    }
+    if (place.table != PL_NO_TABLE)
+        pl_describe_place(finding, check->arena, users_of(check), place);
+    PL_PUSH(check->arena, check->findings) = finding;
+    return finding;
+}
+
+/* Known occurrences fold apart from new ones, so that each has its own count and first place. */
+static pl_finding *finding_for(pl_check *check, const pl_case *kind, pl_place place, bool is_known)
+{
+    for (size_t i = check->findings.count; i-- > check->first_finding;) {
+        pl_finding *finding = check->findings.items[i];
+        if (finding->kind == kind && finding->is_known == is_known &&
+            (finding->table == PL_NO_TABLE || finding->table == place.table))
+            return finding;
+    }
+    return open_finding(check, kind, place, is_known);
+}
+
+static pl_finding *finding_by_subject(pl_check *check, const pl_case *kind, pl_place place)
+{
+    const pl_subjects *baseline = check->settings->baseline;
+    pl_subject subject = subject_at(check, kind, place);
+    pl_finding *finding = finding_for(check, kind, place, baseline && pl_covers(baseline, subject));
+    /* The least does not depend on the order of rows. */
+    uint64_t fingerprint = pl_fingerprint(subject);
+    finding->fingerprint = PL_MIN(finding->fingerprint, fingerprint);
+    if (check->settings->keeps_subjects)
+        pl_add_subject(&finding->subjects, subject);
+    return finding;
+}
+
+/* NULL if the occurrence is only to be counted. */
+static pl_site *add_site(pl_check *check, pl_finding *finding, pl_place place)
+{
+    bool is_quiet = finding->is_known || finding->is_hidden;
+    if (finding->sites.count > 0 &&
+        (is_quiet || check->site_count >= check->settings->max_findings))
+        return NULL;
+    check->site_count += !is_quiet;
+
+    if (place.table != PL_NO_TABLE) {
+        place = pl_written_place(users_of(check), place);
+        place.row = pl_origin(check->data, place.table, place.row);
+    }
+    pl_site *site = &PL_PUSH(check->arena, finding->sites);
+    *site = (pl_site){
+        .shown = {.path = ""},
+        .message = check->stance.rule->summary,
+        .count = 1,
         .place = place,
         .dataset = check->data ? (size_t)(check->data - check->document->datasets) : 0,
         .offset = PL_NO_OFFSET,
-        .is_per_table = check->rule->is_per_table,
-        .is_hidden = check->choice == PL_IGNORED,
     };
-    if (kind->fix.fix_class != PROFLINT_FIX_NONE) {
-        finding->shown.needs =
-            pl_fix_needs(check->settings, check->rule, check->choice, kind, check->arena);
-        finding->is_fixed = check->is_repairing && !finding->shown.needs;
-    }
-    if (place.table != PL_NO_TABLE) {
-        pl_describe_place(finding, check->arena, check->data, place);
-        if (place.table == PL_EMBEDDED)
-            finding->place = place = value_around(check->data, place.row);
-        finding->place.row = pl_origin(check->data, place.table, place.row);
-    }
-    PL_PUSH(check->arena, check->findings) = finding;
-    return finding;
+    return site;
 }
 
 bool pl_flag_hit(pl_check *check, unsigned case_index, pl_hit hit)
 {
     check->latest = NULL;
+    check->latest_site = NULL;
     if (!pl_wants(check, case_index))
         return false;
 
-    const pl_case *kind = &check->rule->cases[case_index];
-    pl_finding *finding = find_folded(check, kind, hit.place.table);
-    if (!finding)
-        finding = open_finding(check, kind, hit.place);
+    const pl_case *kind = &check->stance.rule->cases[case_index];
+    pl_finding *finding = check->settings->baseline || check->settings->keeps_subjects
+                              ? finding_by_subject(check, kind, hit.place)
+                              : finding_for(check, kind, hit.place, false);
     if (kind->fix.apply && (finding->is_fixed || (kind->traits & PL_ROOT_CAUSE)))
         PL_PUSH(check->scratch, check->pending) = (pl_pending_fix){&kind->fix, hit};
+    finding->shown.count++;
     check->latest = finding;
-    return finding->shown.count++ == 0;
+    check->latest_site = add_site(check, finding, hit.place);
+    return check->latest_site != NULL;
 }
 
 bool pl_flag_damage(pl_check *check, unsigned case_index, pl_damage_kind kind)
@@ -84,29 +131,39 @@ bool pl_flag_damage(pl_check *check, unsigned case_index, pl_damage_kind kind)
         return false;
     if (pl_flag(check, case_index, PL_NOWHERE)) {
         pl_point_at(check, damage->offset);
-        check->latest->is_in_text = check->document->text.data &&
-                                    (kind >= PL_DAMAGE_NO_LAYOUT || !check->document->payload.data);
+        check->latest_site->is_in_text =
+            check->document->text.data &&
+            (kind >= PL_DAMAGE_NO_LAYOUT || !check->document->payload.data);
         pl_say(check, "%s", damage->description);
         if (damage->advice)
-            check->latest->shown.remedy = damage->advice;
+            pl_suggest(check, "%s", damage->advice);
     }
     pl_count_as(check, damage->count);
     return true;
+}
+
+/* A finding speaks of its first occurrence. */
+static bool is_at_first_site(const pl_check *check)
+{
+    return check->latest_site == check->latest->sites.items;
 }
 
 void pl_say(pl_check *check, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    check->latest->shown.message = pl_vformat(check->arena, format, arguments);
+    check->latest_site->message = pl_vformat(check->arena, format, arguments);
     va_end(arguments);
+    if (is_at_first_site(check))
+        check->latest->shown.message = check->latest_site->message;
 }
 
 void pl_suggest(pl_check *check, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    check->latest->shown.remedy = pl_vformat(check->arena, format, arguments);
+    if (is_at_first_site(check))
+        check->latest->shown.remedy = pl_vformat(check->arena, format, arguments);
     va_end(arguments);
 }
 
@@ -114,16 +171,19 @@ void pl_count_as(pl_check *check, uint64_t occurrences)
 {
     if (check->latest)
         check->latest->shown.count += occurrences - 1;
+    if (check->latest_site)
+        check->latest_site->count += occurrences - 1;
 }
 
 void pl_point_at(pl_check *check, size_t offset)
 {
-    check->latest->offset = offset;
+    check->latest_site->offset = offset;
 }
 
 void pl_doubt(pl_check *check, pl_table_set tables)
 {
     const pl_document *document = check->document;
+    check->doubted |= tables;
     if (check->data) {
         check->doubts[check->data - document->datasets] |= tables;
         return;

@@ -3,8 +3,8 @@
  *     if (is_wrong(row) && pl_flag(check, SOME_CASE, pl_at(PL_SOME_COLUMN, row)))
  *         pl_say(check, "what is wrong, in words");
  *
- * pl_flag() counts every occurrence and is true only for the first of a finding, so a fault that
- * occurs a million times costs one message. */
+ * pl_flag() counts every occurrence and is true only for those whose places are kept, by default
+ * the first of a finding, so a fault that occurs a million times costs one message. */
 #ifndef PL_VALIDATE_CHECK_H
 #define PL_VALIDATE_CHECK_H
 
@@ -13,6 +13,7 @@
 #include "base/buffer.h"
 #include "validate/finding.h"
 #include "validate/settings.h"
+#include "validate/users.h"
 
 /* An occurrence whose fix is to be applied. */
 typedef struct pl_pending_fix {
@@ -31,13 +32,17 @@ struct pl_check {
     bool is_repairing;
     pl_findings findings;
     pl_table_set *doubts; /* for each dataset */
+    pl_buffer subject_text;
 
-    const pl_rule *rule;
-    pl_choice choice;
+    pl_stance stance;
     unsigned wanted_cases;  /* a bit for each */
     size_t first_finding;   /* of this rule */
+    size_t site_count;      /* in all its findings */
+    pl_table_set doubted;   /* by it */
     const pl_dataset *data; /* NULL in a check of the document */
+    pl_users *users;        /* of `data`; NULL until they are needed */
     pl_finding *latest;     /* of the last hit; NULL if its case was not wanted */
+    pl_site *latest_site;   /* NULL if that hit was only counted */
     PL_VECTOR(pl_pending_fix) pending;
 };
 

@@ -1,14 +1,14 @@
 #include "validate/engine.h"
 
-static bool is_wanted(const pl_plan *plan, pl_choice choice, const pl_case *kind)
+static bool is_wanted(const pl_plan *plan, pl_stance stance, const pl_case *kind)
 {
     /* These are found even when ignored: their echoes must stay quiet, and repair must stop. */
     if (kind->traits & (PL_REFUSED | PL_ROOT_CAUSE))
         return true;
-    if (choice != PL_BY_DEFAULT)
-        return choice == PL_SELECTED;
-    return kind->severity != PROFLINT_NOTE || plan->settings->notes ||
-           (plan->is_repairing && plan->settings->compact && (kind->traits & PL_WASTE));
+    /* An error that was lowered to a note may yet put tables in doubt, and then it is shown. */
+    if (kind->severity == PROFLINT_ERROR && stance.choice != PL_IGNORED)
+        return true;
+    return pl_is_reported(plan->settings, stance, kind, plan->is_repairing);
 }
 
 pl_plan pl_make_plan(pl_catalogue catalogue, const pl_settings *settings, bool is_repairing,
@@ -17,13 +17,14 @@ pl_plan pl_make_plan(pl_catalogue catalogue, const pl_settings *settings, bool i
     pl_step *steps = pl_alloc(arena, catalogue.count, sizeof *steps);
     pl_plan plan = {settings, is_repairing, steps, 0};
     for (size_t index = 0; index < catalogue.count; index++) {
-        pl_step step = {catalogue.rules[index], pl_choice_of(settings, index), 0};
-        for (size_t i = 0, count = pl_case_count(step.rule); i < count; i++)
-            step.wanted_cases |= (unsigned)is_wanted(&plan, step.choice, &step.rule->cases[i]) << i;
+        const pl_rule *rule = catalogue.rules[index];
+        pl_step step = {pl_stance_on(settings, catalogue, index), 0};
+        for (size_t i = 0, count = pl_case_count(rule); i < count; i++)
+            step.wanted_cases |= (unsigned)is_wanted(&plan, step.stance, &rule->cases[i]) << i;
         if (step.wanted_cases == 0)
             continue;
         size_t at = plan.count++;
-        for (; at > 0 && steps[at - 1].rule->stage > step.rule->stage; at--)
+        for (; at > 0 && steps[at - 1].stance.rule->stage > rule->stage; at--)
             steps[at] = steps[at - 1];
         steps[at] = step;
     }
@@ -33,33 +34,57 @@ pl_plan pl_make_plan(pl_catalogue catalogue, const pl_settings *settings, bool i
 static void check_datasets(const pl_engine *engine, pl_check *check)
 {
     for (size_t i = 0; i < check->document->dataset_count; i++) {
-        if (check->doubts[i] & (check->rule->needs | PL_TABLE_BIT(PL_PROFILES)))
+        if (check->doubts[i] & (check->stance.rule->needs | PL_TABLE_BIT(PL_PROFILES)))
             continue;
         check->data = &check->document->datasets[i];
-        check->rule->check_dataset(check, check->data);
+        check->stance.rule->check_dataset(check, check->data);
         if (check->pending.count > 0)
             engine->apply(engine->context, i, check->pending.items, check->pending.count);
         memset(&check->pending, 0, sizeof check->pending);
+        check->users = NULL;
         if (engine->scratch->blocks)
             pl_arena_clear(engine->scratch);
     }
     check->data = NULL;
 }
 
+/* Takes back what severities and the baseline made of a finding, where an input would otherwise
+ * pass for lack of checks, or a repair write what the reference reader refuses. */
+static void uphold(const pl_check *check, pl_finding *finding)
+{
+    const pl_case *kind = finding->kind;
+    if (kind->severity != PROFLINT_ERROR)
+        return;
+    bool is_refused = kind->traits & PL_REFUSED;
+    bool is_unreadable =
+        check->stance.rule->stage == PL_STAGE_INPUT && is_refused && !(kind->traits & PL_REWRAPS);
+    pl_table_set doubted = kind->traits & (PL_ROOT_CAUSE | PL_REWRAPS) ? 0 : check->doubted;
+
+    finding->leaves_unchecked = is_unreadable || (doubted & PL_TABLE_BIT(PL_PROFILES));
+    finding->is_known &= !finding->leaves_unchecked;
+    if (is_unreadable || doubted || (check->is_repairing && is_refused && !finding->is_fixed)) {
+        finding->shown.severity = PROFLINT_ERROR;
+        finding->is_hidden = check->stance.choice == PL_IGNORED;
+    }
+}
+
 static void run_step(const pl_engine *engine, pl_check *check, const pl_step *step)
 {
-    const pl_rule *rule = step->rule;
+    const pl_rule *rule = step->stance.rule;
     if ((rule->is_otlp_only && check->document->format != PL_FORMAT_OTLP) ||
         (rule->needs_sure_layout && check->document->is_layout_guessed))
         return;
-    check->rule = rule;
-    check->choice = step->choice;
+    check->stance = step->stance;
     check->wanted_cases = step->wanted_cases;
     check->first_finding = check->findings.count;
+    check->site_count = 0;
+    check->doubted = 0;
     if (rule->check_document)
         rule->check_document(check, check->document);
     if (rule->check_dataset)
         check_datasets(engine, check);
+    for (size_t i = check->first_finding; i < check->findings.count; i++)
+        uphold(check, check->findings.items[i]);
 }
 
 pl_findings pl_run_rules(const pl_engine *engine, const pl_document *document)
@@ -70,6 +95,7 @@ pl_findings pl_run_rules(const pl_engine *engine, const pl_document *document)
         .scratch = engine->scratch,
         .arena = engine->arena,
         .is_repairing = engine->plan->is_repairing,
+        .subject_text = {.arena = engine->arena},
         .doubts = PL_NEW(engine->arena, pl_table_set, document->dataset_count),
     };
     for (size_t i = 0; i < engine->plan->count; i++)

@@ -6,8 +6,7 @@
 
 /* A rule that is to run, and a bit for each of its cases that matters. */
 typedef struct pl_step {
-    const pl_rule *rule;
-    pl_choice choice;
+    pl_stance stance;
     unsigned wanted_cases;
 } pl_step;
 

@@ -34,7 +34,8 @@ pl_finding *pl_copy_finding(const pl_finding *finding, pl_arena *arena)
 {
     pl_finding *copy = pl_alloc_copy(arena, finding, 1, 1, sizeof *copy);
     proflint_finding *shown = &copy->shown;
-    shown->path = copy_text(shown->path, arena);
+    memset(&copy->sites, 0, sizeof copy->sites);
+    copy->subjects = (pl_subjects){0};
     shown->message = copy_text(shown->message, arena);
     shown->remedy = copy_text(shown->remedy, arena);
     shown->needs = copy_text(shown->needs, arena);
@@ -188,18 +189,6 @@ static void describe_location(const describer *d, uint32_t row)
     describe_mapping(d, pl_row_of(locations->mapping[row]));
 }
 
-/* The first place that refers to `place`, or PL_NOWHERE. */
-static pl_place first_user(const pl_dataset *data, pl_place place)
-{
-    PL_EACH_REFERRER (column, data, place.table) {
-        uint32_t user =
-            column == PL_PROFILE_FRAMES ? PL_NO_ROW : pl_first_user(data, column, place.row);
-        if (user != PL_NO_ROW)
-            return pl_at(column, user);
-    }
-    return PL_NOWHERE;
-}
-
 /* Describes a row. Returns whether that is context enough. */
 static bool describe_row(const describer *d, pl_place place, pl_place below)
 {
@@ -240,12 +229,12 @@ static bool describe_row(const describer *d, pl_place place, pl_place below)
 }
 
 /* Climbs from the place through its first user, and that one's, until a reader would know it. */
-void pl_describe_place(pl_finding *finding, pl_arena *arena, const pl_dataset *data, pl_place place)
+void pl_describe_place(pl_finding *finding, pl_arena *arena, pl_users *users, pl_place place)
 {
-    describer d = {finding, arena, data};
+    describer d = {finding, arena, users->data};
     for (pl_place below = PL_NOWHERE;
          place.table != PL_NO_TABLE && !describe_row(&d, place, below);) {
         below = place;
-        place = first_user(data, place);
+        place = pl_user_of(users, place);
     }
 }

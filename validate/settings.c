@@ -2,9 +2,8 @@
 
 #include "base/buffer.h"
 
-pl_choice pl_choice_of(const pl_settings *settings, size_t rule_index)
+static pl_choice choice_of(unsigned mentions)
 {
-    unsigned mentions = settings->mentions ? settings->mentions[rule_index] : 0;
     if (mentions & (PL_ID_SELECTED | PL_ID_IGNORED))
         return mentions & PL_ID_IGNORED ? PL_IGNORED : PL_SELECTED;
     if (mentions)
@@ -12,27 +11,62 @@ pl_choice pl_choice_of(const pl_settings *settings, size_t rule_index)
     return PL_BY_DEFAULT;
 }
 
+pl_stance pl_stance_on(const pl_settings *settings, pl_catalogue catalogue, size_t rule_index)
+{
+    pl_wish wish = settings->wishes ? settings->wishes[rule_index] : (pl_wish){0};
+    unsigned severity = wish.id_severity ? wish.id_severity : wish.family_severity;
+    return (pl_stance){catalogue.rules[rule_index], choice_of(wish.mentions), severity > 0,
+                       (proflint_severity)(severity > 0 ? severity - 1 : 0)};
+}
+
 bool pl_is_family_of(pl_str name, const pl_rule *rule)
 {
     return pl_str_equal(name, (pl_str){(const uint8_t *)rule->id, strcspn(rule->id, "/")});
 }
 
-const char *pl_fix_needs(const pl_settings *settings, const pl_rule *rule, pl_choice choice,
-                         const pl_case *kind, pl_arena *arena)
+bool pl_is_reported(const pl_settings *settings, pl_stance stance, const pl_case *kind,
+                    bool is_repairing)
 {
-    if (choice == PL_IGNORED)
+    if (stance.choice != PL_BY_DEFAULT)
+        return stance.choice == PL_SELECTED;
+    return pl_severity_of(stance, kind) != PROFLINT_NOTE || settings->notes ||
+           (is_repairing && settings->compact && (kind->traits & PL_WASTE));
+}
+
+/* The severity by which a fix is or is not applied unasked. Lowering it cannot withhold a fix that
+ * the output depends on, and raising it does not make a guess any surer. */
+static proflint_severity urgency_of(const pl_settings *settings, pl_stance stance,
+                                    const pl_case *kind)
+{
+    if ((kind->traits & PL_REFUSED) || (settings->is_converting && (kind->traits & PL_HIDES_DATA)))
+        return kind->severity;
+    proflint_severity severity = pl_severity_of(stance, kind);
+    return stance.rule->origin == PROFLINT_HEURISTIC ? PL_MIN(severity, kind->severity) : severity;
+}
+
+/* What would ask for the fix of a rule that is not selected; NULL if nothing has to. */
+static const char *request_for(const pl_settings *settings, pl_stance stance, const pl_case *kind,
+                               pl_arena *arena)
+{
+    proflint_severity urgency = urgency_of(settings, stance, kind);
+    if (urgency == PROFLINT_NOTE && (kind->traits & (PL_WASTE | PL_ON_REQUEST)) == PL_WASTE)
+        return settings->compact ? NULL : "--compact";
+    if (urgency == PROFLINT_NOTE || (kind->traits & PL_ON_REQUEST))
+        return pl_format(arena, "--select %s", stance.rule->id);
+    if (settings->is_converting && urgency == PROFLINT_WARNING && !(kind->traits & PL_HIDES_DATA))
+        return "proflint repair";
+    return NULL;
+}
+
+const char *pl_fix_needs(const pl_settings *settings, pl_stance stance, const pl_case *kind,
+                         pl_arena *arena)
+{
+    if (stance.choice == PL_IGNORED)
         return "the rule, which --ignore takes away";
-    if (choice != PL_SELECTED) {
-        if ((kind->traits & PL_WASTE) && !settings->compact)
-            return "--compact";
-        bool is_plain_note = kind->severity == PROFLINT_NOTE && !(kind->traits & PL_WASTE);
-        bool is_left = settings->is_converting && kind->severity == PROFLINT_WARNING &&
-                       !(kind->traits & PL_HIDES_DATA);
-        if (is_left && !(kind->traits & PL_ON_REQUEST))
-            return "proflint repair";
-        if (is_plain_note || (kind->traits & PL_ON_REQUEST))
-            return pl_format(arena, "--select %s", rule->id);
-    }
+    const char *request =
+        stance.choice == PL_SELECTED ? NULL : request_for(settings, stance, kind, arena);
+    if (request)
+        return request;
     if (kind->fix.fix_class == PROFLINT_FIX_LOSSY && !settings->lossy)
         return "--lossy";
     if (kind->fix.fix_class == PROFLINT_FIX_INFERRED && settings->no_infer)

@@ -3,6 +3,7 @@
 #define PL_VALIDATE_SETTINGS_H
 
 #include "validate/rule.h"
+#include "validate/subjects.h"
 
 /* How the user named a rule. Of several, the highest bit decides. */
 typedef enum pl_mention {
@@ -12,11 +13,26 @@ typedef enum pl_mention {
     PL_ID_IGNORED = 1 << 3,
 } pl_mention;
 
+/* All that the user said of one rule. */
+typedef struct pl_wish {
+    uint8_t mentions;
+    uint8_t id_severity; /* one more than the severity, or 0 */
+    uint8_t family_severity;
+} pl_wish;
+
 typedef enum pl_choice {
     PL_BY_DEFAULT,
     PL_SELECTED,
     PL_IGNORED,
 } pl_choice;
+
+/* What that comes to. */
+typedef struct pl_stance {
+    const pl_rule *rule;
+    pl_choice choice;
+    bool is_regraded;
+    proflint_severity severity; /* of every case, if it is */
+} pl_stance;
 
 typedef enum pl_count_from {
     PL_FROM_EITHER,
@@ -30,14 +46,15 @@ enum {
 
 /* All zeros are the defaults. */
 typedef struct pl_settings {
-    const uint8_t *mentions; /* for each rule of the catalogue, or NULL */
+    const pl_wish *wishes; /* for each rule of the catalogue, or NULL */
     bool notes;
     bool lossy;
     bool no_infer;
     bool compact;
     bool keeps_subjects;
-    bool is_converting;  /* which mends errors, and leaves the rest as it is */
-    size_t max_findings; /* places kept for each rule; 0 leaves it to the job */
+    bool is_converting;          /* which mends errors, and leaves the rest as it is */
+    size_t max_findings;         /* places kept for each rule; 0 leaves it to the job */
+    const pl_subjects *baseline; /* or NULL */
 
     /* Evidence from outside the file. */
     const struct pl_kind *kind;
@@ -45,12 +62,21 @@ typedef struct pl_settings {
     pl_count_from count_from;
 } pl_settings;
 
-pl_choice pl_choice_of(const pl_settings *settings, size_t rule_index);
+pl_stance pl_stance_on(const pl_settings *settings, pl_catalogue catalogue, size_t rule_index);
 
 bool pl_is_family_of(pl_str name, const pl_rule *rule);
 
+static inline proflint_severity pl_severity_of(pl_stance stance, const pl_case *kind)
+{
+    return stance.is_regraded ? stance.severity : kind->severity;
+}
+
+/* Whether the user wants to hear of a case. */
+bool pl_is_reported(const pl_settings *settings, pl_stance stance, const pl_case *kind,
+                    bool is_repairing);
+
 /* The option that a case's fix waits for, or NULL if the settings allow it. */
-const char *pl_fix_needs(const pl_settings *settings, const pl_rule *rule, pl_choice choice,
-                         const pl_case *kind, pl_arena *arena);
+const char *pl_fix_needs(const pl_settings *settings, pl_stance stance, const pl_case *kind,
+                         pl_arena *arena);
 
 #endif

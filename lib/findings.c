@@ -1,0 +1,115 @@
+/* The lists that gather the findings of all records. */
+#include "lib/job.h"
+#include "report/place.h"
+
+static pl_finding *find_like(pl_findings list, const pl_finding *finding)
+{
+    for (size_t i = 0; i < list.count; i++) {
+        pl_finding *like = list.items[i];
+        if (like->kind == finding->kind && like->table == finding->table &&
+            like->is_fixed == finding->is_fixed && like->is_known == finding->is_known)
+            return like;
+    }
+    return NULL;
+}
+
+/* How many more sites the findings of a rule may have. */
+static size_t room_for(const pl_job *job, pl_findings list, const char *rule)
+{
+    size_t room = job->plan.settings->max_findings;
+    for (size_t i = 0; i < list.count && room > 0; i++)
+        if (list.items[i]->shown.rule == rule && !list.items[i]->is_known)
+            room -= PL_MIN(room, list.items[i]->sites.count);
+    return room;
+}
+
+/* A copy that owns its text, and is placed in the whole input. */
+static pl_site lasting_site(const pl_job *job, pl_site site, uint64_t offset)
+{
+    pl_arena *arena = &job->space->result;
+    int64_t record = job->record.number;
+    const char *path = site.shown.path;
+    site.message = pl_format(arena, "%s", site.message);
+    site.shown = (proflint_place){
+        .path = record < 0
+                    ? pl_format(arena, "%s", path)
+                    : pl_format(arena, "record[%" PRId64 "]%s%s", record, *path ? "." : "", path),
+        .offset = site.has_offset ? site.shown.offset + offset : 0,
+        .record = record,
+    };
+    return site;
+}
+
+static void fold_into(pl_finding *kept, const pl_finding *finding)
+{
+    kept->shown.count += finding->shown.count;
+    kept->shown.severity = PL_MAX(kept->shown.severity, finding->shown.severity);
+    kept->shown.blocks |= finding->shown.blocks;
+    kept->fingerprint = PL_MIN(kept->fingerprint, finding->fingerprint);
+    kept->is_hidden &= finding->is_hidden;
+    kept->leaves_unchecked |= finding->leaves_unchecked;
+}
+
+pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
+                            const pl_document *document, uint64_t offset)
+{
+    pl_workspace *space = job->space;
+    pl_finding *like = find_like(*list, finding);
+    pl_finding *kept = like ? like : pl_copy_finding(finding, &space->result);
+    size_t room = document ? room_for(job, *list, finding->shown.rule) : 0;
+    if (like) {
+        fold_into(like, finding);
+    } else {
+        PL_PUSH(&space->result, *list) = kept;
+        room = PL_MAX(room, 1);
+    }
+
+    if (document && room > 0) {
+        pl_place_finding(finding, document, &space->record, &space->scratch);
+        pl_arena_clear(&space->scratch);
+    }
+    for (size_t i = 0; i < PL_MIN(room, finding->sites.count); i++) {
+        pl_site site = lasting_site(job, finding->sites.items[i], offset);
+        PL_PUSH(&space->result, kept->sites) = site;
+    }
+    return like ? NULL : kept;
+}
+
+/* Fills in what the interface shows of the sites and the fingerprint, now that they are final. */
+static void publish(const pl_job *job, pl_finding *finding)
+{
+    pl_arena *arena = &job->space->result;
+    proflint_finding *shown = &finding->shown;
+    const pl_site *sites = finding->sites.items;
+    shown->path = sites[0].shown.path;
+    shown->offset = sites[0].shown.offset;
+    shown->record = sites[0].shown.record;
+    shown->fingerprint = pl_format(arena, "%016" PRIx64, finding->fingerprint);
+    if (!job->result->lists_places)
+        return;
+    shown->place_count = finding->sites.count - 1;
+    const proflint_place **places = pl_alloc(arena, shown->place_count, sizeof *places);
+    for (size_t i = 0; i < shown->place_count; i++)
+        places[i] = &sites[i + 1].shown;
+    shown->places = places;
+}
+
+void pl_list_findings(pl_job *job, pl_findings list)
+{
+    pl_result *result = job->result;
+    for (proflint_severity severity = PROFLINT_ERROR + 1; severity-- > 0;) {
+        for (size_t i = 0; i < list.count; i++) {
+            pl_finding *finding = list.items[i];
+            if (finding->shown.severity != severity || finding->is_hidden)
+                continue;
+            if (finding->is_known)
+                result->known_count++;
+            else
+                PL_PUSH(&job->space->result, result->findings) = finding;
+        }
+    }
+    for (size_t i = 0; i < result->findings.count; i++)
+        publish(job, result->findings.items[i]);
+    for (size_t i = 0; i < result->fixes.count; i++)
+        publish(job, result->fixes.items[i]);
+}

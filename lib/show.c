@@ -1,0 +1,67 @@
+#include "lib/show.h"
+
+#include "lib/validate.h"
+#include "proto/decode.h"
+#include "report/view/view.h"
+
+static void deliver(void *job, pl_str chunk)
+{
+    pl_deliver(job, NULL, chunk);
+}
+
+/* The record in hand as the reader gave it, before any root cause was mended in memory. */
+static const pl_document *read_again(const pl_job *job)
+{
+    const pl_document *mended = job->record.document;
+    pl_document *document = PL_NEW(&job->space->record, pl_document, 1);
+    document->text = mended->text;
+    document->payload = mended->payload;
+    pl_decode(&job->space->reader, document, mended->layout);
+    return document;
+}
+
+/* Validates the record in hand. Its marks are the sites that this adds to the input's findings. */
+static pl_exhibit prepare(pl_job *job)
+{
+    pl_arena *arena = &job->space->record;
+    const pl_findings *findings = &job->of_input;
+    size_t earlier = findings->count;
+    size_t *sites_before = pl_alloc(arena, earlier, sizeof *sites_before);
+    for (size_t i = 0; i < earlier; i++)
+        sites_before[i] = findings->items[i]->sites.count;
+
+    bool is_as_read = pl_validate_record(job);
+    PL_VECTOR(pl_mark) marks = {0};
+    for (size_t i = 0; i < findings->count; i++) {
+        const pl_finding *finding = findings->items[i];
+        for (size_t site = i < earlier ? sites_before[i] : 0;
+             !finding->is_known && site < finding->sites.count; site++) {
+            pl_mark mark = {finding, &finding->sites.items[site], marks.count};
+            PL_PUSH(arena, marks) = mark;
+        }
+    }
+    return (pl_exhibit){
+        .result = job->result,
+        .document = is_as_read ? job->record.document : read_again(job),
+        .record = job->record.number,
+        .offset = job->record.offset,
+        .marks = marks.items,
+        .mark_count = marks.count,
+        .arena = arena,
+    };
+}
+
+void pl_show(pl_job *job)
+{
+    const pl_view *view = job->options->view;
+    pl_page page = {{.arena = &job->space->result}, deliver, job};
+    for (bool is_first = true; pl_advance(job); is_first = false) {
+        pl_exhibit exhibit = prepare(job);
+        exhibit.is_first = is_first;
+        view->show_record(&page, &exhibit);
+    }
+    pl_list_findings(job, job->of_input);
+    view->finish(&page, job->result);
+    pl_close_page(&page);
+    job->result->ok = true;
+}

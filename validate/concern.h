@@ -1,0 +1,16 @@
+/* What an occurrence concerns. That must be the same in tomorrow's profile from the same producer,
+ * and so is never a row, a number, a function or a stack. docs/baseline.md has the table. */
+#ifndef PL_VALIDATE_CONCERN_H
+#define PL_VALIDATE_CONCERN_H
+
+#include "base/buffer.h"
+#include "validate/rule.h"
+#include "validate/subjects.h"
+#include "validate/users.h"
+
+/* The subject's texts are in `text`, and last until its next use. Unless `trusts_strings`, it has
+ * no name. With PL_NOWHERE, `users` is not read. */
+pl_subject pl_subject_of(const pl_rule *rule, const pl_case *kind, pl_place place, pl_users *users,
+                         bool trusts_strings, pl_buffer *text);
+
+#endif

@@ -1,0 +1,63 @@
+#include "validate/subjects.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/buffer.h"
+
+/* XXH64 is fixed by its specification, where base/hash.h is free to change. */
+static uint64_t hash_texts(uint64_t seed, pl_subject subject)
+{
+    seed = XXH64(subject.rule, strlen(subject.rule), seed);
+    seed = XXH64(subject.field, strlen(subject.field), seed);
+    return XXH64(subject.name, strlen(subject.name), seed);
+}
+
+uint64_t pl_fingerprint(pl_subject subject)
+{
+    return hash_texts(subject.severity, subject);
+}
+
+/* The subject's entry; or else NULL, with the key that it would have. */
+static pl_subject *find(const pl_subjects *set, pl_subject subject, uint64_t *key)
+{
+    uint32_t position;
+    for (*key = hash_texts(set->positions.seed, subject);
+         (position = pl_map_get(&set->positions, *key)); ++*key) {
+        pl_subject *entry = &set->list.items[position - 1];
+        if (strcmp(entry->rule, subject.rule) == 0 && strcmp(entry->field, subject.field) == 0 &&
+            strcmp(entry->name, subject.name) == 0)
+            return entry;
+    }
+    return NULL;
+}
+
+void pl_add_subject(pl_subjects *set, pl_subject subject)
+{
+    if (!set->positions.slots)
+        set->positions = pl_map_new(set->arena, 0);
+    uint64_t key;
+    pl_subject *entry = find(set, subject, &key);
+    if (entry) {
+        entry->severity = PL_MAX(entry->severity, subject.severity);
+        return;
+    }
+    subject.rule = pl_format(set->arena, "%s", subject.rule);
+    subject.field = pl_format(set->arena, "%s", subject.field);
+    subject.name = pl_format(set->arena, "%s", subject.name);
+    PL_PUSH(set->arena, set->list) = subject;
+    pl_map_add(&set->positions, key, (uint32_t)set->list.count);
+}
+
+void pl_add_subjects(pl_subjects *set, const pl_subjects *more)
+{
+    for (size_t i = 0; i < more->list.count; i++)
+        pl_add_subject(set, more->list.items[i]);
+}
+
+bool pl_covers(const pl_subjects *set, pl_subject subject)
+{
+    uint64_t key;
+    const pl_subject *entry = set->list.count > 0 ? find(set, subject, &key) : NULL;
+    return entry && entry->severity >= subject.severity;
+}
