@@ -403,6 +403,8 @@ typedef enum proflint_style {
     PROFLINT_STYLE_COLOR = 1,    /* text with ANSI colours */
     PROFLINT_STYLE_JSON = 2,     /* one object a line */
     PROFLINT_STYLE_MARKDOWN = 3, /* for proflint_render_rules() only: the full reference */
+    PROFLINT_STYLE_SARIF = 4,    /* for validations only: an entry of a proflint_log */
+    PROFLINT_STYLE_JUNIT = 5,    /* the same */
 } proflint_style;
 
 /* These return a string, empty or ending in a newline, for the caller to free(). They return NULL
@@ -431,6 +433,36 @@ PROFLINT_API const char *proflint_rule_id(size_t index);
 
 /* The rule id or family that `name` most resembles, itself if it is one; NULL if none is near. */
 PROFLINT_API const char *proflint_rule_nearest(const char *name);
+
+/* The one of `count` words that `typed` most resembles; NULL if none is near. */
+PROFLINT_API const char *proflint_nearest_word(const char *typed, const char *const *words,
+                                               size_t count);
+
+/* ---- Logs ----------------------------------------------------------------------------------- */
+
+/* The reports of many inputs as one document, written as they come: SARIF 2.1.0, JUnit XML, or in
+ * the other styles one report after another. Its memory does not grow with their number.
+ *
+ * A log belongs to one thread at a time, but any thread may render its entries. Once a call has
+ * failed, the later ones do nothing and return the same status. */
+typedef struct proflint_log proflint_log;
+
+/* NULL if memory ran out, or reports have no such style. Nothing is written yet. */
+PROFLINT_API proflint_log *proflint_log_new(proflint_style style, proflint_write_function *write,
+                                            void *context);
+PROFLINT_API void proflint_log_free(proflint_log *log);
+
+/* `entry` is what proflint_render_report() returned in the log's style. */
+PROFLINT_API proflint_status proflint_log_add(proflint_log *log, const char *entry);
+
+/* Records an input that could not be read or checked. Text leaves that to the caller's standard
+ * error. SARIF lists the first 1,000 as notifications, and counts the rest. */
+PROFLINT_API proflint_status proflint_log_add_failure(proflint_log *log, const char *input,
+                                                      const char *cause);
+
+/* Completes the document, which then takes no more entries. `is_whole` is false if the run fell
+ * short for a reason that the log has not been told. */
+PROFLINT_API proflint_status proflint_log_finish(proflint_log *log, bool is_whole);
 
 #ifdef __cplusplus
 }

@@ -1,8 +1,9 @@
-/* Listing rule ids, and guessing the one that was meant. */
+/* Listing rule ids, and guessing the name that was meant. */
 #include "rules/catalogue.h"
 
 enum {
     LONGEST_NAME = 63,
+    SHORTEST_ABBREVIATION = 3,
 };
 
 const char *proflint_rule_id(size_t index)
@@ -10,44 +11,71 @@ const char *proflint_rule_id(size_t index)
     return index < pl_all_rules.count ? pl_all_rules.rules[index]->id : NULL;
 }
 
-/* Levenshtein's distance. `typed` is at most LONGEST_NAME long. */
+/* How many letters must be added, dropped, changed or swapped with a neighbour. `typed` is at most
+ * LONGEST_NAME long. */
 static size_t distance(const char *typed, const char *real)
 {
     size_t length = strlen(typed);
-    size_t costs[LONGEST_NAME + 1];
+    size_t rows[3][LONGEST_NAME + 1];
     for (size_t i = 0; i <= length; i++)
-        costs[i] = i;
-    for (; *real; real++) {
-        size_t diagonal = costs[0]++;
+        rows[0][i] = i;
+    size_t r = 1;
+    for (; real[r - 1]; r++) {
+        size_t *row = rows[r % 3];
+        const size_t *above = rows[(r - 1) % 3];
+        row[0] = r;
         for (size_t i = 1; i <= length; i++) {
-            size_t replaced = diagonal + (typed[i - 1] != *real);
-            diagonal = costs[i];
-            costs[i] = PL_MIN(replaced, PL_MIN(costs[i], costs[i - 1]) + 1);
+            size_t changed = above[i - 1] + (typed[i - 1] != real[r - 1]);
+            row[i] = PL_MIN(changed, PL_MIN(above[i], row[i - 1]) + 1);
+            if (r > 1 && i > 1 && typed[i - 1] == real[r - 2] && typed[i - 2] == real[r - 1])
+                row[i] = PL_MIN(row[i], rows[(r - 2) % 3][i - 2] + 1);
         }
     }
-    return costs[length];
+    return rows[(r - 1) % 3][length];
+}
+
+typedef struct guess {
+    const char *typed;
+    const char *nearest;
+    size_t cost; /* what a candidate must beat */
+} guess;
+
+static guess start_guess(const char *typed)
+{
+    size_t length = typed ? strlen(typed) : 0;
+    return (guess){typed, NULL, typed && length <= LONGEST_NAME ? length / 3 + 1 : 0};
+}
+
+/* Proposes `answer` if `spelling` is nearer than anything so far. An abbreviation is just near
+ * enough. */
+static void consider(guess *best, const char *spelling, const char *answer)
+{
+    if (best->cost == 0)
+        return;
+    size_t length = strlen(best->typed);
+    size_t cost = distance(best->typed, spelling);
+    if (length >= SHORTEST_ABBREVIATION && strncmp(best->typed, spelling, length) == 0)
+        cost = PL_MIN(cost, length / 3);
+    if (cost < best->cost)
+        *best = (guess){best->typed, answer, cost};
 }
 
 const char *proflint_rule_nearest(const char *name)
 {
-    if (!name || strlen(name) > LONGEST_NAME)
-        return NULL;
-
-    const char *nearest = NULL;
-    size_t least = strlen(name) / 3 + 1;
-    for (const char *const *family = pl_families; *family; family++) {
-        if (distance(name, *family) < least) {
-            least = distance(name, *family);
-            nearest = *family;
-        }
-    }
-    for (size_t i = 0; i < pl_all_rules.count; i++) {
+    guess best = start_guess(name);
+    for (const char *const *family = pl_families; *family; family++)
+        consider(&best, *family, *family);
+    for (size_t i = 0; name && i < pl_all_rules.count; i++) {
         const char *id = pl_all_rules.rules[i]->id;
-        size_t cost = distance(name, strchr(name, '/') ? id : strchr(id, '/') + 1);
-        if (cost < least) {
-            least = cost;
-            nearest = id;
-        }
+        consider(&best, strchr(name, '/') ? id : strchr(id, '/') + 1, id);
     }
-    return nearest;
+    return best.nearest;
+}
+
+const char *proflint_nearest_word(const char *typed, const char *const *words, size_t count)
+{
+    guess best = start_guess(typed);
+    for (size_t i = 0; i < count; i++)
+        consider(&best, words[i], words[i]);
+    return best.nearest;
 }

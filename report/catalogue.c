@@ -9,7 +9,7 @@ enum {
     MARKDOWN_WIDTH = 100,
 };
 
-static proflint_severity gravest(const pl_rule *rule)
+proflint_severity pl_gravest_severity(const pl_rule *rule)
 {
     proflint_severity severity = PROFLINT_NOTE;
     for (size_t i = 0; i < pl_case_count(rule); i++)
@@ -94,7 +94,8 @@ void pl_render_rule_list(pl_buffer *out, pl_catalogue catalogue, bool color)
         const pl_rule *rule = catalogue.rules[i];
         const char *fix = first_fix(rule);
         pl_append_format(out, "%-*s  ", width, rule->id);
-        pl_paint(p, pl_color_of(gravest(rule)), "%-8s", pl_severity_name(gravest(rule)));
+        pl_paint(p, pl_color_of(pl_gravest_severity(rule)), "%-8s",
+                 pl_severity_name(pl_gravest_severity(rule)));
         pl_append_format(out, "  %-8s  %s\n", fix ? fix : "-", rule->summary);
     }
 }
@@ -124,15 +125,15 @@ void pl_render_rules_json(pl_buffer *out, pl_catalogue catalogue)
         const pl_rule *rule = catalogue.rules[i];
         pl_json json = pl_json_begin();
         pl_json_text(&json, json.root, "rule", rule->id);
-        pl_json_text(&json, json.root, "severity", pl_severity_name(gravest(rule)));
+        pl_json_text(&json, json.root, "severity", pl_severity_name(pl_gravest_severity(rule)));
         pl_json_text(&json, json.root, "origin", pl_origin_name(rule->origin));
         pl_json_text(&json, json.root, "fix", first_fix(rule));
         pl_json_text(&json, json.root, "summary", rule->summary);
         pl_json_text(&json, json.root, "explanation", rule->explanation);
 
-        cJSON *cases = pl_json_add(&json, json.root, "cases", cJSON_CreateArray());
+        cJSON *cases = pl_json_array(&json, json.root, "cases");
         for (const pl_case *kind = rule->cases; kind < rule->cases + pl_case_count(rule); kind++) {
-            cJSON *object = pl_json_add(&json, cases, NULL, cJSON_CreateObject());
+            cJSON *object = pl_json_object(&json, cases, NULL);
             pl_json_text(&json, object, "when", kind->when);
             pl_json_text(&json, object, "severity", pl_severity_name(kind->severity));
             pl_json_text(&json, object, "effect", pl_effect_of(kind, format_of(rule)));
@@ -152,15 +153,14 @@ static void put_markdown_index(pl_buffer *out, pl_catalogue catalogue)
         int family = (int)strcspn(rule->id, "/");
         const char *fix = first_fix(rule);
         pl_append_format(out, "| [`%s`](#%.*s%s) | %s | %s | %s |\n", rule->id, family, rule->id,
-                         rule->id + family + 1, pl_severity_name(gravest(rule)), fix ? fix : "none",
-                         rule->summary);
+                         rule->id + family + 1, pl_severity_name(pl_gravest_severity(rule)),
+                         fix ? fix : "none", rule->summary);
     }
 }
 
-static void put_markdown_rule(pl_buffer *out, const pl_rule *rule)
+void pl_render_rule_markdown(pl_buffer *out, const pl_rule *rule)
 {
-    pl_append_format(out, "\n## %s\n\nFinds %s. Origin: %s.\n\n", rule->id, rule->summary,
-                     pl_origin_name(rule->origin));
+    pl_append_format(out, "Finds %s. Origin: %s.\n\n", rule->summary, pl_origin_name(rule->origin));
     put_wrapped(out, "", rule->explanation, MARKDOWN_WIDTH);
     pl_append_text(out, "\n| when | severity | effect | fix |\n|---|---|---|---|\n");
     for (size_t i = 0; i < pl_case_count(rule); i++) {
@@ -181,6 +181,8 @@ void pl_render_rules_markdown(pl_buffer *out, pl_catalogue catalogue)
                 MARKDOWN_WIDTH);
     pl_append_text(out, "\n");
     put_markdown_index(out, catalogue);
-    for (size_t i = 0; i < catalogue.count; i++)
-        put_markdown_rule(out, catalogue.rules[i]);
+    for (size_t i = 0; i < catalogue.count; i++) {
+        pl_append_format(out, "\n## %s\n\n", catalogue.rules[i]->id);
+        pl_render_rule_markdown(out, catalogue.rules[i]);
+    }
 }

@@ -47,6 +47,16 @@ void pl_json_text(pl_json *json, cJSON *parent, const char *key, const char *tex
     pl_json_add(json, parent, key, text ? cJSON_CreateStringReference(text) : cJSON_CreateNull());
 }
 
+cJSON *pl_json_object(pl_json *json, cJSON *parent, const char *key)
+{
+    return pl_json_add(json, parent, key, cJSON_CreateObject());
+}
+
+cJSON *pl_json_array(pl_json *json, cJSON *parent, const char *key)
+{
+    return pl_json_add(json, parent, key, cJSON_CreateArray());
+}
+
 void pl_json_count(pl_json *json, cJSON *parent, const char *key, uint64_t count)
 {
     char digits[sizeof "18446744073709551615"];

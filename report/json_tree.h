@@ -26,6 +26,10 @@ cJSON *pl_json_add(pl_json *json, cJSON *parent, const char *key, cJSON *item);
 /* NULL gives null. */
 void pl_json_text(pl_json *json, cJSON *parent, const char *key, const char *text);
 
+/* A new object or array, added to `parent`. */
+cJSON *pl_json_object(pl_json *json, cJSON *parent, const char *key);
+cJSON *pl_json_array(pl_json *json, cJSON *parent, const char *key);
+
 /* Exact, where cJSON's own numbers are doubles. */
 void pl_json_count(pl_json *json, cJSON *parent, const char *key, uint64_t count);
 
