@@ -14,9 +14,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
+include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Library.cmake)
 add_subdirectory(cli)
+
+install(TARGETS proflint_static proflint_shared)
+install(FILES include/proflint.h TYPE INCLUDE)
 
 if(PROFLINT_TESTS)
   include(cmake/Protobuf.cmake)

@@ -1,5 +1,28 @@
+find_package(Threads REQUIRED)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(proflint ${sources})
-target_compile_definitions(proflint PRIVATE _XOPEN_SOURCE=700 _FILE_OFFSET_BITS=64)
-target_link_libraries(proflint PRIVATE proflint::static proflint_warnings)
+target_compile_definitions(proflint PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(proflint PRIVATE
+  proflint::static proflint_dependencies Threads::Threads proflint_warnings)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS proflint)
+
+# Makes `file` with `proflint generate WHAT`, and installs it in `folder`.
+function(proflint_generate what file folder)
+  set(path ${CMAKE_CURRENT_BINARY_DIR}/${what}/${file})
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${what})
+  add_custom_command(OUTPUT ${path}
+    COMMAND proflint generate ${what} > ${path}
+    DEPENDS proflint
+    VERBATIM)
+  add_custom_target(proflint_${what} ALL DEPENDS ${path})
+  install(FILES ${path} DESTINATION ${folder})
+endfunction()
+
+if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
+  proflint_generate(man proflint.1 ${CMAKE_INSTALL_MANDIR}/man1)
+  proflint_generate(bash proflint ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  proflint_generate(zsh _proflint ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+  proflint_generate(fish proflint.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+endif()

@@ -1,102 +1,85 @@
 #include "batch.h"
 
-#include <errno.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "inputs.h"
-#include "transfer.h"
+#include "paths.h"
+#include "pipeline.h"
+#include "policy.h"
+#include "progress.h"
+#include "reporter.h"
+#include "store.h"
+#include "summary.h"
+
+/* How far a thread may get ahead of a slow input. */
+enum {
+    REPORTS_AHEAD = 32,
+    OUTPUTS_AHEAD = 3, /* each holds its bytes, and open files */
+};
 
 typedef struct batch {
     const arguments *parsed;
-    FILE *stream; /* for reports */
-    proflint_style style;
-    proflint_report *report;
-    transfer transfer;
-    void *names_taken; /* under --out-dir: a tsearch() tree of the paths written, which it owns */
+    proflint_job job;
+    bool keeps_outputs;
+    atomic_bool is_stopped; /* nothing more can be written */
 
-    size_t profiles;
-    size_t failed;
-    size_t changed;
-    size_t skipped;
-    size_t troubled;
+    /* For making tasks. */
+    walk inputs;
+    policy rules;
+    path_set replaced; /* canonical paths, under --in-place */
+
+    /* For finishing them. */
+    reporter reports;
+    store outputs;
+    summary total;
+    size_t input_count;
+    exit_code worst;
 } batch;
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(a, b);
-}
+typedef enum verdict {
+    CHECKED,
+    SKIPPED,
+    REPEATED,
+    UNCHECKED,
+} verdict;
 
-/* A converted input's name under --out-dir, with the suffix of its new format. */
-static char *converted_name(const arguments *parsed, const input *in, const char *part_name)
-{
-    const char *name = is_standard_stream(in->path) ? "profile" : in->relative;
-    size_t length = length_without_suffix(name);
-    const char *json = strstr(name, ".json");
-    if (json && !strchr(json, '/'))
-        length = (size_t)(json - name);
-    const char *suffix = strcmp(parsed->to, "pprof") == 0  ? ".pb.gz"
-                         : strcmp(parsed->to, "otlp") == 0 ? ".otlp"
-                                                           : ".otlp.json";
-    return format_text("%.*s%s%s%s", (int)length, name, part_name ? "." : "",
-                       part_name ? part_name : "", suffix);
-}
+/* One input, and all that must outlast its report. */
+typedef struct task {
+    input in;
+    const proflint_options *options;
+    transfer transfer;
+    proflint_status status;
+    verdict verdict;
 
-/* Where an output of `in` goes, for the caller to free. */
-static char *destination_of(const arguments *parsed, const input *in, const char *part_name)
-{
-    if (!parsed->out_dir)
-        return format_text("%s", parsed->output ? parsed->output : in->path);
-    char *name = parsed->command == CONVERT ? converted_name(parsed, in, part_name)
-                                            : format_text("%s", in->relative);
-    bool has_slash = parsed->out_dir[strlen(parsed->out_dir) - 1] == '/';
-    char *path = format_text("%s%s%s", parsed->out_dir, has_slash ? "" : "/", name);
-    free(name);
-    return path;
-}
+    exit_code code;
+    summary counts;
+    entry if_stored; /* only where there are outputs to store */
+    entry otherwise;
+} task;
 
-/* Returns false if an earlier input has gone there. */
-static bool claim(batch *run, const char *destination)
+static void *make_task(void *context)
 {
-    if (tfind(destination, &run->names_taken, compare_names))
-        return false;
-    require(tsearch(format_text("%s", destination), &run->names_taken, compare_names));
-    return true;
-}
-
-static exit_code store(batch *run, const input *in, size_t index, const char *destination)
-{
-    const arguments *parsed = run->parsed;
-    if (parsed->is_in_place && !proflint_report_changed(run->report))
-        return EXIT_CLEAN;
-    if (parsed->out_dir && !claim(run, destination))
-        return complain("%s is not written: an earlier input has gone to %s", in->path,
-                        destination);
-    if ((parsed->out_dir && !make_parent_folders(destination)) ||
-        !write_file(destination, content_of_part(&run->transfer, run->report, index),
-                    parsed->is_in_place))
-        return complain("cannot write %s: %s", destination, strerror(errno));
-    return EXIT_CLEAN;
-}
-
-/* Stores every output. Returns where, for the report and the caller to free; NULL on failure. */
-static char *store_all(batch *run, const input *in)
-{
-    const transfer *t = &run->transfer;
-    char *destination = NULL;
-    for (size_t i = 0; i < t->part_count; i++) {
-        free(destination);
-        destination = destination_of(run->parsed, in, t->parts[i].name);
-        if (store(run, in, i, destination) != EXIT_CLEAN) {
-            free(destination);
-            return NULL;
-        }
+    batch *run = context;
+    input in;
+    if (run->is_stopped || !next_input(&run->inputs, &in))
+        return NULL;
+    task *made = require(malloc(sizeof *made));
+    *made = (task){
+        .in = in,
+        .options = options_for(&run->rules, in.path),
+        .transfer = {.keeps_output = run->keeps_outputs, .is_cancelled = &run->is_stopped},
+    };
+    if (in.failure) {
+        made->verdict = UNCHECKED;
+        made->status = PROFLINT_READ_FAILED;
+        made->transfer.cause = in.failure;
+    } else if (run->parsed->is_in_place) {
+        /* A second reading would see the old bytes or the new, as the threads happen to run. */
+        char *place = canonical_path(in.path);
+        made->verdict = add_path(&run->replaced, place) ? CHECKED : REPEATED;
+        free(place);
     }
-    if (t->part_count == 1)
-        return destination;
-    free(destination);
-    return destination_of(run->parsed, in, "*");
+    return made;
 }
 
 /* A compressed stream that is cut or corrupt may well be a profile, so it is not passed over. */
@@ -109,122 +92,157 @@ static bool is_no_profile(const proflint_report *report)
 }
 
 /* A repair that no finding stops was asked for something that it cannot do. */
-static exit_code exit_code_of(const batch *run)
+static exit_code exit_code_of(const proflint_report *report, proflint_job job)
 {
-    if (proflint_report_ok(run->report))
+    if (proflint_report_ok(report))
         return EXIT_CLEAN;
     const proflint_finding *finding;
-    for (size_t i = 0; (finding = proflint_report_finding(run->report, i)); i++)
-        if (run->parsed->command == VALIDATE || finding->blocks)
+    for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
+        if (job == PROFLINT_VALIDATE || finding->blocks)
             return EXIT_FAULTS;
     return EXIT_TROUBLE;
 }
 
-static exit_code give_up(const batch *run, const input *in, const char *verb, const char *cause)
+static void work_on_task(void *context, void *item, proflint_report *report)
 {
-    if (run->style == PROFLINT_STYLE_JSON)
-        print_rendered(run->stream, proflint_render_failure(in->path, cause));
-    return complain("cannot %s %s: %s", verb, in->path, cause);
-}
-
-static exit_code process(batch *run, const input *in)
-{
-    const arguments *parsed = run->parsed;
-    proflint_job job = parsed->command == VALIDATE ? PROFLINT_VALIDATE
-                       : parsed->command == REPAIR ? PROFLINT_REPAIR
-                                                   : PROFLINT_CONVERT;
-    proflint_status status =
-        run_transfer(&run->transfer, in->path, job, parsed->options, run->report);
-    if (status == PROFLINT_READ_FAILED || status == PROFLINT_WRITE_FAILED)
-        return give_up(run, in, status == PROFLINT_READ_FAILED ? "read" : "hold the output of",
-                       strerror(run->transfer.cause));
-    if (status != PROFLINT_OK)
-        return give_up(run, in, "check", proflint_status_text(status));
-    if (in->is_optional && is_no_profile(run->report)) {
-        run->skipped++;
-        return EXIT_CLEAN;
+    batch *run = context;
+    task *t = item;
+    if (t->verdict != CHECKED)
+        return;
+    t->status = run_transfer(&t->transfer, t->in.path, run->job, t->options, report);
+    if (t->status != PROFLINT_OK || (t->in.is_optional && is_no_profile(report))) {
+        t->verdict = t->status == PROFLINT_OK ? SKIPPED : UNCHECKED;
+        return;
     }
 
-    bool is_to_be_stored = run->transfer.keeps_output && proflint_report_ok(run->report);
-    char *destination = is_to_be_stored ? store_all(run, in) : NULL;
-    exit_code code = is_to_be_stored && !destination ? EXIT_TROUBLE : EXIT_CLEAN;
-    print_rendered(run->stream,
-                   proflint_render_report(run->report, run->style, in->path, destination));
-    free(destination);
-
-    run->profiles++;
-    if (code != EXIT_CLEAN)
-        return code;
-    run->changed += proflint_report_changed(run->report);
-    run->failed += !proflint_report_ok(run->report);
-    return exit_code_of(run);
+    t->code = exit_code_of(report, run->job);
+    t->counts = summarise(report, run->job == PROFLINT_VALIDATE);
+    t->otherwise = render_entry(&run->reports, report, t->in.path, NULL);
+    if (run->keeps_outputs && proflint_report_ok(report)) {
+        char *destination = describe_destination(run->parsed, &t->in, &t->transfer);
+        t->if_stored = render_entry(&run->reports, report, t->in.path, destination);
+        free(destination);
+    }
 }
 
-static void print_summary(const batch *run)
+static exit_code finish_checked(batch *run, const task *t)
 {
-    /* Beside JSON, standard output holds nothing but the objects. */
-    FILE *stream = run->style == PROFLINT_STYLE_JSON ? stderr : run->stream;
-    (void)fflush(run->stream);
-    (void)fprintf(stream, "\n%zu profile%s: ", run->profiles, run->profiles == 1 ? "" : "s");
-    if (run->parsed->command == CONVERT)
-        (void)fprintf(stream, "%zu converted, %zu not", run->changed, run->failed);
-    else if (run->parsed->command == REPAIR)
-        (void)fprintf(stream, "%zu %s, %zu beyond repair", run->changed,
-                      run->parsed->is_dry_run ? "would change" : "changed", run->failed);
-    else
-        (void)fprintf(stream, "%zu ok, %zu failed", run->profiles - run->failed, run->failed);
-    if (run->skipped > 0)
-        (void)fprintf(stream, "; %zu other file%s skipped", run->skipped,
-                      run->skipped == 1 ? "" : "s");
-    if (run->troubled > 0)
-        (void)fprintf(stream, "; %zu could not be read or written", run->troubled);
-    (void)fputc('\n', stream);
+    bool has_outputs = t->if_stored.texts[0] != NULL;
+    bool is_stored =
+        has_outputs && store_outputs(&run->outputs, &t->in, &t->transfer) == EXIT_CLEAN;
+    if (!report_entry(&run->reports, is_stored ? &t->if_stored : &t->otherwise))
+        run->is_stopped = true;
+    if (is_stored || !has_outputs) {
+        add_summary(&run->total, &t->counts);
+        return t->code;
+    }
+
+    run->total.profiles++;
+    if (run->outputs.is_disk_full)
+        run->is_stopped = true;
+    return EXIT_TROUBLE;
 }
 
-static exit_code process_all(const arguments *parsed, const input_list *inputs)
+static exit_code finish_unchecked(batch *run, const task *t)
 {
-    batch run = {
-        .parsed = parsed,
-        .stream = parsed->output && is_standard_stream(parsed->output) ? stderr : stdout,
-        .report = require(proflint_report_new()),
-        .transfer = {.keeps_output = parsed->command != VALIDATE && !parsed->is_dry_run},
-    };
-    run.style = style_for(parsed, run.stream);
+    bool is_of_reading = t->status == PROFLINT_READ_FAILED;
+    bool is_of_writing = t->status == PROFLINT_WRITE_FAILED;
+    const char *cause = is_of_reading || is_of_writing ? strerror(t->transfer.cause)
+                                                       : proflint_status_text(t->status);
+    if (!report_failure(&run->reports, t->in.path, cause))
+        run->is_stopped = true;
+    const char *verb = is_of_reading ? "read" : is_of_writing ? "hold the output of" : "check";
+    return complain("cannot %s %s: %s", verb, t->in.path, cause);
+}
 
-    exit_code worst = EXIT_CLEAN;
-    for (size_t i = 0; i < inputs->count && !ferror(run.stream); i++) {
-        exit_code code = process(&run, &inputs->items[i]);
-        end_transfer(&run.transfer);
-        run.troubled += code == EXIT_TROUBLE;
-        worst = code > worst ? code : worst;
+static exit_code conclude(batch *run, const task *t)
+{
+    switch (t->verdict) {
+    case CHECKED:
+        return finish_checked(run, t);
+    case UNCHECKED:
+        return finish_unchecked(run, t);
+    case SKIPPED:
+        run->total.skipped++;
+        break;
+    case REPEATED:
+        run->total.repeated++;
+        complain("%s is passed over: an earlier input is the same file", t->in.path);
+        break;
     }
-    if (run.profiles == 0 && run.troubled == 0)
-        worst = complain("no profile found; %zu other file%s skipped", run.skipped,
-                         run.skipped == 1 ? "" : "s");
-    else if (inputs->count > 1 && (run.style != PROFLINT_STYLE_JSON || run.skipped > 0))
-        print_summary(&run);
+    return EXIT_CLEAN;
+}
 
-    while (run.names_taken) {
-        char *name = *(char **)run.names_taken;
-        tdelete(name, &run.names_taken, compare_names);
-        free(name);
+static void finish_task(void *context, void *item)
+{
+    batch *run = context;
+    task *t = item;
+    if (!run->is_stopped) {
+        exit_code code = conclude(run, t);
+        run->total.troubled += code == EXIT_TROUBLE;
+        run->worst = worse(run->worst, code);
+        run->input_count++;
+        advance_progress(1, 0);
     }
-    proflint_report_free(run.report);
-    free_transfer(&run.transfer);
-    return worst;
+    free_entry(&t->if_stored);
+    free_entry(&t->otherwise);
+    free_summary(&t->counts);
+    free_transfer(&t->transfer);
+    free(t->in.path);
+    free(t);
+}
+
+static exit_code close_run(batch *run)
+{
+    summary *total = &run->total;
+    bool is_in_vain = total->profiles == 0 && total->troubled == 0;
+    exit_code code = finish_reports(&run->reports, !is_in_vain && !run->is_stopped);
+    if (run->outputs.is_disk_full && run->parsed->output == NULL)
+        return complain("the disk is full, so any further inputs are left as they are");
+    if (run->is_stopped)
+        return EXIT_TROUBLE;
+    if (is_in_vain)
+        return complain("no profile found; %zu other file%s skipped", total->skipped,
+                        total->skipped == 1 ? "" : "s");
+    if (run->input_count > 1 || is_folder(run->parsed->operands[0]))
+        print_summary(summary_stream(&run->reports), total, run->parsed);
+    return worse(code, run->worst);
+}
+
+static exit_code process_all(batch *run)
+{
+    const setting *jobs = find_setting(&run->parsed->settings, JOBS);
+    run->inputs = start_walk(run->parsed);
+    start_progress();
+    run_pipeline((pipeline_steps){run, make_task, work_on_task, finish_task},
+                 jobs ? jobs->number : 0, run->keeps_outputs ? OUTPUTS_AHEAD : REPORTS_AHEAD);
+    stop_progress();
+    end_walk(&run->inputs);
+    return close_run(run);
 }
 
 exit_code run_batch(const arguments *parsed)
 {
-    input_list inputs = {0};
-    exit_code listing = EXIT_CLEAN;
-    for (size_t i = 0; i < parsed->operand_count; i++)
-        if (add_inputs(&inputs, parsed->operands[i]) != EXIT_CLEAN)
-            listing = EXIT_TROUBLE;
+    command_id id = parsed->command->id;
+    batch run = {
+        .parsed = parsed,
+        .job = id == VALIDATE ? PROFLINT_VALIDATE
+               : id == REPAIR ? PROFLINT_REPAIR
+                              : PROFLINT_CONVERT,
+        .keeps_outputs = id != VALIDATE && !parsed->is_dry_run,
+    };
+    exit_code code = load_policy(&run.rules, &parsed->settings);
+    if (code == EXIT_CLEAN)
+        code = open_store(&run.outputs, parsed);
+    if (code == EXIT_CLEAN)
+        code = open_reporter(&run.reports, parsed);
+    if (code == EXIT_CLEAN)
+        code = process_all(&run);
 
-    exit_code code = parsed->output && inputs.has_folder
-                         ? complain("-o takes one file; for a folder, use --out-dir or --in-place")
-                         : process_all(parsed, &inputs);
-    free_inputs(&inputs);
-    return listing > code ? listing : code;
+    free_summary(&run.total);
+    free_reporter(&run.reports);
+    close_store(&run.outputs);
+    free_path_set(&run.replaced);
+    free_policy(&run.rules);
+    return code;
 }

@@ -1,17 +1,31 @@
 #include "console.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#include "progress.h"
+#include "signals.h"
+
+/* Kept, because errno belongs to whichever thread met the failure. */
+static int output_failure;
+
 void *require(void *pointer)
 {
     if (!pointer) {
         (void)fputs("proflint: out of memory\n", stderr);
-        exit(EXIT_TROUBLE);
+        end_program(EXIT_TROUBLE);
     }
     return pointer;
+}
+
+void *make_room(void *items, size_t count, size_t item_size)
+{
+    /* The array has room up to the next power of two. */
+    bool is_full = (count & (count - 1)) == 0;
+    return is_full ? require(realloc(items, (2 * count + 1) * item_size)) : items;
 }
 
 #if defined(__GNUC__)
@@ -36,6 +50,46 @@ char *format_text(const char *format, ...)
     return text;
 }
 
+char *copy_text(const char *text)
+{
+    return require(strdup(text));
+}
+
+void extend_text(char **text, const char *separator, const char *more)
+{
+    size_t length = strlen(*text);
+    *text = require(realloc(*text, length + strlen(separator) + strlen(more) + 1));
+    stpcpy(stpcpy(*text + length, separator), more);
+}
+
+bool print_bytes(FILE *stream, const void *data, size_t size)
+{
+    bool is_written = fwrite(data, 1, size, stream) == size;
+    if (!is_written && stream == stdout && !output_failure)
+        output_failure = errno;
+    return is_written;
+}
+
+bool flush_output(void)
+{
+    if (!output_failure && (fflush(stdout) != 0 || ferror(stdout)))
+        output_failure = errno ? errno : EIO;
+    return !output_failure;
+}
+
+exit_code close_output(exit_code code)
+{
+    return flush_output() ? code : complain_of_writing("the report", output_failure);
+}
+
+exit_code complain_of_writing(const char *path, int cause)
+{
+    if (cause == EPIPE)
+        return EXIT_TROUBLE;
+    return complain("cannot write %s: %s", strcmp(path, "-") == 0 ? "to standard output" : path,
+                    strerror(cause));
+}
+
 exit_code complain(const char *format, ...)
 {
     va_list arguments;
@@ -44,8 +98,10 @@ exit_code complain(const char *format, ...)
     va_end(arguments);
 
     char *printable = require(proflint_render_text(raw));
-    (void)fflush(stdout);
+    hide_progress();
+    flush_output();
     (void)fprintf(stderr, "proflint: %s\n", printable);
+    show_progress();
     free(printable);
     free(raw);
     return EXIT_TROUBLE;
@@ -53,7 +109,7 @@ exit_code complain(const char *format, ...)
 
 void print_rendered(FILE *stream, char *text)
 {
-    (void)fputs(require(text), stream);
+    print_bytes(stream, text, strlen(require(text)));
     free(text);
 }
 

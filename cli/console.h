@@ -1,4 +1,4 @@
-/* Messages, colour and exit codes. */
+/* Messages, colour and exit codes. Only one thread at a time may print. */
 #ifndef CLI_CONSOLE_H
 #define CLI_CONSOLE_H
 
@@ -13,11 +13,19 @@ typedef enum exit_code {
     EXIT_TROUBLE = 2,
 } exit_code;
 
+static inline exit_code worse(exit_code a, exit_code b)
+{
+    return a > b ? a : b;
+}
+
+/* In the order of the words of --color. */
 typedef enum color_choice {
     COLOR_AUTO,
     COLOR_ALWAYS,
     COLOR_NEVER,
 } color_choice;
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 #if defined(__GNUC__)
 #define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
@@ -31,8 +39,25 @@ exit_code complain(const char *format, ...) PRINTF_LIKE;
 /* Exits if `pointer` is NULL, which means that memory ran out. */
 void *require(void *pointer);
 
-/* sprintf() into memory for the caller to free. */
+/* Returns `items` with room for one more than `count`. Only this may have allocated it. */
+void *make_room(void *items, size_t count, size_t item_size);
+
+/* sprintf() and strdup(), into memory for the caller to free. */
 char *format_text(const char *format, ...) PRINTF_LIKE;
+char *copy_text(const char *text);
+
+/* Appends `separator` and `more` to text that came from one of those two. */
+void extend_text(char **text, const char *separator, const char *more);
+
+/* fwrite(), and fflush() of standard output. They note why that failed, for close_output(). */
+bool print_bytes(FILE *stream, const void *data, size_t size);
+bool flush_output(void);
+
+/* Returns `code`, unless standard output could not be written. */
+exit_code close_output(exit_code code);
+
+/* Complains that `path` cannot be written, but not of a pipe whose reader has had enough. */
+exit_code complain_of_writing(const char *path, int cause);
 
 /* Prints and frees what a proflint_render function returned. */
 void print_rendered(FILE *stream, char *text);

@@ -2,24 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "console.h"
+#include "paths.h"
+#include "signals.h"
 
 enum {
     PIECE_SIZE = 64 << 10,
-    MOST_LINKS = 40,
-    LONGEST_LINK = 4096,
 };
-
-bool is_standard_stream(const char *path)
-{
-    return strcmp(path, "-") == 0;
-}
 
 /* Closes `fd`, and keeps the errno of an earlier failure. */
 static bool close_after(int fd, bool has_succeeded)
@@ -78,6 +72,8 @@ static bool write_content(int fd, content bytes)
         return bytes.size == 0 || write_all(fd, bytes.memory + bytes.start, (size_t)bytes.size);
     char piece[PIECE_SIZE];
     for (off_t done = 0; done < bytes.size;) {
+        if (is_ending_due())
+            return false;
         size_t wanted = bytes.size - done < PIECE_SIZE ? (size_t)(bytes.size - done) : PIECE_SIZE;
         ssize_t count = pread(bytes.fd, piece, wanted, bytes.start + done);
         if (count == 0)
@@ -87,29 +83,6 @@ static bool write_content(int fd, content bytes)
         done += count;
     }
     return true;
-}
-
-/* The length of the folder part of `path`, with its slash. */
-static int folder_length(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
-/* The name that `path` leads to through symbolic links, whether or not a file is there. */
-static char *follow_links(const char *path)
-{
-    char *current = format_text("%s", path);
-    char target[LONGEST_LINK];
-    ssize_t length;
-    for (int i = 0; i < MOST_LINKS && (length = readlink(current, target, sizeof target)) > 0;
-         i++) {
-        char *next = format_text("%.*s%.*s", target[0] == '/' ? 0 : folder_length(current), current,
-                                 (int)length, target);
-        free(current);
-        current = next;
-    }
-    return current;
 }
 
 static bool take_attributes(int fd, const struct stat *old)
@@ -127,7 +100,8 @@ static bool take_attributes(int fd, const struct stat *old)
 
 static bool replace(const char *path, const struct stat *old, content bytes, bool is_durable)
 {
-    char *temporary = format_text("%.*s.proflint-XXXXXX", folder_length(path), path);
+    char *temporary = format_text("%.*s.proflint-XXXXXX", (int)folder_length(path), path);
+    defer_ending();
     int fd = mkstemp(temporary);
     bool is_done = fd >= 0 &&
                    close_after(fd, write_content(fd, bytes) && take_attributes(fd, old) &&
@@ -136,6 +110,7 @@ static bool replace(const char *path, const struct stat *old, content bytes, boo
     int cause = errno;
     if (fd >= 0 && !is_done)
         unlink(temporary);
+    allow_ending();
     free(temporary);
     errno = cause;
     return is_done;
@@ -158,27 +133,17 @@ bool write_file(const char *path, content bytes, bool is_durable)
     if (exists && access(path, W_OK) != 0)
         return false;
 
-    /* An interruption waits, so that it leaves no temporary file behind. */
-    sigset_t interruptions;
-    sigset_t before;
-    sigemptyset(&interruptions);
-    sigaddset(&interruptions, SIGINT);
-    sigaddset(&interruptions, SIGTERM);
-    sigaddset(&interruptions, SIGHUP);
-    sigprocmask(SIG_BLOCK, &interruptions, &before);
-
     char *target = follow_links(path);
     bool is_done = replace(target, exists ? &old : NULL, bytes, is_durable);
     int cause = errno;
     free(target);
-    sigprocmask(SIG_SETMASK, &before, NULL);
     errno = cause;
     return is_done;
 }
 
 bool make_parent_folders(const char *path)
 {
-    char *folder = format_text("%s", path);
+    char *folder = copy_text(path);
     bool is_done = true;
     for (char *slash = strchr(folder + 1, '/'); slash && is_done; slash = strchr(slash + 1, '/')) {
         *slash = '\0';

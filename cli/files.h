@@ -14,9 +14,6 @@ typedef struct content {
     off_t size;
 } content;
 
-/* Whether `path` is "-", for standard input or output. */
-bool is_standard_stream(const char *path);
-
 /* read() and write(), past interruptions and short counts. */
 ssize_t read_some(int fd, void *buffer, size_t size);
 bool write_all(int fd, const void *data, size_t size);

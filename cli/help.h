@@ -1,9 +1,11 @@
 #ifndef CLI_HELP_H
 #define CLI_HELP_H
 
-#include "arguments.h"
+#include <stdio.h>
 
-/* The help of one command, or with NO_COMMAND the program's. */
-void print_help(FILE *stream, command which);
+#include "vocabulary.h"
+
+/* The help of one command, or with NULL the program's. */
+void print_help(FILE *stream, const command *which);
 
 #endif

@@ -1,9 +1,10 @@
-#include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 #include "batch.h"
+#include "generate.h"
 #include "help.h"
+#include "signals.h"
+#include "words.h"
 
 static exit_code explain(const arguments *parsed)
 {
@@ -19,17 +20,29 @@ static exit_code explain(const arguments *parsed)
     return EXIT_CLEAN;
 }
 
+static exit_code generate(const arguments *parsed)
+{
+    /* In the order of the command's words. */
+    static void (*const printers[])(void) = {print_manual, print_bash_completions,
+                                             print_zsh_completions, print_fish_completions};
+    int position = choose_word("what to generate", parsed->command->words, parsed->operands[0]);
+    if (position < 0)
+        return EXIT_TROUBLE;
+    printers[position]();
+    return EXIT_CLEAN;
+}
+
 static exit_code dispatch(const arguments *parsed)
 {
-    if (parsed->wants_help) {
+    if (find_setting(&parsed->settings, HELP)) {
         print_help(stdout, parsed->command);
         return EXIT_CLEAN;
     }
-    if (parsed->wants_version) {
+    if (find_setting(&parsed->settings, VERSION)) {
         printf("proflint %s (%s decoder)\n", proflint_version(), proflint_code_path());
         return EXIT_CLEAN;
     }
-    switch (parsed->command) {
+    switch (parsed->settings.command) {
     case VALIDATE:
     case REPAIR:
     case CONVERT:
@@ -39,24 +52,21 @@ static exit_code dispatch(const arguments *parsed)
         return EXIT_CLEAN;
     case EXPLAIN:
         return explain(parsed);
+    case GENERATE:
+        return generate(parsed);
     default:
-        print_help(stderr, NO_COMMAND);
+        print_help(stderr, NULL);
         return EXIT_TROUBLE;
     }
 }
 
 int main(int argc, char **argv)
 {
-    /* A limit on file size then fails the write, which removes its temporary file. */
-    (void)signal(SIGXFSZ, SIG_IGN);
-
+    handle_signals();
     arguments parsed;
     exit_code code = parse_arguments(argc, argv, &parsed);
     if (code == EXIT_CLEAN)
         code = dispatch(&parsed);
     free_arguments(&parsed);
-
-    if (fflush(stdout) != 0 || ferror(stdout))
-        code = complain("cannot write the report: %s", strerror(errno));
-    return (int)code;
+    return (int)close_output(code);
 }

@@ -42,16 +42,9 @@ content spooled_content(const spool *waiting, off_t start, off_t size)
     return (content){waiting->file ? fileno(waiting->file) : -1, waiting->memory, start, size};
 }
 
-void empty_spool(spool *waiting)
+void free_spool(spool *waiting)
 {
     if (waiting->file)
         (void)fclose(waiting->file);
-    waiting->file = NULL;
-    waiting->size = 0;
-}
-
-void free_spool(spool *waiting)
-{
-    empty_spool(waiting);
     free(waiting->memory);
 }

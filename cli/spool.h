@@ -20,8 +20,6 @@ bool add_to_spool(spool *waiting, const void *data, size_t size);
 /* Valid until the spool next changes. */
 content spooled_content(const spool *waiting, off_t start, off_t size);
 
-/* Forgets the bytes, and keeps the memory. */
-void empty_spool(spool *waiting);
 void free_spool(spool *waiting);
 
 #endif

@@ -7,25 +7,30 @@
 #include <unistd.h>
 
 #include "console.h"
+#include "paths.h"
+#include "progress.h"
 
 static ptrdiff_t read_input(void *context, void *buffer, size_t size)
 {
     transfer *t = context;
+    if (t->is_cancelled && *t->is_cancelled) {
+        t->cause = ECANCELED;
+        return -1;
+    }
     ssize_t count = read_some(t->fd, buffer, size);
     if (count < 0 || (t->keeps_input && !add_to_spool(&t->input, buffer, (size_t)count))) {
         t->cause = errno;
         return -1;
     }
     t->size += count;
+    advance_progress(0, (size_t)count);
     return count;
 }
 
 static void add_part(transfer *t, const char *name)
 {
-    /* The array has room up to the next power of two. */
-    if ((t->part_count & (t->part_count - 1)) == 0)
-        t->parts = require(realloc(t->parts, (2 * t->part_count + 1) * sizeof *t->parts));
-    t->parts[t->part_count++] = (part){name ? format_text("%s", name) : NULL, t->output.size, 0};
+    t->parts = make_room(t->parts, t->part_count, sizeof *t->parts);
+    t->parts[t->part_count++] = (part){name ? copy_text(name) : NULL, t->output.size, 0};
 }
 
 static bool write_output(void *context, const char *name, const void *data, size_t size)
@@ -42,16 +47,23 @@ static bool write_output(void *context, const char *name, const void *data, size
     return false;
 }
 
+static void close_input(transfer *t)
+{
+    if (t->is_open)
+        close(t->fd);
+    t->is_open = false;
+}
+
 proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
                              const proflint_options *options, proflint_report *report)
 {
     struct stat status;
     t->fd = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (t->fd < 0 || fstat(t->fd, &status) != 0) {
+    t->is_open = t->fd >= 0;
+    if (!t->is_open || fstat(t->fd, &status) != 0) {
         t->cause = errno;
         return PROFLINT_READ_FAILED;
     }
-    t->size = 0;
     t->start = S_ISREG(status.st_mode) ? lseek(t->fd, 0, SEEK_CUR) : -1;
     t->keeps_input = t->keeps_output && job == PROFLINT_REPAIR && t->start < 0;
 
@@ -61,30 +73,26 @@ proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
         proflint_run_stream(report, options, job, read_input, write_output, t, size_hint);
     if (t->part_count == 0)
         add_part(t, NULL);
+    t->is_changed = proflint_report_changed(report);
+    if (!t->keeps_output)
+        close_input(t);
     return outcome;
 }
 
-content content_of_part(const transfer *t, const proflint_report *report, size_t index)
+content content_of_part(const transfer *t, size_t index)
 {
-    if (proflint_report_changed(report))
+    if (t->is_changed)
         return spooled_content(&t->output, t->parts[index].start, t->parts[index].size);
     return t->keeps_input ? spooled_content(&t->input, 0, t->size)
                           : (content){t->fd, NULL, t->start, t->size};
 }
 
-void end_transfer(transfer *t)
-{
-    if (t->fd >= 0)
-        close(t->fd);
-    while (t->part_count > 0)
-        free(t->parts[--t->part_count].name);
-    empty_spool(&t->input);
-    empty_spool(&t->output);
-}
-
 void free_transfer(transfer *t)
 {
+    close_input(t);
+    for (size_t i = 0; i < t->part_count; i++)
+        free(t->parts[i].name);
+    free(t->parts);
     free_spool(&t->input);
     free_spool(&t->output);
-    free(t->parts);
 }

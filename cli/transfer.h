@@ -2,6 +2,8 @@
 #ifndef CLI_TRANSFER_H
 #define CLI_TRANSFER_H
 
+#include <stdatomic.h>
+
 #include "proflint.h"
 #include "spool.h"
 
@@ -11,13 +13,17 @@ typedef struct part {
     off_t size;
 } part;
 
-/* All zeros is ready. It can be used for one input after another. */
+/* The caller sets the first two members, and zeros the rest. */
 typedef struct transfer {
+    bool keeps_output;
+    const atomic_bool *is_cancelled; /* fails the next read; may be NULL */
+
+    bool is_open;
     int fd;
     off_t start;      /* where the input began; -1 if it cannot be read again */
     off_t size;       /* read so far */
     bool keeps_input; /* a copy, in case it turns out to be the output */
-    bool keeps_output;
+    bool is_changed;
     int cause; /* the errno of a failure */
 
     spool input;
@@ -31,10 +37,8 @@ proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
                              const proflint_options *options, proflint_report *report);
 
 /* The bytes of an output of a report that is ok. There is at least one. */
-content content_of_part(const transfer *t, const proflint_report *report, size_t index);
+content content_of_part(const transfer *t, size_t index);
 
-/* Closes the input, and forgets the outputs. */
-void end_transfer(transfer *t);
 void free_transfer(transfer *t);
 
 #endif

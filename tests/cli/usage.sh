@@ -21,7 +21,7 @@ does not take --lossy|validate showcase.pb --lossy
 does not take --fail-on|repair showcase.pb -o out.pb --fail-on note
 --format needs a value|validate showcase.pb --format
 --notes takes no value|validate showcase.pb --notes=yes
-text or json|validate showcase.pb --format markdown
+text, json, sarif or junit|validate showcase.pb --format markdown
 error, warning or note|validate showcase.pb --fail-on info
 auto, always or never|validate showcase.pb --color yes
 0 or 1|validate showcase.pb --count-from 2
@@ -68,7 +68,7 @@ has "$out" "proflint $version "
 run 0 --help
 has "$out" Examples:
 cp "$out" help
-for command in validate repair convert rules explain; do
+for command in validate repair convert rules explain generate; do
     has help "proflint $command"
     run 0 "$command" --help
     has "$out" "Usage: proflint $command"
@@ -78,7 +78,7 @@ run 0 -h
 has "$out" Usage:
 
 # The help names every option that the parser knows.
-mapfile -t known < <(sed -n 's/^ *\[[A-Z_]*\] = {"\([a-z-]*\)",.*/--\1/p' "$root/cli/arguments.c")
+mapfile -t known < <(sed -n 's/^ *{[A-Z_]*, OF_[A-Z]*, "\([a-z-]*\)",.*/--\1/p' "$root/cli/vocabulary.c")
 check test "${#known[@]}" -gt 0
 for option in "${known[@]}"; do
     has help "$option"

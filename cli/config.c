@@ -1,0 +1,282 @@
+#include "config.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "json_file.h"
+#include "paths.h"
+#include "words.h"
+
+#define FILE_NAME ".proflint.json"
+
+enum {
+    NEWEST_VERSION = 1,
+};
+
+typedef struct reader {
+    const char *path;
+    settings *list;
+    source from; /* of the value in hand */
+    bool is_set[OPTION_COUNT];
+} reader;
+
+typedef exit_code member_reader(reader *file, const cJSON *member);
+
+char *find_config(void)
+{
+    char *folder = absolute_path(".");
+    extend_text(&folder, "", strcmp(folder, "/") == 0 ? "" : "/");
+    char *found = NULL;
+    for (size_t depth = 0; *folder && !found; depth++) {
+        char *path = join_path(depth == 0 ? "" : folder, FILE_NAME);
+        struct stat status;
+        if (lstat(path, &status) == 0)
+            found = path;
+        else
+            free(path);
+        folder[strlen(folder) - 1] = '\0';
+        folder[folder_length(folder)] = '\0';
+    }
+    free(folder);
+    return found;
+}
+
+/* fail_on, fail-on and failOn are one key. */
+static bool is_same_key(const char *a, const char *b)
+{
+    for (;; a++, b++) {
+        a += strspn(a, "_-");
+        b += strspn(b, "_-");
+        if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return *a == *b;
+    }
+}
+
+static bool is_same_text(const char *a, const char *b)
+{
+    return strcmp(a, b) == 0;
+}
+
+static exit_code refuse_type(const reader *file, const cJSON *value, const char *wanted)
+{
+    const char *found = cJSON_IsString(value)   ? "a string"
+                        : cJSON_IsNumber(value) ? "a number"
+                        : cJSON_IsArray(value)  ? "a list"
+                        : cJSON_IsObject(value) ? "an object"
+                        : cJSON_IsTrue(value)   ? "true"
+                        : cJSON_IsFalse(value)  ? "false"
+                                                : "null";
+    return complain("%s must be %s, not %s", file->from.name, wanted, found);
+}
+
+/* Reads each member of an object, with its key added to the name that complaints give. A null is
+ * as good as left out. */
+static exit_code read_object(reader *file, const cJSON *object, member_reader *read_member,
+                             bool (*is_same)(const char *, const char *))
+{
+    if (!cJSON_IsObject(object))
+        return refuse_type(file, object, "an object");
+    const char *outer = file->from.name;
+    exit_code code = EXIT_CLEAN;
+    for (const cJSON *member = object->child; member && !code; member = member->next) {
+        char *name = format_text("%s: %s", outer, member->string);
+        file->from.name = name;
+        const cJSON *first = object->child;
+        while (!is_same(first->string, member->string))
+            first = first->next;
+        if (first != member)
+            code = complain("%s is given twice", name);
+        else if (!cJSON_IsNull(member))
+            code = read_member(file, member);
+        free(name);
+    }
+    file->from.name = outer;
+    return code;
+}
+
+/* A lone string stands for a list of one. */
+static const cJSON *first_item(const cJSON *list)
+{
+    return cJSON_IsArray(list) ? list->child : list;
+}
+
+static const cJSON *next_item(const cJSON *list, const cJSON *item)
+{
+    return item == list ? NULL : item->next;
+}
+
+static exit_code read_string(reader *file, const option *row, const cJSON *value,
+                             const char *wanted)
+{
+    if (!cJSON_IsString(value))
+        return refuse_type(file, value, wanted);
+    if (!*value->valuestring)
+        return complain("%s must not be empty", file->from.name);
+    return add_setting(file->list, row, value->valuestring, file->from);
+}
+
+static exit_code read_strings(reader *file, const option *row, const cJSON *list)
+{
+    exit_code code = EXIT_CLEAN;
+    for (const cJSON *item = first_item(list); item && !code; item = next_item(list, item))
+        code = read_string(file, row, item, "a list of strings");
+    return code;
+}
+
+static exit_code read_number(reader *file, const option *row, const cJSON *value)
+{
+    if (!cJSON_IsNumber(value))
+        return read_string(file, row, value, row->kind == SIZE ? "a size" : "a number");
+    char *text = format_text("%.15g", value->valuedouble);
+    exit_code code = add_setting(file->list, row, text, file->from);
+    free(text);
+    return code;
+}
+
+static exit_code read_option(reader *file, const option *row, const cJSON *value)
+{
+    if (file->is_set[row->id])
+        return complain("%s is given twice", file->from.name);
+    file->is_set[row->id] = true;
+
+    switch (row->kind) {
+    case NOTHING:
+        if (!cJSON_IsBool(value))
+            return refuse_type(file, value, "true or false");
+        return add_setting(file->list, row, cJSON_IsTrue(value) ? "" : NULL, file->from);
+    case COUNT:
+    case SIZE:
+    case PERCENT:
+        return read_number(file, row, value);
+    case RULE_LIST:
+    case GLOB:
+        return read_strings(file, row, value);
+    default:
+        return read_string(file, row, value, "a string");
+    }
+}
+
+static exit_code read_version(reader *file, const cJSON *value)
+{
+    if (!cJSON_IsNumber(value))
+        return refuse_type(file, value, "a number");
+    if (value->valuedouble > NEWEST_VERSION)
+        return complain("%s: the file is of version %g, and proflint %s reads only version %d; "
+                        "upgrade proflint",
+                        file->path, value->valuedouble, proflint_version(), NEWEST_VERSION);
+    return value->valuedouble == NEWEST_VERSION
+               ? EXIT_CLEAN
+               : complain("%s must be %d", file->from.name, NEWEST_VERSION);
+}
+
+static exit_code read_targets(reader *file, const cJSON *list)
+{
+    static const char names[] = "pprof|pgo|pyroscope|parca|perfetto|otel|profcheck|all";
+    for (const cJSON *item = first_item(list); item; item = next_item(list, item)) {
+        if (!cJSON_IsString(item))
+            return refuse_type(file, item, "a list of strings");
+        if (choose_word(file->from.name, names, item->valuestring) < 0)
+            return EXIT_TROUBLE;
+    }
+    return first_item(list) ? complain("%s: this release cannot check for targets; leave the list "
+                                       "empty, and each format's own reader decides",
+                                       file->from.name)
+                            : EXIT_CLEAN;
+}
+
+static exit_code read_path_ignore(reader *file, const cJSON *member)
+{
+    if (!*member->string)
+        return complain("%s: a glob of per_path_ignores is empty", file->path);
+    source outer = file->from;
+    file->from.layer = FROM_PATH_IN_FILE;
+    file->from.paths = member->string;
+    exit_code code = read_strings(file, row_of(IGNORE), member);
+    file->from = outer;
+    return code;
+}
+
+static exit_code read_path_ignores(reader *file, const cJSON *object)
+{
+    return read_object(file, object, read_path_ignore, is_same_text);
+}
+
+static exit_code read_limit(reader *file, const cJSON *member)
+{
+    const char *keys[OPTION_COUNT];
+    size_t count = 0;
+    for (const option *row = options; row->name; row++) {
+        if (row->topic != OF_LIMITS)
+            continue;
+        if (is_same_key(row->key, member->string) ||
+            is_same_key(row->key + strlen("max_"), member->string))
+            return read_option(file, row, member);
+        keys[count++] = row->key;
+    }
+    char *advice = suggest(member->string, keys, count, "", "");
+    complain("%s: there is no limit \"%s\"%s", file->path, member->string, advice);
+    free(advice);
+    return EXIT_TROUBLE;
+}
+
+static exit_code read_limits(reader *file, const cJSON *object)
+{
+    return read_object(file, object, read_limit, is_same_key);
+}
+
+/* The keys that are no option's. */
+static const struct {
+    const char *key;
+    member_reader *read;
+} sections[] = {
+    {"version", read_version},
+    {"targets", read_targets},
+    {"per_path_ignores", read_path_ignores},
+    {"limits", read_limits},
+};
+
+static exit_code read_member(reader *file, const cJSON *member)
+{
+    const char *keys[COUNT_OF(sections) + OPTION_COUNT];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        if (is_same_key(sections[i].key, member->string))
+            return sections[i].read(file, member);
+        keys[count++] = sections[i].key;
+    }
+    bool is_flag = false;
+    for (const option *row = options; row->name; row++) {
+        is_flag |= !row->key && is_same_key(row->name, member->string);
+        if (!row->key)
+            continue;
+        if (is_same_key(row->key, member->string))
+            return read_option(file, row, member);
+        keys[count++] = row->key;
+    }
+
+    char *advice = suggest(member->string, keys, count, "",
+                           is_flag ? "; that option is for the command line only" : "");
+    complain("%s: there is no key \"%s\"%s", file->path, member->string, advice);
+    free(advice);
+    return EXIT_TROUBLE;
+}
+
+exit_code read_config(const char *path, settings *list)
+{
+    cJSON *tree = read_json_file(path);
+    if (!tree)
+        return EXIT_TROUBLE;
+    char *folder = require(strndup(path, folder_length(path)));
+    reader file = {path, list, .from = {FROM_FILE, path, .folder = folder}};
+
+    /* A newer file has keys that would be a poorer thing to complain of. */
+    const cJSON *version = cJSON_GetObjectItem(tree, "version");
+    bool is_newer = cJSON_IsNumber(version) && version->valuedouble > NEWEST_VERSION;
+    exit_code code = is_newer ? read_version(&file, version)
+                              : read_object(&file, tree, read_member, is_same_key);
+    free(folder);
+    cJSON_Delete(tree);
+    return code;
+}

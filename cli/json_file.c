@@ -1,0 +1,108 @@
+#include "json_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "console.h"
+#include "files.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define SPACES " \t\r\n"
+
+enum {
+    LARGEST_FILE = 1 << 20,
+};
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* The last character before `place` that is no space, or NUL. */
+static char last_before(const char *text, const char *place)
+{
+    while (place > text && strchr(SPACES, place[-1]))
+        place--;
+    return (char)(place > text ? place[-1] : '\0');
+}
+
+/* Where it wanted a key, cJSON points one byte past what it found instead. */
+static const char *true_place(const char *text, const char *place)
+{
+    if (place == text || strchr(SPACES "\"0123456789", place[-1]))
+        return place;
+    char before = last_before(text, place - 1);
+    return before == '{' || before == ',' ? place - 1 : place;
+}
+
+static const char *explain_syntax(const char *text, const char *place)
+{
+    char before = last_before(text, place);
+    if (!place[strspn(place, SPACES)])
+        return before ? "the text ends too soon" : "the file is empty; the least it can hold is {}";
+    if (starts_with(place, "//") || starts_with(place, "/*") || *place == '#')
+        return "JSON has no comments";
+    if (before == ',' && (*place == '}' || *place == ']'))
+        return "JSON allows no comma after the last item";
+    if (*place == '\'' || starts_with(place, "\xe2\x80\x9c") || starts_with(place, "\xe2\x80\x98"))
+        return "JSON takes only straight double quotes";
+    if (*place == '\\')
+        return "a backslash must be doubled; paths take / on every system";
+    if (*place == '"' && before && !strchr("{[,:", before))
+        return "a comma or a colon is missing";
+    return "this is not valid JSON";
+}
+
+static void complain_at(const char *path, const char *text, const char *place, const char *cause)
+{
+    size_t line = 1;
+    size_t column = 1;
+    for (const char *c = text; c < place; c++) {
+        bool ends_line = *c == '\n' || (*c == '\r' && c[1] != '\n');
+        bool continues_character = ((unsigned char)*c & 0xc0) == 0x80;
+        line += ends_line;
+        column = ends_line ? 1 : column + !continues_character;
+    }
+    complain("%s:%zu:%zu: %s", path, line, column, cause);
+}
+
+static cJSON *parse(const char *path, const char *text)
+{
+    text += starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
+
+    /* cJSON would silently end the string there. */
+    const char *place = strstr(text, "\\u0000");
+    if (place) {
+        complain_at(path, text, place, "no text may hold a NUL");
+        return NULL;
+    }
+    cJSON *tree = cJSON_ParseWithOpts(text, &place, true);
+    if (!tree) {
+        place = true_place(text, place ? place : text);
+        complain_at(path, text, place, explain_syntax(text, place));
+    }
+    return tree;
+}
+
+cJSON *read_json_file(const char *path)
+{
+    size_t size = 0;
+    char *text = read_file(path, LARGEST_FILE, &size);
+    if (!text) {
+        complain("cannot read %s: %s", path, strerror(errno));
+        return NULL;
+    }
+    text = require(realloc(text, size + 1));
+    text[size] = '\0';
+
+    cJSON *tree = NULL;
+    if (size > LARGEST_FILE)
+        complain("%s: the file is larger than 1 MiB", path);
+    else if (strlen(text) < size)
+        complain("%s: the file is UTF-16, or no text at all; save it as UTF-8", path);
+    else
+        tree = parse(path, text);
+    free(text);
+    return tree;
+}

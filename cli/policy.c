@@ -1,0 +1,124 @@
+#include "policy.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "files.h"
+#include "paths.h"
+
+/* The options for all inputs that the same globs cover. */
+struct variant {
+    bool *applies; /* for each setting */
+    proflint_options *options;
+};
+
+/* Whether the id or family `name` takes in all that `other` does. */
+static bool includes(const char *name, const char *other)
+{
+    size_t length = strlen(name);
+    return strncmp(name, other, length) == 0 && (other[length] == '\0' || other[length] == '/');
+}
+
+static bool is_rule_choice(const setting *item)
+{
+    return item->id == SELECT || item->id == IGNORE;
+}
+
+/* A higher layer's id needs no help against a lower one's family: the library ranks those. */
+static bool overrides(const setting *higher, const setting *lower)
+{
+    if (higher->layer <= lower->layer)
+        return false;
+    if (is_rule_choice(lower))
+        return is_rule_choice(higher) && includes(higher->text, lower->text);
+    return higher->id == lower->id;
+}
+
+static bool is_in_force(const settings *list, const bool *applies, size_t index)
+{
+    for (size_t i = 0; i < list->count; i++)
+        if (applies[i] && overrides(&list->items[i], &list->items[index]))
+            return false;
+    return applies[index];
+}
+
+/* Which settings apply to `path` or, with NULL, to any input. */
+static bool *find_applying(const settings *list, const located_path *path)
+{
+    bool *applies = require(calloc(list->count + 1, sizeof *applies));
+    for (size_t i = 0; i < list->count; i++)
+        applies[i] = list->items[i].layer != FROM_PATH_IN_FILE ||
+                     (path && glob_covers(&list->items[i].glob, path));
+    return applies;
+}
+
+/* Takes over `applies`. Each setting has been tried out, so only the reference can be refused. */
+static proflint_status add_variant(policy *rules, bool *applies)
+{
+    const settings *list = rules->settings;
+    proflint_options *made = require(proflint_options_new());
+    rules->variants = make_room(rules->variants, rules->variant_count, sizeof *rules->variants);
+    variant *added = &rules->variants[rules->variant_count++];
+    added->applies = applies;
+    added->options = made;
+
+    proflint_status status = PROFLINT_OK;
+    for (size_t i = 0; i < list->count && status == PROFLINT_OK; i++)
+        if (is_in_force(list, applies, i))
+            status = apply_setting(&list->items[i], made);
+    if (status == PROFLINT_OK && rules->reference)
+        status = proflint_options_set_reference(made, rules->reference, rules->reference_size);
+    require(status == PROFLINT_NO_MEMORY ? NULL : made);
+    return status;
+}
+
+exit_code load_policy(policy *rules, const settings *list)
+{
+    *rules = (policy){.settings = list};
+    for (size_t i = 0; i < list->count; i++)
+        rules->depends_on_path |= list->items[i].layer == FROM_PATH_IN_FILE;
+
+    const char *reference = setting_text(list, REFERENCE);
+    if (reference) {
+        const setting *max_size = find_setting(list, MAX_SIZE);
+        size_t limit = max_size ? max_size->number : PROFLINT_DEFAULT_MAX_SIZE;
+        rules->reference = read_file(reference, limit, &rules->reference_size);
+        if (!rules->reference)
+            return complain("cannot read %s: %s", reference, strerror(errno));
+    }
+    if (add_variant(rules, find_applying(list, NULL)) != PROFLINT_OK)
+        return complain("--reference: %s", proflint_options_error(rules->variants[0].options));
+    return EXIT_CLEAN;
+}
+
+const proflint_options *options_for(policy *rules, const char *path)
+{
+    if (!rules->depends_on_path || is_standard_stream(path))
+        return rules->variants[0].options;
+
+    located_path located = locate_path(path);
+    bool *applies = find_applying(rules->settings, &located);
+    free_located_path(&located);
+
+    size_t size = rules->settings->count * sizeof *applies;
+    size_t index = 0;
+    while (index < rules->variant_count &&
+           memcmp(rules->variants[index].applies, applies, size) != 0)
+        index++;
+    if (index < rules->variant_count)
+        free(applies);
+    else
+        add_variant(rules, applies);
+    return rules->variants[index].options;
+}
+
+void free_policy(policy *rules)
+{
+    for (size_t i = 0; i < rules->variant_count; i++) {
+        free(rules->variants[i].applies);
+        proflint_options_free(rules->variants[i].options);
+    }
+    free(rules->variants);
+    free(rules->reference);
+}

@@ -1,0 +1,28 @@
+/* From settings to the library's options, which may differ from one input to the next. */
+#ifndef CLI_POLICY_H
+#define CLI_POLICY_H
+
+#include "settings.h"
+
+typedef struct variant variant;
+
+typedef struct policy {
+    const settings *settings;
+    void *reference;
+    size_t reference_size;
+    bool depends_on_path;
+    variant *variants; /* the first is for inputs that no glob covers */
+    size_t variant_count;
+} policy;
+
+/* Reads the files that the settings name, and complains if it cannot. The settings are borrowed.
+ * Call free_policy() whatever it returns. */
+exit_code load_policy(policy *rules, const settings *list);
+
+/* Valid until the policy is freed. Any thread may use the result, but only one at a time may ask.
+ */
+const proflint_options *options_for(policy *rules, const char *path);
+
+void free_policy(policy *rules);
+
+#endif

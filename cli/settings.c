@@ -1,0 +1,218 @@
+#include "settings.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "paths.h"
+#include "words.h"
+
+/* In the order of their words. */
+static const proflint_severity severities[] = {PROFLINT_ERROR, PROFLINT_WARNING, PROFLINT_NOTE};
+static const proflint_compression compressions[] = {PROFLINT_COMPRESS_GZIP, PROFLINT_COMPRESS_ZSTD,
+                                                    PROFLINT_COMPRESS_NONE};
+
+proflint_status apply_setting(const setting *item, proflint_options *target)
+{
+    bool is_on = item->text != NULL;
+    switch (item->id) {
+    case SELECT:
+        return proflint_options_select(target, item->text);
+    case IGNORE:
+        return proflint_options_ignore(target, item->text);
+    case FAIL_ON:
+        return proflint_options_set_fail_on(target, severities[item->number]);
+    case NOTES:
+        return proflint_options_set_switch(target, PROFLINT_NOTES, is_on);
+    case LOSSY:
+        return proflint_options_set_switch(target, PROFLINT_LOSSY, is_on);
+    case NO_INFER:
+        return proflint_options_set_switch(target, PROFLINT_NO_INFER, is_on);
+    case COMPACT:
+        return proflint_options_set_switch(target, PROFLINT_COMPACT, is_on);
+    case OUT_DIR:
+        return proflint_options_set_switch(target, PROFLINT_SPLIT, is_on);
+    case MAX_LOSS:
+        return proflint_options_set_max_loss(target, item->percent);
+    case COMPRESS:
+        return proflint_options_set_compression(target, compressions[item->number]);
+    case KIND:
+        return proflint_options_set_kind(target, item->text);
+    case COUNT_FROM:
+        return proflint_options_set_count_from(target, (unsigned)item->number);
+    case LAYOUT:
+        return proflint_options_set_layout(target, item->text);
+    case INPUT_FORMAT:
+        return proflint_options_set_input_format(target, item->text);
+    case TO:
+        return proflint_options_set_output_format(target, item->text);
+    case TO_LAYOUT:
+        return proflint_options_set_output_layout(target, item->text);
+    case VALUE:
+        return proflint_options_set_value(target, item->text);
+    case MAX_SIZE:
+        return proflint_options_set_max_size(target, item->number);
+    case MAX_LAYERS:
+        return proflint_options_set_limit(target, PROFLINT_MAX_LAYERS, item->number);
+    case MAX_NESTING:
+        return proflint_options_set_limit(target, PROFLINT_MAX_NESTING, item->number);
+    case MAX_FINDINGS:
+        return proflint_options_set_limit(target, PROFLINT_MAX_FINDINGS, item->number);
+    default:
+        return PROFLINT_OK;
+    }
+}
+
+/* Returns what follows the digits, or NULL if there are none or too many. */
+static const char *parse_digits(const char *text, size_t *number)
+{
+    char *end = NULL;
+    errno = 0;
+    uintmax_t value = strtoumax(text, &end, 10);
+    *number = (size_t)value;
+    return isdigit((unsigned char)*text) && errno == 0 && *number == value ? end : NULL;
+}
+
+static bool parse_count(const char *text, size_t *count)
+{
+    const char *end = parse_digits(text, count);
+    return end && !*end;
+}
+
+static bool parse_size(const char *text, size_t *size)
+{
+    static const char multiples[] = "KkMmGg";
+    const char *end = parse_digits(text, size);
+    if (!end)
+        return false;
+    end += strspn(end, " ");
+    const char *multiple = *end ? strchr(multiples, *end) : NULL;
+    unsigned shift = multiple ? 10 * (1 + (unsigned)(multiple - multiples) / 2) : 0;
+    end += multiple != NULL;
+    bool fits = *size <= SIZE_MAX >> shift;
+    *size <<= shift;
+    return fits && (!*end || strcmp(end, "B") == 0 || (multiple && strcmp(end, "iB") == 0));
+}
+
+static bool parse_percent(const char *text, double *percent)
+{
+    char *end = NULL;
+    *percent = strtod(text, &end);
+    return end != text && (!*end || strcmp(end, "%") == 0);
+}
+
+static exit_code parse_word(setting *item, const char *words, const char *word, source from)
+{
+    int position = choose_word(from.name, words, word);
+    item->number = position < 0 ? 0 : (size_t)position;
+    return position < 0 ? EXIT_TROUBLE : EXIT_CLEAN;
+}
+
+/* Works out the rest of `item` from its text. */
+static exit_code parse_value(setting *item, const option *row, source from)
+{
+    const char *wanted = NULL;
+    if (row->words && row->kind != NAME)
+        return parse_word(item, row->words, item->text, from);
+    if (row->kind == COUNT && !parse_count(item->text, &item->number))
+        wanted = "a whole number";
+    else if (row->kind == SIZE && !parse_size(item->text, &item->number))
+        wanted = "a size such as 64M or 2G";
+    else if (row->kind == PERCENT && !parse_percent(item->text, &item->percent))
+        wanted = "a percentage such as 2.5";
+    else if (row->kind == GLOB || from.paths)
+        item->glob = make_glob(from.folder, from.paths ? from.paths : item->text);
+    return wanted ? complain("%s must be %s, not \"%s\"", from.name, wanted, item->text)
+                  : EXIT_CLEAN;
+}
+
+/* The library is the judge of its own options. */
+static exit_code try_out(const setting *item, source from)
+{
+    proflint_options *trial = require(proflint_options_new());
+    proflint_status status = apply_setting(item, trial);
+    if (status != PROFLINT_OK)
+        complain("%s: %s", from.name,
+                 status == PROFLINT_BAD_ARGUMENT ? proflint_options_error(trial)
+                                                 : proflint_status_text(status));
+    proflint_options_free(trial);
+    return status == PROFLINT_OK ? EXIT_CLEAN : EXIT_TROUBLE;
+}
+
+static void free_setting(setting *item)
+{
+    free(item->text);
+    free_glob(&item->glob);
+}
+
+static exit_code add_one(settings *list, const option *row, const char *value, source from)
+{
+    setting item = {.id = row->id, .layer = from.layer};
+    exit_code code = EXIT_CLEAN;
+    if (value) {
+        item.text = join_path(row->kind == FILE_PATH ? from.folder : "", value);
+        code = parse_value(&item, row, from);
+    }
+    if (code == EXIT_CLEAN)
+        code = try_out(&item, from);
+
+    if (code == EXIT_CLEAN && is_taken_by(row, list->command)) {
+        list->items = make_room(list->items, list->count, sizeof *list->items);
+        list->items[list->count++] = item;
+    } else {
+        free_setting(&item);
+    }
+    return code;
+}
+
+exit_code add_setting(settings *list, const option *row, const char *value, source from)
+{
+    if (row->kind != RULE_LIST && row->kind != SEVERITY_LIST)
+        return add_one(list, row, value, from);
+
+    exit_code code = EXIT_CLEAN;
+    char *copy = copy_text(value);
+    for (char *rest = copy; rest && code == EXIT_CLEAN;) {
+        const char *name = strsep(&rest, ", \t");
+        if (*name)
+            code = add_one(list, row, name, from);
+    }
+    free(copy);
+    return code;
+}
+
+const setting *find_setting(const settings *list, option_id id)
+{
+    const setting *found = NULL;
+    for (size_t i = 0; i < list->count; i++)
+        if (list->items[i].id == id && (!found || list->items[i].layer >= found->layer))
+            found = &list->items[i];
+    return found;
+}
+
+const char *setting_text(const settings *list, option_id id)
+{
+    const setting *found = find_setting(list, id);
+    return found ? found->text : NULL;
+}
+
+bool is_excluded(const settings *list, const char *path)
+{
+    if (!find_setting(list, EXCLUDE))
+        return false;
+    located_path located = locate_path(path);
+    bool is_match = false;
+    for (size_t i = 0; i < list->count && !is_match; i++)
+        is_match = list->items[i].id == EXCLUDE && glob_matches(&list->items[i].glob, &located);
+    free_located_path(&located);
+    return is_match;
+}
+
+void free_settings(settings *list)
+{
+    for (size_t i = 0; i < list->count; i++)
+        free_setting(&list->items[i]);
+    free(list->items);
+}

@@ -1,0 +1,138 @@
+/* The commands and the options, as tables. The parser, the configuration's keys, the help, the
+ * manual and the completions all come from them. */
+#ifndef CLI_VOCABULARY_H
+#define CLI_VOCABULARY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Bits, so that an option can name the commands that take it. */
+typedef enum command_id {
+    NO_COMMAND = 0,
+    VALIDATE = 1 << 0,
+    REPAIR = 1 << 1,
+    CONVERT = 1 << 2,
+    RULES = 1 << 3,
+    EXPLAIN = 1 << 4,
+    GENERATE = 1 << 5,
+    ANY_COMMAND = (GENERATE << 1) - 1,
+} command_id;
+
+/* What an option's value, or a command's operand, is. */
+typedef enum value_kind {
+    NOTHING,  /* a switch */
+    NEGATION, /* a switch that takes back another option */
+    WORD,     /* one of `words` */
+    NAME,     /* text that the library judges; `words`, if any, are for completing */
+    COUNT,
+    SIZE,
+    PERCENT,
+    FILE_PATH,
+    FOLDER_PATH,
+    GLOB,
+    RULE,
+    RULE_LIST,
+    SEVERITY_LIST,
+} value_kind;
+
+/* Texts of several lines end each with a newline. */
+typedef struct command {
+    command_id id;
+    value_kind operand;
+    const char *name;
+    const char *words; /* separated by | */
+    const char *summary;
+    const char *usage; /* a line for each form, without the program's name */
+    const char *description;
+    const char *examples;
+    const char *exit_codes; /* or NULL */
+} command;
+
+typedef enum option_id {
+    HELP,
+    VERSION,
+    CONFIG,
+    JOBS,
+    FORMAT,
+    COLOR,
+    EXCLUDE,
+    SELECT,
+    IGNORE,
+    NOTES,
+    FAIL_ON,
+    KIND,
+    REFERENCE,
+    COUNT_FROM,
+    LAYOUT,
+    INPUT_FORMAT,
+    MAX_SIZE,
+    MAX_LAYERS,
+    MAX_NESTING,
+    MAX_FINDINGS,
+    REPORT_FILE,
+    OUTPUT,
+    OUT_DIR,
+    IN_PLACE,
+    DRY_RUN,
+    LOSSY,
+    MAX_LOSS,
+    NO_INFER,
+    COMPACT,
+    COMPRESS,
+    TO,
+    TO_LAYOUT,
+    VALUE,
+    OPTION_COUNT,
+} option_id;
+
+typedef enum topic {
+    OF_OUTPUT,
+    OF_RULES,
+    OF_FIXES,
+    OF_INPUT,
+    OF_LIMITS,
+    OF_RUN,
+} topic;
+
+/* An option has a row for each spelling, and for each meaning that it has to some commands. */
+typedef struct option {
+    option_id id;
+    topic topic;
+    const char *name;
+    unsigned commands;
+    value_kind kind;
+    const char *placeholder; /* for the value; without one, the words stand for it */
+    const char *words;       /* separated by | */
+    const char *key;         /* in the configuration, or NULL */
+    const char *help;
+    char letter;
+} option;
+
+/* Both end with a row whose name is NULL. Options are in order of topic. */
+extern const command commands[];
+extern const option options[];
+
+extern const char program_summary[];
+extern const char *const topic_names[];
+
+/* The first of the option's rows. */
+const option *row_of(option_id id);
+
+static inline bool takes_value(const option *row)
+{
+    return row->kind != NOTHING && row->kind != NEGATION;
+}
+
+/* How the help shows the value. */
+static inline const char *value_name(const option *row)
+{
+    return row->placeholder ? row->placeholder : row->words;
+}
+
+/* Whether the row applies to a command or, with NO_COMMAND, before one. */
+static inline bool is_taken_by(const option *row, command_id which)
+{
+    return which == NO_COMMAND ? row->commands == ANY_COMMAND : (row->commands & which) != 0;
+}
+
+#endif
