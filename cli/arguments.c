@@ -135,15 +135,18 @@ static exit_code check_inputs(const arguments *parsed)
     for (size_t i = 0; i < parsed->operand_count; i++)
         operands_from_stdin += is_standard_stream(parsed->operands[i]);
     size_t from_stdin = operands_from_stdin;
-    static const option_id read_files[] = {REFERENCE, CONFIG};
+    static const option_id read_files[] = {REFERENCE, CONFIG, BASELINE};
     for (size_t i = 0; i < COUNT_OF(read_files); i++) {
         const char *path = setting_text(&parsed->settings, read_files[i]);
         from_stdin += path && is_standard_stream(path);
     }
     if (from_stdin > 1)
         return complain("standard input can be read only once");
-    return parsed->command->id == VALIDATE ? EXIT_CLEAN
-                                           : check_destination(parsed, operands_from_stdin > 0);
+    if (parsed->new_baseline && setting_text(&parsed->settings, BASELINE))
+        return complain("--write-baseline records all findings, and so takes no --baseline");
+    return parsed->command->id & (REPAIR | CONVERT)
+               ? check_destination(parsed, operands_from_stdin > 0)
+               : EXIT_CLEAN;
 }
 
 static exit_code check_operands(const arguments *parsed)
@@ -160,6 +163,10 @@ static exit_code check_operands(const arguments *parsed)
     case GENERATE:
         return count == 1 ? EXIT_CLEAN
                           : complain("generate takes one of %s", parsed->command->words);
+    case SHOW:
+        return count == 1 && !is_folder(parsed->operands[0])
+                   ? check_inputs(parsed)
+                   : complain("show takes one file, or - for standard input");
     default:
         return check_inputs(parsed);
     }
@@ -198,6 +205,7 @@ exit_code parse_arguments(int count, char **words, arguments *parsed)
     parsed->to = setting_text(list, TO);
     parsed->output = setting_text(list, OUTPUT);
     parsed->out_dir = setting_text(list, OUT_DIR);
+    parsed->new_baseline = setting_text(list, WRITE_BASELINE);
     parsed->is_in_place = setting_text(list, IN_PLACE) != NULL;
     parsed->is_dry_run = setting_text(list, DRY_RUN) != NULL;
     exit_code code = check_operands(parsed);

@@ -14,6 +14,7 @@ typedef struct arguments {
     const char *to;
     const char *output;
     const char *out_dir;
+    const char *new_baseline;
     bool is_in_place;
     bool is_dry_run;
 } arguments;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "baselines.h"
 #include "paths.h"
 #include "pipeline.h"
 #include "policy.h"
@@ -27,6 +28,9 @@ typedef struct batch {
     walk inputs;
     policy rules;
     path_set replaced; /* canonical paths, under --in-place */
+
+    /* For working on them. */
+    recorder findings; /* under --write-baseline */
 
     /* For finishing them. */
     reporter reports;
@@ -116,6 +120,8 @@ static void work_on_task(void *context, void *item, proflint_report *report)
     }
 
     t->code = exit_code_of(report, run->job);
+    if (run->parsed->new_baseline && record_findings(&run->findings, report))
+        t->code = EXIT_CLEAN;
     t->counts = summarise(report, run->job == PROFLINT_VALIDATE);
     t->otherwise = render_entry(&run->reports, report, t->in.path, NULL);
     if (run->keeps_outputs && proflint_report_ok(report)) {
@@ -145,14 +151,9 @@ static exit_code finish_checked(batch *run, const task *t)
 
 static exit_code finish_unchecked(batch *run, const task *t)
 {
-    bool is_of_reading = t->status == PROFLINT_READ_FAILED;
-    bool is_of_writing = t->status == PROFLINT_WRITE_FAILED;
-    const char *cause = is_of_reading || is_of_writing ? strerror(t->transfer.cause)
-                                                       : proflint_status_text(t->status);
-    if (!report_failure(&run->reports, t->in.path, cause))
+    if (!report_failure(&run->reports, t->in.path, cause_of_failure(&t->transfer, t->status)))
         run->is_stopped = true;
-    const char *verb = is_of_reading ? "read" : is_of_writing ? "hold the output of" : "check";
-    return complain("cannot %s %s: %s", verb, t->in.path, cause);
+    return complain_of_transfer(&t->transfer, t->status, t->in.path);
 }
 
 static exit_code conclude(batch *run, const task *t)
@@ -203,10 +204,16 @@ static exit_code close_run(batch *run)
         return EXIT_TROUBLE;
     if (is_in_vain)
         return complain("no profile found; %zu other file%s skipped", total->skipped,
-                        total->skipped == 1 ? "" : "s");
+                        plural(total->skipped));
     if (run->input_count > 1 || is_folder(run->parsed->operands[0]))
         print_summary(summary_stream(&run->reports), total, run->parsed);
-    return worse(code, run->worst);
+    code = worse(code, run->worst);
+
+    const char *path = run->parsed->new_baseline;
+    if (path && code == EXIT_TROUBLE)
+        return complain("%s is not written, since the run is incomplete", path);
+    return path ? worse(code, write_baseline(&run->findings, path, summary_stream(&run->reports)))
+                : code;
 }
 
 static exit_code process_all(batch *run)
@@ -231,6 +238,8 @@ exit_code run_batch(const arguments *parsed)
                               : PROFLINT_CONVERT,
         .keeps_outputs = id != VALIDATE && !parsed->is_dry_run,
     };
+    if (parsed->new_baseline)
+        open_recorder(&run.findings);
     exit_code code = load_policy(&run.rules, &parsed->settings);
     if (code == EXIT_CLEAN)
         code = open_store(&run.outputs, parsed);
@@ -239,6 +248,8 @@ exit_code run_batch(const arguments *parsed)
     if (code == EXIT_CLEAN)
         code = process_all(&run);
 
+    if (parsed->new_baseline)
+        close_recorder(&run.findings);
     free_summary(&run.total);
     free_reporter(&run.reports);
     close_store(&run.outputs);

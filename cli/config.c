@@ -135,6 +135,16 @@ static exit_code read_number(reader *file, const option *row, const cJSON *value
     return code;
 }
 
+static exit_code read_severity(reader *file, const cJSON *member)
+{
+    if (!cJSON_IsString(member))
+        return refuse_type(file, member, "\"error\", \"warning\" or \"note\"");
+    char *pair = format_text("%s=%s", member->string, member->valuestring);
+    exit_code code = add_setting(file->list, row_of(SEVERITY), pair, file->from);
+    free(pair);
+    return code;
+}
+
 static exit_code read_option(reader *file, const option *row, const cJSON *value)
 {
     if (file->is_set[row->id])
@@ -150,6 +160,8 @@ static exit_code read_option(reader *file, const option *row, const cJSON *value
     case SIZE:
     case PERCENT:
         return read_number(file, row, value);
+    case SEVERITY_LIST:
+        return read_object(file, value, read_severity, is_same_text);
     case RULE_LIST:
     case GLOB:
         return read_strings(file, row, value);

@@ -12,12 +12,16 @@
 /* Kept, because errno belongs to whichever thread met the failure. */
 static int output_failure;
 
+void run_out_of_memory(void)
+{
+    (void)fputs("proflint: out of memory\n", stderr);
+    end_program(EXIT_TROUBLE);
+}
+
 void *require(void *pointer)
 {
-    if (!pointer) {
-        (void)fputs("proflint: out of memory\n", stderr);
-        end_program(EXIT_TROUBLE);
-    }
+    if (!pointer)
+        run_out_of_memory();
     return pointer;
 }
 

@@ -18,6 +18,11 @@ static inline exit_code worse(exit_code a, exit_code b)
     return a > b ? a : b;
 }
 
+static inline const char *plural(size_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 /* In the order of the words of --color. */
 typedef enum color_choice {
     COLOR_AUTO,
@@ -35,6 +40,8 @@ typedef enum color_choice {
 
 /* Prints a line to standard error, with anything unprintable escaped. Returns EXIT_TROUBLE. */
 exit_code complain(const char *format, ...) PRINTF_LIKE;
+
+_Noreturn void run_out_of_memory(void);
 
 /* Exits if `pointer` is NULL, which means that memory ran out. */
 void *require(void *pointer);

@@ -3,6 +3,7 @@
 #include "batch.h"
 #include "generate.h"
 #include "help.h"
+#include "show.h"
 #include "signals.h"
 #include "words.h"
 
@@ -47,6 +48,8 @@ static exit_code dispatch(const arguments *parsed)
     case REPAIR:
     case CONVERT:
         return run_batch(parsed);
+    case SHOW:
+        return run_show(parsed);
     case RULES:
         print_rendered(stdout, proflint_render_rules(style_for(parsed, stdout)));
         return EXIT_CLEAN;

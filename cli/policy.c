@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "baselines.h"
 #include "files.h"
 #include "paths.h"
 
@@ -32,7 +33,8 @@ static bool overrides(const setting *higher, const setting *lower)
         return false;
     if (is_rule_choice(lower))
         return is_rule_choice(higher) && includes(higher->text, lower->text);
-    return higher->id == lower->id;
+    return higher->id == lower->id &&
+           (lower->id != SEVERITY || includes(higher->text, lower->text));
 }
 
 static bool is_in_force(const settings *list, const bool *applies, size_t index)
@@ -69,7 +71,10 @@ static proflint_status add_variant(policy *rules, bool *applies)
             status = apply_setting(&list->items[i], made);
     if (status == PROFLINT_OK && rules->reference)
         status = proflint_options_set_reference(made, rules->reference, rules->reference_size);
-    require(status == PROFLINT_NO_MEMORY ? NULL : made);
+    if (status == PROFLINT_OK)
+        status = proflint_options_set_baseline(made, rules->baseline);
+    if (status == PROFLINT_NO_MEMORY)
+        run_out_of_memory();
     return status;
 }
 
@@ -87,6 +92,11 @@ exit_code load_policy(policy *rules, const settings *list)
         if (!rules->reference)
             return complain("cannot read %s: %s", reference, strerror(errno));
     }
+    /* A new baseline is of all findings, whatever the old one knew. */
+    const char *baseline = find_setting(list, WRITE_BASELINE) ? NULL : setting_text(list, BASELINE);
+    rules->baseline = baseline ? read_baseline(baseline) : NULL;
+    if (baseline && !rules->baseline)
+        return EXIT_TROUBLE;
     if (add_variant(rules, find_applying(list, NULL)) != PROFLINT_OK)
         return complain("--reference: %s", proflint_options_error(rules->variants[0].options));
     return EXIT_CLEAN;
@@ -121,4 +131,5 @@ void free_policy(policy *rules)
     }
     free(rules->variants);
     free(rules->reference);
+    proflint_baseline_free(rules->baseline);
 }

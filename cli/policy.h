@@ -10,6 +10,7 @@ typedef struct policy {
     const settings *settings;
     void *reference;
     size_t reference_size;
+    proflint_baseline *baseline;
     bool depends_on_path;
     variant *variants; /* the first is for inputs that no glob covers */
     size_t variant_count;

@@ -33,10 +33,11 @@ static void add_channel(reporter *out, FILE *stream, proflint_style style)
 
 exit_code open_reporter(reporter *out, const arguments *parsed)
 {
+    const char *product = parsed->output ? parsed->output : parsed->new_baseline;
+    FILE *stream = product && is_standard_stream(product) ? stderr : stdout;
     const char *path = setting_text(&parsed->settings, REPORT_FILE);
     *out = (reporter){.path = path && !is_standard_stream(path) ? path : NULL};
     if (!out->path) {
-        FILE *stream = parsed->output && is_standard_stream(parsed->output) ? stderr : stdout;
         add_channel(out, stream, style_for(parsed, stream));
         return EXIT_CLEAN;
     }
@@ -44,7 +45,7 @@ exit_code open_reporter(reporter *out, const arguments *parsed)
     FILE *waiting = tmpfile();
     if (!waiting)
         return complain_of_writing(path, errno);
-    add_channel(out, stdout, text_style_for(parsed, stdout));
+    add_channel(out, stream, text_style_for(parsed, stream));
     proflint_style style = style_for(parsed, waiting);
     add_channel(out, waiting, style == PROFLINT_STYLE_COLOR ? PROFLINT_STYLE_TEXT : style);
     return EXIT_CLEAN;
@@ -115,7 +116,7 @@ exit_code finish_reports(reporter *out, bool is_whole)
 {
     for (size_t i = 0; i < out->channel_count; i++)
         if (proflint_log_finish(out->channels[i].log, is_whole) == PROFLINT_NO_MEMORY)
-            require(NULL);
+            run_out_of_memory();
 
     /* A run that standard output cut short leaves no file. close_output() says why. */
     if (out->channels[0].failure || !flush_output())

@@ -24,6 +24,12 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
         return proflint_options_ignore(target, item->text);
     case FAIL_ON:
         return proflint_options_set_fail_on(target, severities[item->number]);
+    case SEVERITY:
+        return proflint_options_set_severity(target, item->text, severities[item->number]);
+    case WRITE_BASELINE:
+        return proflint_options_set_switch(target, PROFLINT_KEEP_SUBJECTS, is_on);
+    case VIEW:
+        return proflint_options_set_view(target, item->text);
     case NOTES:
         return proflint_options_set_switch(target, PROFLINT_NOTES, is_on);
     case LOSSY:
@@ -110,10 +116,23 @@ static exit_code parse_word(setting *item, const char *words, const char *word, 
     return position < 0 ? EXIT_TROUBLE : EXIT_CLEAN;
 }
 
+/* Of RULE=LEVEL, it leaves the rule as the text. */
+static exit_code parse_severity(setting *item, source from)
+{
+    char *level = strchr(item->text, '=');
+    if (!level || level == item->text)
+        return complain("%s must be such as mapping/overlap=error, not \"%s\"", from.name,
+                        item->text);
+    *level++ = '\0';
+    return parse_word(item, row_of(FAIL_ON)->words, level, from);
+}
+
 /* Works out the rest of `item` from its text. */
 static exit_code parse_value(setting *item, const option *row, source from)
 {
     const char *wanted = NULL;
+    if (row->kind == SEVERITY_LIST)
+        return parse_severity(item, from);
     if (row->words && row->kind != NAME)
         return parse_word(item, row->words, item->text, from);
     if (row->kind == COUNT && !parse_count(item->text, &item->number))

@@ -1,6 +1,5 @@
 #include "summary.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -51,6 +50,7 @@ summary summarise(const proflint_report *report, bool is_validation)
         .profiles = 1,
         .failed = !proflint_report_ok(report),
         .changed = proflint_report_changed(report),
+        .known = (size_t)proflint_report_known_count(report),
     };
     const proflint_finding *finding;
     for (size_t i = 0; (finding = proflint_report_fix(report, i)); i++)
@@ -76,6 +76,7 @@ void add_summary(summary *total, const summary *more)
     total->profiles += more->profiles;
     total->failed += more->failed;
     total->changed += more->changed;
+    total->known += more->known;
     total->held_back += more->held_back;
     for (size_t i = 0; i < more->rule_count; i++) {
         const rule_count *added = &more->rules[i];
@@ -86,11 +87,6 @@ void add_summary(summary *total, const summary *more)
     }
     for (size_t i = 0; i < more->waiting_count; i++)
         add_waiting(total, more->waiting[i].option, more->waiting[i].findings);
-}
-
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
 }
 
 /* Gravest first, and then commonest. */
@@ -178,6 +174,9 @@ void print_summary(FILE *stream, summary *total, const arguments *parsed)
                     parsed->command->id == VALIDATE || parsed->is_dry_run ? "fixable" : "fixed");
         print_fixes(stream, total, parsed);
     }
+    if (total->known > 0)
+        (void)fprintf(stream, "%zu finding%s known from the baseline\n", total->known,
+                      plural(total->known));
     print_files(stream, total, parsed);
 }
 

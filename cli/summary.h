@@ -28,6 +28,7 @@ typedef struct summary {
     size_t repeated;
     size_t troubled;
 
+    size_t known;     /* findings that the baseline kept quiet */
     size_t held_back; /* fixes in files that also have an error without one */
     rule_count *rules;
     size_t rule_count;

@@ -3,10 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "console.h"
 #include "paths.h"
 #include "progress.h"
 
@@ -36,6 +36,8 @@ static void add_part(transfer *t, const char *name)
 static bool write_output(void *context, const char *name, const void *data, size_t size)
 {
     transfer *t = context;
+    if (t->direct_output)
+        return print_bytes(t->direct_output, data, size);
     if (!t->keeps_output)
         return true;
     if (name || t->part_count == 0)
@@ -73,10 +75,25 @@ proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
         proflint_run_stream(report, options, job, read_input, write_output, t, size_hint);
     if (t->part_count == 0)
         add_part(t, NULL);
-    t->is_changed = proflint_report_changed(report);
+    t->is_changed = job == PROFLINT_SHOW || proflint_report_changed(report);
     if (!t->keeps_output)
         close_input(t);
     return outcome;
+}
+
+const char *cause_of_failure(const transfer *t, proflint_status status)
+{
+    return status == PROFLINT_READ_FAILED || status == PROFLINT_WRITE_FAILED
+               ? strerror(t->cause)
+               : proflint_status_text(status);
+}
+
+exit_code complain_of_transfer(const transfer *t, proflint_status status, const char *path)
+{
+    const char *verb = status == PROFLINT_READ_FAILED    ? "read"
+                       : status == PROFLINT_WRITE_FAILED ? "hold the output of"
+                                                         : "check";
+    return complain("cannot %s %s: %s", verb, path, cause_of_failure(t, status));
 }
 
 content content_of_part(const transfer *t, size_t index)

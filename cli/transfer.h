@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "proflint.h"
+#include "console.h"
 #include "spool.h"
 
 typedef struct part {
@@ -13,9 +13,10 @@ typedef struct part {
     off_t size;
 } part;
 
-/* The caller sets the first two members, and zeros the rest. */
+/* The caller sets the first three members, and zeros the rest. */
 typedef struct transfer {
     bool keeps_output;
+    FILE *direct_output;             /* takes the output as it comes, instead; may be NULL */
     const atomic_bool *is_cancelled; /* fails the next read; may be NULL */
 
     bool is_open;
@@ -35,6 +36,10 @@ typedef struct transfer {
 /* Runs a job on a file, or on "-". Outputs are kept only with `keeps_output`. */
 proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
                              const proflint_options *options, proflint_report *report);
+
+/* Why a run failed, in a few words and in a complaint. For one thread at a time. */
+const char *cause_of_failure(const transfer *t, proflint_status status);
+exit_code complain_of_transfer(const transfer *t, proflint_status status, const char *path);
 
 /* The bytes of an output of a report that is ok. There is at least one. */
 content content_of_part(const transfer *t, size_t index);

@@ -48,6 +48,18 @@ const command commands[] = {
         .exit_codes = "as for repair.",
     },
     {
+        .id = SHOW,
+        .name = "show",
+        .operand = FILE_PATH,
+        .summary = "print a profile as text, however broken",
+        .usage = "show IN [--view dump] [-o OUT] [OPTION...]\n",
+        .description = "Prints a view of a profile. The dump gives every field with its offset, "
+                       "resolves references, and marks each fault in its place.",
+        .examples = "proflint show broken.pb.gz --view dump | less\n",
+        .exit_codes = "0 the view was written; 1 the input's faults prevent that; 2 wrong usage, "
+                      "or a file that cannot be read or written.",
+    },
+    {
         .id = RULES,
         .name = "rules",
         .summary = "list the rules",
@@ -86,7 +98,7 @@ const char *const topic_names[] = {
 enum {
     WRITES = REPAIR | CONVERT,
     CHECKS = VALIDATE | WRITES,
-    READS = CHECKS,
+    READS = CHECKS | SHOW,
 };
 
 /* clang-format off */
@@ -99,6 +111,10 @@ const option options[] = {
      .help = "to pprof, merge all profiles of this sample type"},
     {OUTPUT, OF_OUTPUT, "output", WRITES, FILE_PATH, "FILE", .letter = 'o',
      .help = "where to write; with -, the report goes to standard error"},
+    {VIEW, OF_OUTPUT, "view", SHOW, NAME, .words = "dump",
+     .help = "what to show (default: dump)"},
+    {OUTPUT, OF_OUTPUT, "output", SHOW, FILE_PATH, "FILE", .letter = 'o',
+     .help = "where to write (default: standard output)"},
     {OUT_DIR, OF_OUTPUT, "out-dir", WRITES, FOLDER_PATH, "DIR",
      .help = "write each input under DIR, keeping relative paths; one that holds several "
              "profiles may give several files"},
@@ -127,6 +143,14 @@ const option options[] = {
      .help = "report notes too"},
     {NOTES, OF_RULES, "no-notes", READS, NEGATION,
      .help = "take back --notes"},
+    {SEVERITY, OF_RULES, "severity", READS, SEVERITY_LIST, "RULE=LEVEL,...", .key = "severities",
+     .help = "make the findings of a rule or family an error, a warning or a note"},
+    {BASELINE, OF_RULES, "baseline", VALIDATE, FILE_PATH, "FILE", .key = "baseline",
+     .help = "count the findings that FILE knows, and report only the others"},
+    {BASELINE, OF_RULES, "no-baseline", VALIDATE, NEGATION,
+     .help = "take back --baseline"},
+    {WRITE_BASELINE, OF_RULES, "write-baseline", VALIDATE, FILE_PATH, "FILE",
+     .help = "record all findings in FILE as known, and exit 0 if each could be"},
 
     {LOSSY, OF_FIXES, "lossy", WRITES, .key = "lossy",
      .help = "also apply fixes that drop or change measured data"},

@@ -12,9 +12,10 @@ typedef enum command_id {
     VALIDATE = 1 << 0,
     REPAIR = 1 << 1,
     CONVERT = 1 << 2,
-    RULES = 1 << 3,
-    EXPLAIN = 1 << 4,
-    GENERATE = 1 << 5,
+    SHOW = 1 << 3,
+    RULES = 1 << 4,
+    EXPLAIN = 1 << 5,
+    GENERATE = 1 << 6,
     ANY_COMMAND = (GENERATE << 1) - 1,
 } command_id;
 
@@ -60,6 +61,9 @@ typedef enum option_id {
     IGNORE,
     NOTES,
     FAIL_ON,
+    SEVERITY,
+    BASELINE,
+    WRITE_BASELINE,
     KIND,
     REFERENCE,
     COUNT_FROM,
@@ -82,6 +86,7 @@ typedef enum option_id {
     TO,
     TO_LAYOUT,
     VALUE,
+    VIEW,
     OPTION_COUNT,
 } option_id;
 
