@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "lib/render.h"
 #include "lib/report.h"
 #include "proto/json/text.h"
 
@@ -84,41 +85,28 @@ static void put_member(pl_buffer *out, const char *lead, const char *value)
     pl_json_quote(out, pl_str_of(value));
 }
 
-typedef struct saving {
-    const pl_subjects *entries;
-    pl_arena *arena;
-    char *text;
-} saving;
-
 /* One entry a line, so that a change of the baseline is a change of lines. */
-static void save(void *context)
+static void render_entries(pl_buffer *out, const pl_request *wanted)
 {
-    saving *job = context;
-    size_t count = job->entries->list.count;
+    const pl_subjects *entries = &wanted->result->subjects;
+    size_t count = entries->list.count;
     pl_subject *sorted =
-        pl_alloc_copy(job->arena, job->entries->list.items, count, count, sizeof *sorted);
+        pl_alloc_copy(out->arena, entries->list.items, count, count, sizeof *sorted);
     qsort(sorted, count, sizeof *sorted, compare_entries);
 
-    pl_buffer out = {.arena = job->arena};
-    pl_append_format(&out, "{\n  \"version\": %d,\n  \"findings\": [", PL_BASELINE_VERSION);
+    pl_append_format(out, "{\n  \"version\": %d,\n  \"findings\": [", PL_BASELINE_VERSION);
     for (size_t i = 0; i < count; i++) {
-        put_member(&out, "\n    {\"rule\": ", sorted[i].rule);
-        put_member(&out, ", \"field\": ", sorted[i].field);
-        put_member(&out, ", \"subject\": ", sorted[i].name);
-        put_member(&out, ", \"severity\": ", pl_severity_name(sorted[i].severity));
-        pl_append_text(&out, i + 1 < count ? "}," : "}\n  ");
+        put_member(out, "\n    {\"rule\": ", sorted[i].rule);
+        put_member(out, ", \"field\": ", sorted[i].field);
+        put_member(out, ", \"subject\": ", sorted[i].name);
+        put_member(out, ", \"severity\": ", pl_severity_name(sorted[i].severity));
+        pl_append_text(out, i + 1 < count ? "}," : "}\n  ");
     }
-    pl_append_text(&out, "]\n}\n");
-    job->text = strdup(pl_buffer_text(&out));
+    pl_append_text(out, "]\n}\n");
 }
 
 char *proflint_baseline_save(const proflint_baseline *baseline)
 {
-    pl_pool pool = {.budget = SIZE_MAX / 2};
-    pl_arena arena = {.pool = &pool};
-    saving job = {&baseline->entries, &arena, NULL};
-    pl_pool_try(&pool, save, &job);
-    pl_arena_clear(&arena);
-    pl_pool_release(&pool);
-    return job.text;
+    return pl_render(render_entries,
+                     (pl_request){.result = &(pl_result){.subjects = baseline->entries}});
 }

@@ -10,15 +10,15 @@
 typedef struct pl_result {
     proflint_job job;
     bool ok;
+    bool lists_places;    /* beyond each finding's first */
     const char *failure;  /* why there was no run */
     pl_findings findings; /* gravest first */
-    bool lists_places;    /* beyond each finding's first */
 
     /* Of a validation. */
-    bool has_baseline;
     uint64_t known_count;
-    bool has_subjects;
     pl_subjects subjects; /* of all findings that a baseline may have, known ones too */
+    bool has_baseline;
+    bool has_subjects;
 
     /* Of the input. */
     pl_file_format format;

@@ -83,7 +83,7 @@ static pl_finding *finding_by_subject(pl_check *check, const pl_case *kind, pl_p
 /* NULL if the occurrence is only to be counted. */
 static pl_site *add_site(pl_check *check, pl_finding *finding, pl_place place)
 {
-    bool is_quiet = finding->is_known || finding->is_hidden;
+    bool is_quiet = finding->is_known || check->stance.choice == PL_IGNORED;
     if (finding->sites.count > 0 &&
         (is_quiet || check->site_count >= check->settings->max_findings))
         return NULL;

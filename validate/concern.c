@@ -166,6 +166,9 @@ pl_subject pl_subject_of(const pl_rule *rule, const pl_case *kind, pl_place plac
         pl_place user = pl_user_of(users, place);
         place = user.table == PL_NO_TABLE ? place : user;
     }
+    /* Which field gives a shift away is chance. What is shifted is the table. */
+    if (rule->stage == PL_STAGE_SHIFT && pl_columns[place.column].type == PL_CELL_REF)
+        place = pl_at_row(pl_columns[place.column].target, 0);
     place = pl_written_place(users, place);
 
     text->size = 0;

@@ -3,8 +3,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/buffer.h"
-
 /* XXH64 is fixed by its specification, where base/hash.h is free to change. */
 static uint64_t hash_texts(uint64_t seed, pl_subject subject)
 {
@@ -32,6 +30,14 @@ static pl_subject *find(const pl_subjects *set, pl_subject subject, uint64_t *ke
     return NULL;
 }
 
+/* Entries come in runs of one rule and field, which can share their texts. */
+static const char *keep_text(pl_arena *arena, const char *text, const char *previous)
+{
+    size_t size = strlen(text) + 1;
+    return previous && strcmp(text, previous) == 0 ? previous
+                                                   : pl_alloc_copy(arena, text, size, size, 1);
+}
+
 void pl_add_subject(pl_subjects *set, pl_subject subject)
 {
     if (!set->positions.slots)
@@ -42,9 +48,10 @@ void pl_add_subject(pl_subjects *set, pl_subject subject)
         entry->severity = PL_MAX(entry->severity, subject.severity);
         return;
     }
-    subject.rule = pl_format(set->arena, "%s", subject.rule);
-    subject.field = pl_format(set->arena, "%s", subject.field);
-    subject.name = pl_format(set->arena, "%s", subject.name);
+    pl_subject last = set->list.count > 0 ? set->list.items[set->list.count - 1] : (pl_subject){0};
+    subject.rule = keep_text(set->arena, subject.rule, last.rule);
+    subject.field = keep_text(set->arena, subject.field, last.field);
+    subject.name = keep_text(set->arena, subject.name, last.name);
     PL_PUSH(set->arena, set->list) = subject;
     pl_map_add(&set->positions, key, (uint32_t)set->list.count);
 }

@@ -1,5 +1,9 @@
 #include "validate/users.h"
 
+enum {
+    FEW_CELLS = 16, /* not worth an index as long as the table that they lead to */
+};
+
 static const uint32_t *index_column(const pl_dataset *data, pl_column column, pl_arena *arena)
 {
     uint32_t count = pl_row_count(data, pl_columns[column].target);
@@ -21,7 +25,7 @@ uint32_t pl_user_in(pl_users *users, pl_column column, uint32_t row)
 {
     if (row >= pl_row_count(users->data, pl_columns[column].target))
         return PL_NO_ROW;
-    if (!users->has_scanned[column]) {
+    if (!users->has_scanned[column] || pl_cell_count(users->data, column) <= FEW_CELLS) {
         users->has_scanned[column] = true;
         return pl_first_user(users->data, column, row);
     }
