@@ -13,6 +13,8 @@ static void deliver(void *job, pl_str chunk)
 static const pl_document *read_again(const pl_job *job)
 {
     const pl_document *mended = job->record.document;
+    if (mended->dataset_count == 0)
+        return mended;
     pl_document *document = PL_NEW(&job->space->record, pl_document, 1);
     document->text = mended->text;
     document->payload = mended->payload;

@@ -43,18 +43,30 @@ static void put_piece(pl_page *page, pl_str piece)
     pl_append_printable(&page->text, (pl_str){piece.data + done, piece.size - done});
 }
 
-void pl_put_escaped(pl_page *page, pl_str text, size_t most)
+static pl_str text_after(pl_str text, pl_str head)
 {
-    pl_str rest = pl_head_of_text(text, most);
-    bool is_cut = rest.size < text.size;
-    while (rest.size > 0) {
-        pl_str piece = pl_head_of_text(rest, PIECE_SIZE);
+    return pl_str_between(head.data + head.size, text.data + text.size);
+}
+
+static void put_whole(pl_page *page, pl_str text)
+{
+    while (text.size > 0) {
+        pl_str piece = pl_head_of_text(text, PIECE_SIZE);
         put_piece(page, piece);
         pl_spill(page);
-        rest = (pl_str){rest.data + piece.size, rest.size - piece.size};
+        text = text_after(text, piece);
     }
-    if (is_cut)
+}
+
+/* Long names and paths differ most at their ends. */
+void pl_put_escaped(pl_page *page, pl_str text, size_t most)
+{
+    if (text.size > most) {
+        put_whole(page, pl_head_of_text(text, most / 3));
         pl_put(page, "...");
+        text = text_after(text, pl_head_of_text(text, text.size - 2 * most / 3));
+    }
+    put_whole(page, text);
 }
 
 void pl_put_quoted(pl_page *page, pl_str text, size_t most)

@@ -20,7 +20,7 @@ void pl_close_page(pl_page *page);
 pl_str pl_head_of_text(pl_str text, size_t size);
 
 /* Appends text from a profile, escaped so that it stays on its line and can be told from the
- * quotes around it. Past `most` bytes, "..." stands for the rest. */
+ * quotes around it. If it is longer than `most` bytes, "..." stands for its middle. */
 void pl_put_escaped(pl_page *page, pl_str text, size_t most);
 
 /* The same, in quotes. */

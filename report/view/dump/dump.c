@@ -21,8 +21,11 @@ static void put_header(pl_buffer *out, const pl_result *result)
     pl_append_format(out, "layers: %s", result->layer_count == 0 ? "none" : "");
     for (size_t i = 0; i < result->layer_count; i++)
         pl_append_format(out, "%s%s", i > 0 ? ", " : "", result->layers[i]);
-    pl_append_format(out, "\noffsets: bytes of the %s%s\n", result->is_json ? "text" : "payload",
-                     result->is_packed ? ", after unpacking" : "");
+    pl_append_format(out, "\noffsets: bytes of the %s", result->is_json ? "text" : "payload");
+    if (result->is_packed)
+        pl_append_text(out, result->format == PL_FORMAT_UNKNOWN ? ", as far as it could be unpacked"
+                                                                : ", after unpacking");
+    pl_append_text(out, "\n");
 }
 
 static pl_str bytes_of(const pl_document *document)
