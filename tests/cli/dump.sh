@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# Every example has a dump, whole and cut, that marks each of its findings.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+# Usage: expect_marks FILE
+expect_marks() {
+    attempt validate "$1" --format json "${options[@]}"
+    local marks mark
+    mapfile -t marks < <(jq -r '.findings[] | "\(.severity)[\(.rule)]: \(.message)"' "$out")
+    run 0 show "$1" --view dump "${options[@]}"
+    for mark in "${marks[@]}"; do
+        has "$out" "$mark"
+    done
+    ((${#marks[@]} > 0)) || has "$out" 'findings: none'
+    ! grep -q '[[:cntrl:]]' "$out" || fail "$last: a control character"
+}
+
+for example in "${examples[@]}"; do
+    load_example "$example"
+    expect_marks "$profile"
+    head -c $(($(wc -c <"$profile") * 2 / 3)) "$profile" >cut.pb
+    run 0 show cut.pb --view dump
+    has "$out" 'findings:'
+done

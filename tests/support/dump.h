@@ -1,0 +1,24 @@
+/* Dumps through the public API, and the checks that any dump must pass. */
+#ifndef TESTS_SUPPORT_DUMP_H
+#define TESTS_SUPPORT_DUMP_H
+
+#include "support/run.h"
+
+typedef struct dump {
+    const char *text;
+    size_t size;
+    size_t largest_chunk;
+    const proflint_report *report;
+} dump;
+
+/* The dump is printable, its offsets never fall within a record, and it has a mark for each finding
+ * that validation gives. `options` may be NULL. */
+dump dump_of(const proflint_options *options, bytes input);
+
+void expect_in(dump shown, const char *part);
+size_t count_in(dump shown, const char *part);
+
+/* The line of a field that holds `offset`: the last that starts at or before it. */
+const char *line_at(dump shown, uint64_t offset);
+
+#endif
