@@ -54,6 +54,24 @@ static bool is_same_key(const char *a, const char *b)
     }
 }
 
+/* Complains of a key that is none of `keys`, and suggests one however it was spelled. */
+static exit_code refuse_key(const reader *file, const char *what, const char *key,
+                            const char *const *keys, size_t count, const char *otherwise)
+{
+    char *plain = require(calloc(2 * strlen(key) + 1, 1));
+    char *end = plain;
+    for (const unsigned char *c = (const unsigned char *)key; *c; c++) {
+        if (isupper(*c) && end > plain && islower(c[-1]))
+            *end++ = '_';
+        *end++ = (char)(*c == '-' ? '_' : tolower(*c));
+    }
+    char *advice = suggest(plain, keys, count, "", otherwise);
+    complain("%s: there is no %s \"%s\"%s", file->path, what, key, advice);
+    free(advice);
+    free(plain);
+    return EXIT_TROUBLE;
+}
+
 static bool is_same_text(const char *a, const char *b)
 {
     return strcmp(a, b) == 0;
@@ -227,10 +245,7 @@ static exit_code read_limit(reader *file, const cJSON *member)
             return read_option(file, row, member);
         keys[count++] = row->key;
     }
-    char *advice = suggest(member->string, keys, count, "", "");
-    complain("%s: there is no limit \"%s\"%s", file->path, member->string, advice);
-    free(advice);
-    return EXIT_TROUBLE;
+    return refuse_key(file, "limit", member->string, keys, count, "");
 }
 
 static exit_code read_limits(reader *file, const cJSON *object)
@@ -267,12 +282,8 @@ static exit_code read_member(reader *file, const cJSON *member)
             return read_option(file, row, member);
         keys[count++] = row->key;
     }
-
-    char *advice = suggest(member->string, keys, count, "",
-                           is_flag ? "; that option is for the command line only" : "");
-    complain("%s: there is no key \"%s\"%s", file->path, member->string, advice);
-    free(advice);
-    return EXIT_TROUBLE;
+    return refuse_key(file, "key", member->string, keys, count,
+                      is_flag ? "; that option is for the command line only" : "");
 }
 
 exit_code read_config(const char *path, settings *list)

@@ -142,8 +142,9 @@ static void print_fixes(FILE *stream, const summary *total, const arguments *par
     }
     (void)fputc('\n', stream);
     if (total->held_back > 0)
-        (void)fprintf(stream, "%zu of the %zu %s in files that repair refuses for another error\n",
-                      total->held_back, fixes, total->held_back == 1 ? "is" : "are");
+        (void)fprintf(stream, "%zu of the %zu %s that repair refuses for another error\n",
+                      total->held_back, fixes,
+                      total->held_back == 1 ? "is in a file" : "are in files");
 }
 
 static void print_files(FILE *stream, const summary *total, const arguments *parsed)

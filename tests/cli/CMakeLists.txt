@@ -1,10 +1,12 @@
 # Tests of the program as users run it. Each NAME.sh but common.sh is the CTest test cli/NAME.
 
-find_program(PROFLINT_JQ jq)
-if(NOT PROFLINT_JQ)
-  message(FATAL_ERROR "The tests need jq. Install it, or run scripts/setup. "
-                      "-DPROFLINT_TESTS=OFF builds without them.")
-endif()
+foreach(program jq xmllint groff)
+  find_program(PROFLINT_PROGRAM_${program} ${program})
+  if(NOT PROFLINT_PROGRAM_${program})
+    message(FATAL_ERROR "The tests need ${program}. Install it, or run scripts/setup. "
+                        "-DPROFLINT_TESTS=OFF builds without them.")
+  endif()
+endforeach()
 
 set(arguments $<TARGET_FILE:proflint> ${PROJECT_BINARY_DIR}/corpus ${PROFLINT_PROTOC})
 

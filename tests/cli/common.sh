@@ -120,3 +120,15 @@ load_example() {
         esac
     done <"$1"
 }
+
+# Usage: multiply FILE FOLDER COUNT
+# Fills a new folder with copies, named from 1.pb.
+multiply() {
+    mkdir -p "$2"
+    local first
+    for ((first = 1; first <= $3; first += 200)); do
+        # shellcheck disable=SC2046  # Numbers only.
+        (cd "$2" && tee $(seq -f %.0f.pb "$first" $((first + 199 < $3 ? first + 199 : $3)))) \
+            <"$1" >/dev/null
+    done
+}

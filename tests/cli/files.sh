@@ -89,6 +89,46 @@ has "$err" 'none/showcase.pb is not written'
 check cmp clash/showcase.pb repaired.pb
 holds clash showcase.pb
 
+# No output replaces an input, however that is named, or lands where a walk would find it.
+mkdir -p near/in/in near/out
+cp showcase.pb near/in/a.pb
+cp showcase.pb near/in/in/a.pb
+cp $healthy near/out/a.pb
+ln -s in near/alias
+for folder in near/in near/in/new/deeper near/alias/new near/out/../in; do
+    run 2 repair near/in --out-dir $folder
+    has "$err" 'is among the inputs'
+done
+run 2 repair near/in/a.pb near/out/a.pb --out-dir near/out
+has "$err" 'near/in/a.pb is not written: near/out/a.pb is among the inputs'
+ln -s ../out/a.pb near/in/z.pb
+run 2 repair near/in --out-dir near/out
+check cmp near/out/a.pb $healthy
+run 2 repair near/in --out-dir near
+has "$err" 'near/in/in/a.pb is not written'
+holds near/in a.pb in/a.pb z.pb
+check cmp near/in/a.pb showcase.pb
+for _ in 1 2; do
+    run 0 repair near/in --out-dir near/in/fixed --exclude fixed
+done
+holds near/in/fixed a.pb in/a.pb z.pb
+
+# A file that is reached twice is repaired once.
+run 0 repair near/in/a.pb near/alias/a.pb --in-place
+has "$err" 'near/alias/a.pb is passed over'
+has "$out" '1 profile: 1 changed, 0 beyond repair; 1 reached twice'
+check cmp near/in/a.pb repaired.pb
+
+# show.
+run 0 show showcase.pb
+has "$out" index/zero-id
+cp "$out" view.txt
+run 0 show - --view dump -o stored.txt <showcase.pb
+check test ! -s "$out"
+check cmp stored.txt view.txt
+run 2 show missing.pb -o stored.txt
+check cmp stored.txt view.txt
+
 # --dry-run overrides every destination.
 mkdir dry
 cp showcase.pb dry/a.pb

@@ -13,6 +13,19 @@ while IFS='|' read -r complaint words; do
 done <<'END'
 Usage:|
 not "check"|check showcase.pb
+did you mean validate?|valdiate showcase.pb
+did you mean --baseline?|validate showcase.pb --basline known.json
+did you mean --format?|validate showcase.pb -format json
+did you mean sarif?|validate showcase.pb --format sraif
+text or json|repair showcase.pb -o out.pb --format sarif
+a whole number|validate showcase.pb -j -1
+from 1 to 32|validate showcase.pb --max-layers 0
+such as mapping/overlap=error|validate showcase.pb --severity error
+takes no --baseline|validate showcase.pb --baseline a --write-baseline b
+show takes one file|show showcase.pb showcase.pb
+show takes one file|show index
+--view|show showcase.pb --view nonsense
+man, bash, zsh or fish|generate csh
 name a file|validate
 no option --note|validate showcase.pb --note
 no option -x|validate showcase.pb -x
