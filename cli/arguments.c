@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "config.h"
 #include "paths.h"
@@ -126,6 +127,25 @@ static exit_code check_destination(const arguments *parsed, bool is_from_stdin)
     return EXIT_CLEAN;
 }
 
+/* A slip such as `--write-baseline *.pb.gz` must not cost a profile. */
+static exit_code check_text_output(const arguments *parsed, option_id id)
+{
+    const char *path = setting_text(&parsed->settings, id);
+    if (!path || is_standard_stream(path) || access(path, F_OK) != 0)
+        return EXIT_CLEAN;
+    bool is_profile = length_without_suffix(path) < strlen(path);
+    char *place = canonical_path(path);
+    for (size_t i = 0; i < parsed->operand_count && !is_profile; i++) {
+        char *input = canonical_path(parsed->operands[i]);
+        is_profile = strcmp(input, place) == 0;
+        free(input);
+    }
+    free(place);
+    return is_profile
+               ? complain("--%s would replace the profile %s with text", row_of(id)->name, path)
+               : EXIT_CLEAN;
+}
+
 static exit_code check_inputs(const arguments *parsed)
 {
     if (parsed->operand_count == 0)
@@ -144,9 +164,10 @@ static exit_code check_inputs(const arguments *parsed)
         return complain("standard input can be read only once");
     if (parsed->new_baseline && setting_text(&parsed->settings, BASELINE))
         return complain("--write-baseline records all findings, and so takes no --baseline");
-    return parsed->command->id & (REPAIR | CONVERT)
-               ? check_destination(parsed, operands_from_stdin > 0)
-               : EXIT_CLEAN;
+    if (parsed->command->id & (REPAIR | CONVERT))
+        return check_destination(parsed, operands_from_stdin > 0);
+    return worse(check_text_output(parsed, parsed->command->id == SHOW ? OUTPUT : REPORT_FILE),
+                 check_text_output(parsed, WRITE_BASELINE));
 }
 
 static exit_code check_operands(const arguments *parsed)

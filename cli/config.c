@@ -117,7 +117,7 @@ static exit_code read_object(reader *file, const cJSON *object, member_reader *r
 /* A lone string stands for a list of one. */
 static const cJSON *first_item(const cJSON *list)
 {
-    return cJSON_IsArray(list) ? list->child : list;
+    return list && cJSON_IsArray(list) ? list->child : list;
 }
 
 static const cJSON *next_item(const cJSON *list, const cJSON *item)

@@ -12,6 +12,7 @@
 
 enum {
     LARGEST_FILE = 1 << 20,
+    LONGEST_QUOTE = 24,
 };
 
 static bool starts_with(const char *text, const char *start)
@@ -36,6 +37,7 @@ static const char *true_place(const char *text, const char *place)
     return before == '{' || before == ',' ? place - 1 : place;
 }
 
+/* NULL if it is none of the usual slips. */
 static const char *explain_syntax(const char *text, const char *place)
 {
     char before = last_before(text, place);
@@ -51,9 +53,10 @@ static const char *explain_syntax(const char *text, const char *place)
         return "a backslash must be doubled; paths take / on every system";
     if (*place == '"' && before && !strchr("{[,:", before))
         return "a comma or a colon is missing";
-    return "this is not valid JSON";
+    return NULL;
 }
 
+/* Without a cause, it quotes the text. */
 static void complain_at(const char *path, const char *text, const char *place, const char *cause)
 {
     size_t line = 1;
@@ -64,7 +67,12 @@ static void complain_at(const char *path, const char *text, const char *place, c
         line += ends_line;
         column = ends_line ? 1 : column + !continues_character;
     }
-    complain("%s:%zu:%zu: %s", path, line, column, cause);
+    size_t length = strcspn(place, "\r\n");
+    if (cause)
+        complain("%s:%zu:%zu: %s", path, line, column, cause);
+    else
+        complain("%s:%zu:%zu: this is not valid JSON here: %.*s", path, line, column,
+                 length < LONGEST_QUOTE ? (int)length : LONGEST_QUOTE, place);
 }
 
 static cJSON *parse(const char *path, const char *text)

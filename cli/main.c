@@ -1,4 +1,6 @@
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "batch.h"
 #include "generate.h"
@@ -63,8 +65,18 @@ static exit_code dispatch(const arguments *parsed)
     }
 }
 
+/* A file would otherwise take the number of a closed stream, and get the reports. Opened the wrong
+ * way round, the stream still fails when it is used. */
+static void occupy_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 int main(int argc, char **argv)
 {
+    occupy_closed_streams();
     handle_signals();
     arguments parsed;
     exit_code code = parse_arguments(argc, argv, &parsed);

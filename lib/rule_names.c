@@ -35,15 +35,22 @@ static size_t distance(const char *typed, const char *real)
 }
 
 typedef struct guess {
-    const char *typed;
+    char typed[LONGEST_NAME + 1]; /* in lower case, as all names are */
     const char *nearest;
     size_t cost; /* what a candidate must beat */
 } guess;
 
 static guess start_guess(const char *typed)
 {
-    size_t length = typed ? strlen(typed) : 0;
-    return (guess){typed, NULL, typed && length <= LONGEST_NAME ? length / 3 + 1 : 0};
+    guess best = {.cost = 0};
+    size_t length = typed ? strlen(typed) : SIZE_MAX;
+    if (length > LONGEST_NAME)
+        return best;
+    for (size_t i = 0; i < length; i++)
+        best.typed[i] =
+            (char)(typed[i] >= 'A' && typed[i] <= 'Z' ? typed[i] - 'A' + 'a' : typed[i]);
+    best.cost = length / 3 + 1;
+    return best;
 }
 
 /* Proposes `answer` if `spelling` is nearer than anything so far. An abbreviation is just near
@@ -56,8 +63,10 @@ static void consider(guess *best, const char *spelling, const char *answer)
     size_t cost = distance(best->typed, spelling);
     if (length >= SHORTEST_ABBREVIATION && strncmp(best->typed, spelling, length) == 0)
         cost = PL_MIN(cost, length / 3);
-    if (cost < best->cost)
-        *best = (guess){best->typed, answer, cost};
+    if (cost < best->cost) {
+        best->nearest = answer;
+        best->cost = cost;
+    }
 }
 
 const char *proflint_rule_nearest(const char *name)
@@ -65,9 +74,9 @@ const char *proflint_rule_nearest(const char *name)
     guess best = start_guess(name);
     for (const char *const *family = pl_families; *family; family++)
         consider(&best, *family, *family);
-    for (size_t i = 0; name && i < pl_all_rules.count; i++) {
+    for (size_t i = 0; i < pl_all_rules.count; i++) {
         const char *id = pl_all_rules.rules[i]->id;
-        consider(&best, strchr(name, '/') ? id : strchr(id, '/') + 1, id);
+        consider(&best, strchr(best.typed, '/') ? id : strchr(id, '/') + 1, id);
     }
     return best.nearest;
 }

@@ -152,6 +152,7 @@ the file is empty|
 :1:2: JSON takes only straight|{'notes': true}
 :1:14: a comma or a colon|{"kind": "é" "notes": true}
 :1:18: a backslash|{"baseline": "dir\\known.json"}
+:1:10: this is not valid JSON here: NaN}|{"jobs": NaN}
 ends too soon|{"notes": true\n
 \x1b|{"\\u001b[2J": 1}
 END

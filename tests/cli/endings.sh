@@ -44,6 +44,11 @@ if [[ -c /dev/full ]]; then
     holds full 1.pb 10.pb
 fi
 
+last='a run without standard output' status=0
+"$proflint" validate showcase.pb -o log >&- 2>"$err" || status=$?
+check test "$status" = 2 -a ! -e log
+has "$err" 'cannot write the report'
+
 mkdir kept
 for words in 'validate many --format junit -o' 'validate showcase.pb --write-baseline' \
     'show showcase.pb -o'; do

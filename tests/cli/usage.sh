@@ -23,6 +23,10 @@ from 1 to 32|validate showcase.pb --max-layers 0
 such as mapping/overlap=error|validate showcase.pb --severity error
 takes no --baseline|validate showcase.pb --baseline a --write-baseline b
 show takes one file|show showcase.pb showcase.pb
+would replace the profile|validate showcase.pb -o healthy/server.pb
+would replace the profile|validate --write-baseline healthy/server.pb showcase.pb
+would replace the profile|show healthy/otlp-json.json -o ./healthy/otlp-json.json
+did you mean warning?|validate showcase.pb --fail-on WARNING
 show takes one file|show index
 --view|show showcase.pb --view nonsense
 man, bash, zsh or fish|generate csh
