@@ -13,6 +13,14 @@ static size_t stem_length(const char *name)
     return json ? (size_t)(json - name) : length_without_suffix(name);
 }
 
+/* A repair keeps any suffix, and a part's name goes before it. */
+static size_t repaired_stem_length(const char *name)
+{
+    size_t length = stem_length(name);
+    const char *dot = strrchr(name + folder_length(name), '.');
+    return name[length] || !dot ? length : (size_t)(dot - name);
+}
+
 static const char *suffix_of_format(const char *format)
 {
     return strcmp(format, "pprof") == 0  ? ".pb.gz"
@@ -25,7 +33,7 @@ static char *destination_of(const arguments *parsed, const input *in, const char
     if (!parsed->out_dir)
         return copy_text(parsed->output ? parsed->output : in->path);
     const char *name = is_standard_stream(in->path) ? "profile" : in->relative;
-    size_t length = stem_length(name);
+    size_t length = parsed->to ? stem_length(name) : repaired_stem_length(name);
     char *relative = format_text("%.*s%s%s%s", (int)length, name, part_name ? "." : "",
                                  part_name ? part_name : "",
                                  parsed->to ? suffix_of_format(parsed->to) : name + length);
