@@ -60,13 +60,14 @@ proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
                              const proflint_options *options, proflint_report *report)
 {
     struct stat status;
-    t->fd = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    bool is_inherited = is_standard_stream(path);
+    t->fd = is_inherited ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     t->is_open = t->fd >= 0;
     if (!t->is_open || fstat(t->fd, &status) != 0) {
         t->cause = errno;
         return PROFLINT_READ_FAILED;
     }
-    t->start = S_ISREG(status.st_mode) ? lseek(t->fd, 0, SEEK_CUR) : -1;
+    t->start = !S_ISREG(status.st_mode) ? -1 : is_inherited ? lseek(t->fd, 0, SEEK_CUR) : 0;
     t->keeps_input = t->keeps_output && job == PROFLINT_REPAIR && t->start < 0;
 
     size_t size_hint =
