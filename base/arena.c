@@ -146,6 +146,18 @@ void pl_arena_clear(pl_arena *arena)
     *arena = (pl_arena){.pool = pool};
 }
 
+void pl_arena_absorb(pl_arena *to, pl_arena *from)
+{
+    while (from->blocks) {
+        pl_block *block = from->blocks;
+        from->blocks = block->next;
+        block->next = to->blocks;
+        to->blocks = block;
+    }
+    to->size += from->size;
+    *from = (pl_arena){.pool = from->pool};
+}
+
 /* Small work stays in small blocks. Once an arena has outgrown those, its objects share huge
  * pages. */
 static size_t next_block_size(const pl_arena *arena, size_t wanted)

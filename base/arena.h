@@ -54,6 +54,9 @@ void pl_pool_release(pl_pool *pool);
 /* Returns all of the arena's memory to its pool. */
 void pl_arena_clear(pl_arena *arena);
 
+/* Hands all the memory of `from` to `to`, which has the same pool. No object moves. */
+void pl_arena_absorb(pl_arena *to, pl_arena *from);
+
 /* Room for `count` objects, aligned for any type and never NULL. */
 void *pl_alloc(pl_arena *arena, size_t count, size_t size);
 void *pl_alloc_zeroed(pl_arena *arena, size_t count, size_t size);

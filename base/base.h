@@ -74,6 +74,13 @@ static inline pl_str pl_str_head(pl_str text, size_t size)
     return (pl_str){text.data, PL_MIN(text.size, size)};
 }
 
+/* All but the first `size` bytes, if there are so many. */
+static inline pl_str pl_str_skip(pl_str text, size_t size)
+{
+    size = PL_MIN(text.size, size);
+    return size > 0 ? (pl_str){text.data + size, text.size - size} : text;
+}
+
 static inline bool pl_str_is_zeros(pl_str bytes)
 {
     for (size_t i = 0; i < bytes.size; i++)

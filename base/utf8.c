@@ -71,6 +71,24 @@ size_t pl_utf8_valid_prefix(pl_str text)
     return valid;
 }
 
+uint32_t pl_take_character(pl_str *text)
+{
+    uint32_t character;
+    size_t length = decode(text->data, text->size, &character);
+    *text = pl_str_skip(*text, PL_MAX(length, 1));
+    return character;
+}
+
+uint8_t *pl_write_character(uint8_t *to, uint32_t character)
+{
+    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int following = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
+    *to++ = (uint8_t)(leads[following] | character >> 6 * following);
+    while (following-- > 0)
+        *to++ = (uint8_t)(0x80 | (character >> 6 * following & 0x3f));
+    return to;
+}
+
 /* Escapes invalid bytes, and the characters that `is_unwanted` picks, if given. */
 static void append_escaped(pl_buffer *out, pl_str text, bool (*is_unwanted)(uint32_t))
 {

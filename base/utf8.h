@@ -7,6 +7,18 @@
 /* How many bytes at the start of `text` are whole, valid characters. */
 size_t pl_utf8_valid_prefix(pl_str text);
 
+/* Takes the first character off valid text that is not empty. */
+uint32_t pl_take_character(pl_str *text);
+
+/* Writes up to four bytes, and returns their end. */
+uint8_t *pl_write_character(uint8_t *to, uint32_t character);
+
+static inline void pl_append_character(pl_buffer *out, uint32_t character)
+{
+    uint8_t *end = pl_write_character(pl_buffer_reserve(out, sizeof character), character);
+    out->size = (size_t)(end - out->data);
+}
+
 /* Appends `text` with each invalid byte written as \xNN. A backslash is too, so that the original
  * can be recovered. */
 void pl_append_reversible(pl_buffer *out, pl_str text);

@@ -96,6 +96,12 @@ static inline uint64_t pl_read_fixed64(const uint8_t *at)
            (uint64_t)at[7] << 56;
 }
 
+/* The length before a record or a gRPC message, which is not protobuf's. */
+static inline size_t pl_read_big_endian32(const uint8_t *at)
+{
+    return (size_t)at[0] << 24 | (size_t)at[1] << 16 | (size_t)at[2] << 8 | at[3];
+}
+
 static inline uint8_t *pl_write_fixed64(uint8_t *at, uint64_t value)
 {
     for (unsigned shift = 0; shift < 64; shift += 8)

@@ -86,12 +86,13 @@ static void *make_task(void *context)
     return made;
 }
 
-/* A compressed stream that is cut or corrupt may well be a profile, so it is not passed over. */
+/* What is cut, corrupt or mangled may well be a profile, so it is not passed over. */
 static bool is_no_profile(const proflint_report *report)
 {
     const proflint_finding *finding = proflint_report_finding(report, 0);
     bool is_damaged = finding && (strcmp(finding->rule, "input/truncated") == 0 ||
-                                  strcmp(finding->rule, "input/bad-checksum") == 0);
+                                  strcmp(finding->rule, "input/bad-checksum") == 0 ||
+                                  strcmp(finding->rule, "input/text-mangled") == 0);
     return strcmp(proflint_report_format(report), "unknown") == 0 && !is_damaged;
 }
 

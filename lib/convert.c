@@ -3,13 +3,12 @@
 
 #include <inttypes.h>
 
-#include "lib/mend.h"
+#include "lib/parts.h"
 #include "proto/otlp/otlp.h"
 #include "proto/pprof/pprof.h"
 
 enum {
-    LONGEST_PART_NAME = 40,
-    MOST_TYPES_NAMED = 8,
+    LONGEST_LIST_OF_TYPES = 320,
 };
 
 typedef struct conversion {
@@ -23,13 +22,6 @@ typedef struct conversion {
     uint64_t group_count;
     pl_buffer types; /* of the first few groups, for messages */
 } conversion;
-
-static pl_sum sum_of_all_values(const pl_dataset *data, pl_arena *scratch)
-{
-    pl_document alone = {.datasets = (pl_dataset *)data, .dataset_count = 1};
-    pl_ledger ledger = pl_open_ledger(&alone, scratch);
-    return pl_add_totals(&(pl_totals){.arena = scratch}, &ledger, &alone, NULL);
-}
 
 static bool keeps_sum(pl_job *job, pl_sum expected, pl_sum found)
 {
@@ -75,22 +67,6 @@ static void deliver_pprof(const conversion *c, const char *name, pl_str payload)
             pl_alloc_copy(&space->result, bytes.data, bytes.size, bytes.size, 1);
 }
 
-/* Such as "3-cpu". */
-static const char *name_part(uint64_t number, const char *types, pl_arena *arena)
-{
-    pl_buffer name = {.arena = arena};
-    pl_append_format(&name, "%" PRIu64 "-", number);
-    const char *unit = types;
-    for (const char *c = types; *c && *c != ','; c++)
-        unit = *c == '/' ? c : unit;
-    for (const char *c = types; c < unit && name.size < LONGEST_PART_NAME; c++) {
-        bool is_plain =
-            (*c >= 'a' && *c <= 'z') || (*c >= 'A' && *c <= 'Z') || pl_is_digit(*c) || *c == '-';
-        pl_append_format(&name, "%c", is_plain ? *c : '_');
-    }
-    return pl_buffer_text(&name);
-}
-
 static bool add_group(pl_job *job, pl_pprof_builder *builder, const pl_profile_group *group)
 {
     const char *problem = pl_add_to_pprof(builder, group);
@@ -114,11 +90,10 @@ static void split_record(conversion *c, pl_profile_groups groups, pl_sum expecte
         if (!add_group(job, builder, groups.items[i]))
             return;
         pl_dataset *data = pl_finish_pprof(builder);
-        pl_sum_add_sum(&found, sum_of_all_values(data, &space->scratch));
+        pl_sum_add_sum(&found, pl_sum_of_values(data, 1, NULL, &space->scratch));
         pl_arena_clear(&space->scratch);
         payloads[i] = serialise(c, data, 1, 0);
-        names[i] = name_part(++c->group_count, pl_describe_group(groups.items[i], &space->record),
-                             &space->record);
+        names[i] = pl_name_part(++c->group_count, data, &space->record);
     }
     for (size_t i = 0; i < groups.count && keeps_sum(job, expected, found); i++)
         deliver_pprof(c, names[i], payloads[i]);
@@ -130,8 +105,7 @@ static void gather_record(conversion *c, pl_profile_groups groups, pl_sum expect
     pl_sum_add_sum(&c->taken, expected);
     for (size_t i = 0; i < groups.count && !job->result->refusal; i++) {
         const char *types = pl_describe_group(groups.items[i], &job->space->scratch);
-        if (c->types.size < (size_t)MOST_TYPES_NAMED * LONGEST_PART_NAME &&
-            !strstr(pl_buffer_text(&c->types), types))
+        if (c->types.size < LONGEST_LIST_OF_TYPES && !strstr(pl_buffer_text(&c->types), types))
             pl_append_format(&c->types, "%s%s", c->types.size > 0 ? "; " : "", types);
         if (c->group_count++ == 0 || job->options->value)
             add_group(job, c->builder, groups.items[i]);
@@ -154,7 +128,7 @@ static void finish_pprof(conversion *c)
                   "the input holds %" PRIu64 " profiles (%s); merge those of one type with --value "
                   "NAME, or write one file each with --out-dir DIR",
                   c->group_count, types);
-    else if (keeps_sum(job, c->taken, sum_of_all_values(data, &job->space->scratch)))
+    else if (keeps_sum(job, c->taken, pl_sum_of_values(data, 1, NULL, &job->space->scratch)))
         deliver_pprof(c, NULL, serialise(c, data, 1, 0));
 }
 
@@ -186,7 +160,7 @@ static pl_str translate(conversion *c, pl_document *source, pl_sum expected)
         pl_convert_to_otlp(source, c->dialect, &job->result->omissions, &space->product, &problem);
     if (!data)
         pl_refuse(job, "%s", problem);
-    if (!data || !keeps_sum(job, expected, sum_of_all_values(data, &space->scratch)))
+    if (!data || !keeps_sum(job, expected, pl_sum_of_values(data, 1, NULL, &space->scratch)))
         return (pl_str){0};
     pl_str bytes = serialise(c, data, 1, source->payload.size);
     pl_arena_clear(&space->product);
@@ -211,29 +185,46 @@ static void write_otlp(conversion *c, pl_document *source, pl_sum expected)
 
 /* ---- The job ---- */
 
-static void convert_record(conversion *c)
+/* `expected` is the sum of the values that are to come out. */
+static void convert_document(conversion *c, pl_document *source, pl_sum expected)
 {
     pl_job *job = c->job;
-    pl_mending m = {.document = job->record.document, .is_input = true};
-    if (!m.document || !pl_mend(job, &m) || !m.document->layout || job->result->refusal)
-        return;
-
-    pl_document *source = m.document;
     bool is_to_pprof = c->layout->format == PL_FORMAT_PPROF;
     if (job->options->value && (!is_to_pprof || source->format == PL_FORMAT_PPROF)) {
         pl_refuse(job, "--value applies only from OTLP to pprof");
-        return;
-    }
-    pl_sum expected = pl_add_totals(&job->totals, &m.ledger, source, job->options->value);
-    if (!is_to_pprof) {
+    } else if (!is_to_pprof) {
         write_otlp(c, source, expected);
     } else if (source->format == PL_FORMAT_PPROF) {
-        deliver_pprof(c, NULL, source->payload);
+        const char *name =
+            job->record.number >= 0
+                ? pl_name_part(++c->group_count, source->datasets, &job->space->record)
+                : NULL;
+        deliver_pprof(c, name, source->payload);
         c->builder = NULL;
     } else if (c->builder) {
         gather_record(c, pl_group_profiles(source, &job->space->record), expected);
     } else {
         split_record(c, pl_group_profiles(source, &job->space->record), expected);
+    }
+}
+
+static void convert_records(conversion *c)
+{
+    pl_job *job = c->job;
+    const char *value = job->options->value;
+    if (job->records.parts.are_alike) {
+        pl_document *merged = pl_merge_parts(job, value);
+        if (merged)
+            convert_document(c, merged,
+                             pl_sum_of_values(merged->datasets, merged->dataset_count, value,
+                                              &job->space->scratch));
+        return;
+    }
+    while (pl_advance(job)) {
+        pl_mending m = {.document = job->record.document, .is_input = true};
+        if (m.document && pl_mend(job, &m) && pl_has_content(&m) && !job->result->refusal)
+            convert_document(c, m.document,
+                             pl_add_totals(&job->totals, &m.ledger, m.document, value));
     }
 }
 
@@ -260,8 +251,7 @@ void pl_convert(pl_job *job)
         c.builder = pl_start_pprof(c.dialect, options->value, &job->result->omissions,
                                    &job->space->product);
 
-    while (pl_advance(job))
-        convert_record(&c);
+    convert_records(&c);
     job->record.number = -1;
     if (c.builder && !job->result->refusal)
         finish_pprof(&c);

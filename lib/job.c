@@ -1,18 +1,23 @@
 #include "lib/job.h"
 
+static void note_layers(pl_result *result, const pl_document *document)
+{
+    for (size_t i = 0; i < document->layer_count; i++)
+        result->layers[result->layer_count++] = document->layers[i];
+    result->is_packed |= document->layer_count > 0;
+}
+
 static void note_form(pl_job *job, const pl_document *document)
 {
     pl_result *result = job->result;
     result->format = document->format;
     result->is_json = document->text.data != NULL;
     result->layer_count = 0;
-    if (job->records.wrapper)
-        result->layers[result->layer_count++] = job->records.wrapper->name;
+    note_layers(result, &job->records.outer);
     if (job->records.framing == PL_LENGTH_PREFIXED)
         result->layers[result->layer_count++] = "length-prefix";
-    for (size_t i = 0; i < document->layer_count; i++)
-        result->layers[result->layer_count++] = document->layers[i];
-    result->is_packed = job->records.wrapper || document->layer_count > 0;
+    if (!job->record.is_about_input)
+        note_layers(result, document);
 }
 
 bool pl_advance(pl_job *job)
@@ -29,8 +34,11 @@ bool pl_advance(pl_job *job)
     pl_result *result = job->result;
     if (!document)
         return true;
-    if (result->format == PL_FORMAT_UNKNOWN)
+    if (result->format == PL_FORMAT_UNKNOWN &&
+        !(job->record.is_about_input && job->records.framing == PL_PARTS))
         note_form(job, document);
+    if (job->record.is_about_input)
+        return true;
     if (document->layout && !result->layout)
         result->layout = document->layout->name;
     result->is_layout_guessed |= document->is_layout_guessed;

@@ -27,6 +27,7 @@ typedef struct pl_job {
     pl_findings remaining; /* and what it lists if there is */
     pl_totals totals;
     bool must_rewrap;
+    bool must_compress;
 } pl_job;
 
 #define PL_NO_ZSTD_FOR_PPROF \

@@ -52,7 +52,7 @@ static const char *find_blockers(pl_arena *arena, pl_findings findings)
 
 /* Enters a round's findings, and returns whether any fix changed the payload. Only the input's have
  * a place: later ones were found in bytes that nobody will see. */
-static bool enter_findings(pl_job *job, const pl_mending *m, pl_findings findings)
+static bool enter_findings(pl_job *job, pl_mending *m, pl_findings findings)
 {
     const pl_document *source = m->is_input && !m->is_rewritten ? m->document : NULL;
     uint64_t offset = job->record.offset;
@@ -64,8 +64,10 @@ static bool enter_findings(pl_job *job, const pl_mending *m, pl_findings finding
         if (!finding->is_fixed)
             continue;
         pl_keep_finding(job, &job->result->fixes, finding, source, offset);
-        job->must_rewrap |= finding->kind->traits & PL_REWRAPS;
-        has_changed |= !(finding->kind->traits & PL_REWRAPS);
+        job->must_rewrap |= (finding->kind->traits & (PL_REWRAPS | PL_COMPRESSES)) == PL_REWRAPS;
+        job->must_compress |= finding->kind->traits & PL_COMPRESSES;
+        m->is_dropped |= finding->kind->traits & PL_DROPS_RECORD;
+        has_changed |= !(finding->kind->traits & (PL_REWRAPS | PL_DROPS_RECORD));
     }
 
     bool is_evidence_going = source && (has_changed || !m->is_output);
@@ -104,7 +106,7 @@ static pl_document *rewrite(pl_job *job, pl_document *document)
 
     pl_document *next = pl_read_back(&space->reader, document->layout, bytes);
     next->is_layout_guessed = document->is_layout_guessed;
-    if (document->layer_count > 0 || job->must_rewrap)
+    if (document->layer_count > 0 || job->must_compress)
         next->layers[next->layer_count++] = pl_gzip.name;
     return next;
 }
@@ -119,12 +121,16 @@ bool pl_mend(pl_job *job, pl_mending *m)
         const char *reason = find_blockers(&space->record, findings);
         bool has_changed = enter_findings(job, m, findings);
         if (reason) {
-            const char *when = !m->is_input ? "once converted, "
-                               : round > 0  ? "after the other fixes, "
-                                            : "";
+            const char *when =
+                !m->is_input
+                    ? (job->result->job == PROFLINT_CONVERT ? "once converted, " : "once merged, ")
+                : round > 0 ? "after the other fixes, "
+                            : "";
             pl_refuse(job, "%s%s", when, reason);
             return false;
         }
+        if (m->is_dropped)
+            return true;
         if (has_changed) {
             m->document = rewrite(job, m->document);
             m->is_rewritten = true;

@@ -14,11 +14,18 @@ typedef struct pl_mending {
     /* Results. */
     pl_ledger ledger;
     bool is_rewritten;
+    bool is_dropped; /* it is to be left out of the output */
 } pl_mending;
 
 /* Fixes what the job's settings allow, and enters fixes and findings in the job. Returns false,
  * having refused the job, if an error remains. It may clear the workspace's payload and model. */
 bool pl_mend(pl_job *job, pl_mending *mending);
+
+/* Whether there is anything to write for a document that has been mended. */
+static inline bool pl_has_content(const pl_mending *mending)
+{
+    return mending->document->layout && !mending->is_dropped;
+}
 
 /* Datasets as protobuf or, given a style, as JSON. It may rearrange their stacks. */
 pl_str pl_serialise(pl_dataset *datasets, size_t count, const pl_layout *layout,

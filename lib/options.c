@@ -335,21 +335,31 @@ typedef struct loading {
     const proflint_finding *fault;
 } loading;
 
+/* Of several records or profiles, the first that has one is taken. */
 static void load(void *context)
 {
     loading *job = context;
-    pl_arena *arena = &job->space->input;
+    pl_workspace *space = job->space;
+    pl_arena *arena = &space->input;
     size_t size = job->bytes.size;
-    pl_str copy = {pl_alloc_copy(arena, job->bytes.data, size, size, 1), size};
-    pl_document *document = pl_read(&job->space->reader, copy);
+    pl_source source =
+        pl_memory_source((pl_str){pl_alloc_copy(arena, job->bytes.data, size, size, 1), size});
+    pl_records records;
+    pl_open_records(&records, &space->reader, &source, 0, &space->stream_codecs, arena);
     pl_plan plan = pl_make_plan(pl_all_rules, &pl_default_options.settings, false, arena);
-    pl_findings findings = pl_run_pass(document, &plan, NULL, arena, &job->space->scratch);
-    for (size_t i = 0; i < findings.count && !job->fault; i++)
-        if ((findings.items[i]->kind->traits & (PL_REFUSED | PL_REWRAPS)) == PL_REFUSED)
-            job->fault = &findings.items[i]->shown;
-    for (size_t i = 0; i < document->dataset_count && !job->data; i++)
-        if (document->datasets[i].profiles.count > 0)
-            job->data = &document->datasets[i];
+
+    for (pl_record record; !job->data && !job->fault && pl_next_record(&records, &record);) {
+        pl_document *document = record.document;
+        if (!document)
+            continue;
+        pl_findings findings = pl_run_pass(document, &plan, NULL, arena, &space->scratch);
+        for (size_t i = 0; i < findings.count && !job->fault; i++)
+            if ((findings.items[i]->kind->traits & (PL_REFUSED | PL_REWRAPS)) == PL_REFUSED)
+                job->fault = &findings.items[i]->shown;
+        for (size_t i = 0; i < document->dataset_count && !job->data; i++)
+            if (document->datasets[i].profiles.count > 0)
+                job->data = &document->datasets[i];
+    }
 }
 
 proflint_status proflint_options_set_reference(proflint_options *options, const void *data,

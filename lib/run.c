@@ -50,6 +50,7 @@ static void work(void *context)
     pl_workspace *space = &asked->report->space;
     pl_result *result = &asked->report->result;
     pl_settings settings = settings_for(asked->options, asked->kind);
+    settings.may_split = asked->options->is_split && asked->write;
     *result = (pl_result){
         .job = asked->kind,
         .lists_places = asked->options->settings.max_findings > 0,
@@ -79,8 +80,8 @@ static void work(void *context)
             pl_format(reader.arena, "the profile needs more than the limit of %zu bytes of memory",
                       space->pool.budget));
     else
-        job.records = pl_open_records(&reader, &source, asked->size_hint, &space->stream_codecs,
-                                      &space->input);
+        pl_open_records(&job.records, &reader, &source, asked->size_hint, &space->stream_codecs,
+                        &space->input);
 
     static void (*const jobs[])(pl_job *) = {
         [PROFLINT_VALIDATE] = pl_validate,

@@ -74,6 +74,14 @@ pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_docume
     return all;
 }
 
+pl_sum pl_sum_of_values(const pl_dataset *datasets, size_t count, const char *only,
+                        pl_arena *scratch)
+{
+    pl_document alone = {.datasets = (pl_dataset *)datasets, .dataset_count = count};
+    pl_ledger ledger = pl_open_ledger(&alone, scratch);
+    return pl_add_totals(&(pl_totals){.arena = scratch}, &ledger, &alone, only);
+}
+
 proflint_total pl_show_total(const pl_total *total, pl_arena *arena)
 {
     return (proflint_total){

@@ -30,6 +30,10 @@ bool pl_is_balanced(const pl_ledger *ledger, const pl_document *output, pl_arena
 pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
                      const char *only);
 
+/* That sum, for datasets as they are. */
+pl_sum pl_sum_of_values(const pl_dataset *datasets, size_t count, const char *only,
+                        pl_arena *scratch);
+
 proflint_total pl_show_total(const pl_total *total, pl_arena *arena);
 
 #endif

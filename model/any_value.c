@@ -99,7 +99,7 @@ static void visit_text(const pl_any_visitor *visitor, pl_wire_field field, pl_bu
 static pl_any_status walk(level at, unsigned depth, pl_str bytes, const pl_any_visitor *visitor,
                           pl_buffer *out)
 {
-    if (at == VALUE && depth++ == PL_DEEPEST_VALUE)
+    if (at == VALUE && depth++ == (visitor->max_nesting ? visitor->max_nesting : PL_DEEPEST_VALUE))
         return PL_ANY_TOO_DEEP;
     if (at == PAIRS && visitor->pairs)
         visitor->pairs(visitor->context, bytes);

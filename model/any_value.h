@@ -26,7 +26,7 @@ enum {
     PL_PAIR_FIELD_KEY = 1,
     PL_PAIR_FIELD_VALUE = 2,
     PL_PAIR_FIELD_KEY_INDEX = 3,
-    PL_DEEPEST_VALUE = 64,
+    PL_DEEPEST_VALUE = 256, /* whatever the options say */
 };
 
 typedef struct pl_any {
@@ -57,6 +57,7 @@ typedef struct pl_any_visitor {
     /* For each list of KeyValues, before its items. */
     void (*pairs)(void *context, pl_str content);
     void *context;
+    size_t max_nesting; /* 0 for PL_DEEPEST_VALUE */
 } pl_any_visitor;
 
 typedef enum pl_any_status {

@@ -250,6 +250,11 @@ typedef struct pl_table_state {
     pl_str *unknown;      /* each row's unknown fields, as wire bytes; NULL while there are none */
 } pl_table_state;
 
+typedef struct pl_row {
+    pl_table table;
+    uint32_t row;
+} pl_row;
+
 typedef struct pl_dataset {
     pl_arena *arena;
     const pl_dialect *dialect;
@@ -285,8 +290,9 @@ typedef struct pl_dataset {
     pl_strings strings;
     pl_table_state state[PL_TABLE_COUNT];
     pl_wide_numbers wide;
-    pl_str zeros;    /* what the columns that the dialect lacks point to */
-    bool has_slices; /* stacks are written as slices of their profile's frames */
+    PL_VECTOR(pl_row) spoilt; /* as read: rows with a bad field, which the rest can do without */
+    pl_str zeros;             /* what the columns that the dialect lacks point to */
+    bool has_slices;          /* stacks are written as slices of their profile's frames */
 } pl_dataset;
 
 /* Loops over all rows of a table, over the real rows of a dictionary table, and over a span. */
@@ -320,6 +326,14 @@ static inline pl_str pl_text(const pl_dataset *data, pl_ref ref)
 static inline bool pl_is_blank(const pl_dataset *data, pl_ref ref)
 {
     return !pl_is_broken(ref) && data->strings.text[ref].size == 0;
+}
+
+static inline uint32_t pl_count_blank_strings(const pl_dataset *data)
+{
+    uint32_t blanks = 0;
+    PL_EACH_ROW (row, data->strings)
+        blanks += pl_is_blank(data, row);
+    return blanks;
 }
 
 static inline pl_span pl_sample_frames(const pl_dataset *data, uint32_t sample)

@@ -14,10 +14,16 @@ typedef enum pl_file_format {
  * into findings. */
 typedef enum pl_damage_kind {
     PL_DAMAGE_OVER_LIMIT,
-    PL_DAMAGE_STREAM_CUT,     /* compressed data ends early */
+    PL_DAMAGE_STREAM_CUT,     /* compressed data, or an envelope, ends early */
     PL_DAMAGE_TRAILER_CUT,    /* all compressed data is there, but not the checksum after it */
-    PL_DAMAGE_STREAM_CORRUPT, /* compressed data does not decode, or fails its checksum */
-    PL_DAMAGE_TRAILING_BYTES, /* something follows the compressed data */
+    PL_DAMAGE_BAD_LENGTH,     /* it passes its checksum, but not the length after that */
+    PL_DAMAGE_STREAM_CORRUPT, /* it does not decode, or fails its checksum */
+    PL_DAMAGE_TRAILING_BYTES, /* something follows it */
+    PL_DAMAGE_PADDING,        /* white space or zeros follow the payload */
+    PL_DAMAGE_TEXT_UNDONE,    /* the bytes were handled as text; the payload is from before that */
+    PL_DAMAGE_TEXT_DESTROYED, /* the same, with no way back */
+    PL_DAMAGE_JOINED_ALIKE,   /* the input is several profiles, which can be merged */
+    PL_DAMAGE_JOINED_UNLIKE,
     PL_DAMAGE_EMPTY,
     PL_DAMAGE_FOREIGN,     /* no format that can be read */
     PL_DAMAGE_PAYLOAD_CUT, /* the payload ends inside a field */
@@ -56,13 +62,17 @@ typedef struct pl_document {
     bool is_layout_guessed;
     const char *layers[PL_MOST_LAYERS]; /* the wrapping by name, outermost first */
     size_t layer_count;
-    pl_str text;    /* the JSON that `payload` was made from, if it was */
-    pl_str payload; /* protobuf, inside the wrapping */
+    size_t other_parts; /* of its envelopes, which are no profiles */
+    bool has_siblings;  /* the input has other records or profiles */
+    pl_str text;        /* the JSON that `payload` was made from, if it was */
+    pl_str payload;     /* protobuf, inside the wrapping */
 
     pl_damage damage[PL_DAMAGE_KIND_COUNT];
     pl_table_set damaged_tables; /* those with a row that was not read whole */
-    bool starts_over;            /* resources and strings both come in several runs */
-    pl_table last_table;         /* of the record that ends the payload, or PL_NO_TABLE */
+    bool is_spoilt;              /* a bad field is where no row can be given up for it */
+    bool starts_over;    /* sample types, or both resources and strings, come in several runs */
+    bool is_streamed;    /* it opens with its time or period, as Go's runtime writes */
+    pl_table last_table; /* of the record that ends the payload, or PL_NO_TABLE */
 
     uint32_t unknown_numbers[PL_TABLE_COUNT]; /* a bit for each unknown field number below 32 */
 
@@ -79,6 +89,11 @@ static inline pl_damage *pl_note_damage(pl_document *document, pl_damage_kind ki
         return NULL;
     damage->offset = offset;
     return damage;
+}
+
+static inline bool pl_has_damage(const pl_document *document, pl_damage_kind kind)
+{
+    return document->damage[kind].count > 0;
 }
 
 /* A cell, a whole row (PL_NO_COLUMN) or no part of any table (PL_NO_TABLE). */

@@ -143,6 +143,17 @@ static void decode_dataset(pl_decoder *d, const pl_message *message, pl_str byte
     d->data = outer;
 }
 
+/* Whether the first field is one that a profile has once. Those have the highest numbers. */
+static bool opens_with_header(const pl_document *document, const pl_layout *layout)
+{
+    pl_str rest = document->payload;
+    pl_wire_field first;
+    if (!pl_take_field(&rest, &first))
+        return false;
+    const pl_field *field = pl_field_of(layout->root, first.number);
+    return field->kind != PL_FIELD_UNKNOWN && !pl_is_repeated(field);
+}
+
 void pl_decode(const pl_reader *reader, pl_document *document, const pl_layout *layout)
 {
     pl_arena *arena = reader->model;
@@ -151,7 +162,11 @@ void pl_decode(const pl_reader *reader, pl_document *document, const pl_layout *
     document->format = layout->format;
     document->layout = layout;
     document->last_table = layout->root->table == PL_PROFILES ? seen.last : PL_NO_TABLE;
-    document->starts_over = seen.runs[PL_RESOURCE_GROUPS] > 1 && seen.runs[PL_STRINGS] > 1;
+    document->is_streamed =
+        layout->root->table == PL_PROFILES && opens_with_header(document, layout);
+    document->starts_over = layout->root->table == PL_PROFILES
+                                ? seen.runs[PL_SAMPLE_TYPES] > 1
+                                : seen.runs[PL_RESOURCE_GROUPS] > 1 && seen.runs[PL_STRINGS] > 1;
     document->datasets = pl_alloc(arena, 1 + seen.datasets, sizeof *document->datasets);
     document->dataset_count = 0;
 
@@ -162,6 +177,7 @@ void pl_decode(const pl_reader *reader, pl_document *document, const pl_layout *
         .scratch = reader->scratch,
         .end = document->payload.data + document->payload.size,
         .path = reader->path,
+        .max_nesting = reader->limits.nesting,
     };
     decode_dataset(&d, layout->root, document->payload, &seen, arena);
 }
@@ -197,15 +213,18 @@ static const char *store_value(pl_decoder *d, const pl_field *field, pl_str byte
         PL_OPEN_CELL(pl_span, d->data, field->list) = (pl_span){0};
 
     embedding e = {d->data, field, false};
-    pl_any_status status =
-        pl_walk_any(bytes, &(pl_any_visitor){.index = embed, .context = &e}, NULL);
+    pl_any_status status = pl_walk_any(
+        bytes, &(pl_any_visitor){.index = embed, .context = &e, .max_nesting = d->max_nesting},
+        NULL);
     pl_damage *damage = status == PL_ANY_TOO_DEEP
                             ? pl_note_damage(d->document, PL_DAMAGE_OVER_LIMIT,
                                              (size_t)(at - d->document->payload.data))
                             : NULL;
-    if (damage)
+    if (damage) {
         damage->description =
-            pl_format(d->data->arena, "a value is nested more than %d deep", PL_DEEPEST_VALUE);
+            pl_format(d->data->arena, "a value is nested more than %zu deep", d->max_nesting);
+        damage->advice = "if the input is sound, raise --max-nesting";
+    }
     if (status == PL_ANY_MALFORMED)
         return "is malformed";
     return e.is_unwelcome ? "holds a string index, which this layout does not have" : NULL;

@@ -2,7 +2,7 @@
 #ifndef PL_PROTO_DECODE_H
 #define PL_PROTO_DECODE_H
 
-#include "proto/read.h"
+#include "proto/reader.h"
 
 /* Decodes document->payload into linked datasets in reader->model. It goes on past faults and notes
  * them in the document. A record that is damaged keeps its row, with what could be read of it. */

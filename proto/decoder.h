@@ -20,6 +20,7 @@ struct pl_decoder {
     pl_arena *scratch;
     const uint8_t *end; /* of the payload */
     pl_code_path path;
+    size_t max_nesting;
     pl_buffer unknown[PL_TABLE_COUNT]; /* the unknown fields of each table's last row */
 };
 

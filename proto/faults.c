@@ -17,6 +17,46 @@ static const char *name_field(pl_decoder *d, const pl_message *message, uint64_t
                : pl_format(d->data->arena, "field %" PRIu64 " of %s", number, message->name);
 }
 
+/* The table of the record that can be given up for a bad field; PL_NO_TABLE if there is none. */
+static pl_table spoilt_table(pl_table table)
+{
+    switch (table) {
+    case PL_LABELS:
+    case PL_OLD_LABELS:
+    case PL_SAMPLES:
+        return PL_SAMPLES;
+    case PL_LINES:
+        return PL_LOCATIONS;
+    case PL_LOCATIONS:
+    case PL_FUNCTIONS:
+    case PL_MAPPINGS:
+        return table;
+    default:
+        return PL_NO_TABLE;
+    }
+}
+
+static void note_spoilt(pl_decoder *d, const pl_message *message, const pl_field *field)
+{
+    pl_document *document = d->document;
+    pl_table table = spoilt_table(message->table);
+    if (table == PL_NO_TABLE) {
+        /* Where rows go by id, all but a type or a string can be skipped and nothing moves. */
+        pl_table filled = pl_field_table(field);
+        document->is_spoilt |= message != d->root || message->table != PL_PROFILES ||
+                               filled == PL_SAMPLE_TYPES || filled == PL_STRINGS;
+        return;
+    }
+    pl_dataset *data = d->data;
+    uint32_t row = pl_row_count(data, table) - 1;
+    const pl_row *last =
+        data->spoilt.count > 0 ? &data->spoilt.items[data->spoilt.count - 1] : NULL;
+    if (pl_tables[table].is_dictionary && row == 0)
+        document->is_spoilt = true;
+    else if (!last || last->table != table || last->row != row)
+        PL_PUSH(data->arena, data->spoilt) = (pl_row){table, row};
+}
+
 void pl_note_bad_field(pl_decoder *d, const pl_message *message, uint64_t number, const uint8_t *at,
                        const char *problem)
 {
@@ -25,6 +65,7 @@ void pl_note_bad_field(pl_decoder *d, const pl_message *message, uint64_t number
         d->document->damaged_tables |= PL_TABLE_BIT(message->table);
     if (filled != PL_NO_TABLE)
         d->document->damaged_tables |= PL_TABLE_BIT(filled);
+    note_spoilt(d, message, pl_field_of(message, number));
 
     pl_damage *damage = note(d, PL_DAMAGE_BAD_FIELD, at);
     if (damage)

@@ -4,8 +4,9 @@
 
 #include "model/document.h"
 
-/* Fills in the description and advice of `damage`. `bytes` is not empty. */
-void pl_describe_foreign(pl_str bytes, pl_damage *damage, pl_arena *arena);
+/* Fills in the description and advice of `damage`. `bytes` is not empty, and `subject` is what
+ * to call them, such as "this". Returns whether it could say what they are. */
+bool pl_describe_foreign(pl_str bytes, const char *subject, pl_damage *damage, pl_arena *arena);
 
 /* Whether `bytes` starts like text, which no binary profile does. */
 bool pl_looks_like_text(pl_str bytes);

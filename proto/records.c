@@ -1,276 +1,273 @@
 #include "proto/records.h"
 
 #include "base/buffer.h"
-#include "proto/foreign.h"
-#include "proto/json/json.h"
+#include "proto/payload.h"
+#include "wrap/mangling.h"
 
 enum {
     READ_AT_ONCE = 8 << 20, /* an input this small is not worth reading in steps */
     HEAD_SIZE = 160 << 10,  /* holds the first block of any zstd frame */
-    PEEK_SIZE = 64,
+    GLANCE_SIZE = 64,
+    PEEK_SIZE = 4 << 10,
+    MAGIC_SIZE = 4,
 };
 
-static const char bom[] = "\xef\xbb\xbf";
+/* ---- Opening ---- */
 
-static size_t prefix_at(const uint8_t *at)
-{
-    return (size_t)at[0] << 24 | (size_t)at[1] << 16 | (size_t)at[2] << 8 | at[3];
-}
-
-/* A length under 128 MiB starts like field 0, so it cannot be taken for protobuf. */
-static pl_framing framing_of(pl_str head)
-{
-    /* Protobuf can start with a newline and a brace too: field 1, of 123 bytes. */
-    if (pl_starts_like_json(head) && (head.data[0] != '\n' || pl_looks_like_text(head)))
-        return PL_JSON_TEXTS;
-    if (head.size <= PL_PREFIX_SIZE || head.data[0] >= 8 || prefix_at(head.data) == 0)
-        return PL_UNFRAMED;
-    pl_str content = {head.data + PL_PREFIX_SIZE, head.size - PL_PREFIX_SIZE};
-    bool starts_like_otlp =
-        content.data[0] == 0x0a || content.data[0] == 0x12 || content.data[0] == '{';
-    return starts_like_otlp || pl_wrapper_of(content) ? PL_LENGTH_PREFIXED : PL_UNFRAMED;
-}
-
-static pl_str peek_inside(const pl_wrapper *wrapper, pl_str head, pl_codecs *codecs,
-                          pl_arena *arena)
+static pl_framing framing_inside(const pl_wrapper *wrapper, pl_str head, pl_codecs *codecs,
+                                 pl_arena *arena)
 {
     pl_source packed = pl_memory_source(head);
     pl_source *source = pl_open_unwrapped(wrapper, codecs, &packed, arena);
-    pl_reserve_window(source, PEEK_SIZE);
+    pl_reserve_window(source, GLANCE_SIZE);
+    pl_fill(source, GLANCE_SIZE);
+    if (pl_framing_of(source->window) == PL_UNFRAMED)
+        return PL_UNFRAMED;
     pl_fill(source, PEEK_SIZE);
-    return source->window;
+    return pl_framing_of(source->window);
 }
 
-pl_records pl_open_records(const pl_reader *reader, pl_source *source, size_t size_hint,
-                           pl_codecs *codecs, pl_arena *arena)
+static void unpack_stream(pl_records *records, const pl_wrapper *wrapper, pl_source *packed)
 {
-    pl_records records = {.reader = *reader, .source = source, .size_hint = size_hint};
+    records->stream = wrapper;
+    records->source = pl_open_unwrapped(wrapper, records->codecs, packed, records->arena);
+    if (records->outer.layer_count < PL_MOST_LAYERS)
+        records->outer.layers[records->outer.layer_count++] = wrapper->name;
+}
+
+/* Records that are plain, or in one layer of compression, need never be in memory together. */
+static bool open_stream(pl_records *records)
+{
+    pl_str head = records->source->window;
+    const pl_wrapper *wrapper = pl_wrapper_of(head);
+    pl_framing framing =
+        wrapper ? framing_inside(wrapper, head, records->codecs, records->reader.scratch)
+                : pl_framing_of(head);
+    if (framing == PL_UNFRAMED || pl_may_be_mangled(pl_str_head(head, PEEK_SIZE)))
+        return false;
+    records->framing = framing;
+    if (wrapper)
+        unpack_stream(records, wrapper, records->source);
+    return true;
+}
+
+static void open_in_memory(pl_records *records, size_t size_hint)
+{
+    const pl_reader *reader = &records->reader;
+    size_t beyond = reader->limits.size + 1;
+    if (size_hint > 0)
+        pl_reserve_window(records->source, PL_MIN(size_hint + 1, beyond));
+    pl_fill(records->source, beyond);
+
+    pl_pieces pieces = pl_peel(reader, pl_bare_piece(records->source->window));
+    const pl_document *first = &pieces.items[0].document;
+    if (pieces.count == 1 && reader->format != PL_FORMAT_PPROF && pl_has_payload(first))
+        records->framing = pl_framing_of(first->payload);
+    /* Other JSON, such as a server's error, is described as a whole. */
+    if (records->framing == PL_JSON_TEXTS &&
+        pl_recognise_payload(reader, first->payload) == PL_FOREIGN_PAYLOAD)
+        records->framing = PL_UNFRAMED;
+    if (records->framing == PL_UNFRAMED) {
+        records->parts = pl_find_parts(reader, pieces, records->arena);
+        records->framing = records->parts.only ? PL_UNFRAMED : PL_PARTS;
+        records->outer = records->parts.note;
+        return;
+    }
+    pl_arena_absorb(records->arena, reader->payload);
+    records->source = PL_NEW(records->arena, pl_source, 1);
+    *records->source = pl_memory_source(first->payload);
+    records->outer = *first;
+    records->outer.payload = (pl_str){0};
+}
+
+void pl_open_records(pl_records *records, const pl_reader *reader, pl_source *source,
+                     size_t size_hint, pl_codecs *codecs, pl_arena *arena)
+{
+    *records = (pl_records){.reader = *reader, .arena = arena, .source = source, .codecs = codecs};
     if (size_hint > 0 && size_hint <= READ_AT_ONCE)
         pl_reserve_window(source, size_hint + 1);
     pl_fill(source, HEAD_SIZE);
-    if (reader->format == PL_FORMAT_PPROF)
-        return records;
-
-    const pl_wrapper *wrapper = pl_wrapper_of(source->window);
-    records.framing = framing_of(
-        wrapper ? peek_inside(wrapper, source->window, codecs, reader->scratch) : source->window);
-    records.reader.is_in_record = records.framing != PL_UNFRAMED;
-    if (wrapper && records.framing != PL_UNFRAMED) {
-        records.wrapper = wrapper;
-        records.source = pl_open_unwrapped(wrapper, codecs, source, arena);
-    }
-    return records;
-}
-
-/* ---- JSON texts ---- */
-
-enum {
-    NO_BYTE = -1,
-};
-
-/* The byte at `index` of the record; NO_BYTE past the input's end or the limit. */
-static inline int byte_at(pl_records *records, size_t index)
-{
-    pl_source *source = records->source;
-    if (PL_UNLIKELY(index >= source->window.size) &&
-        (index > records->reader.limits.size || !pl_fill(source, index + 1)))
-        return NO_BYTE;
-    return source->window.data[index];
-}
-
-static bool is_space(int c)
-{
-    return c == ' ' || c == '\n' || c == '\r' || c == '\t';
-}
-
-static size_t skip_space(pl_records *records, size_t index)
-{
-    while (is_space(byte_at(records, index)))
-        index++;
-    return index;
-}
-
-static size_t find_line_end(pl_records *records, size_t index)
-{
-    while (byte_at(records, index) != NO_BYTE) {
-        pl_str window = records->source->window;
-        const uint8_t *found = memchr(window.data + index, '\n', window.size - index);
-        if (found)
-            return (size_t)(found - window.data);
-        index = window.size;
-    }
-    return index;
-}
-
-static size_t skip_string(pl_records *records, size_t index)
-{
-    for (int c; (c = byte_at(records, index)) != NO_BYTE && c != '\n'; index++) {
-        if (c == '"')
-            return index + 1;
-        index += c == '\\' && byte_at(records, index + 1) != NO_BYTE;
-    }
-    return index;
-}
-
-/* Follows the braces. A text that breaks off ends where a line opens another, so that one bad
- * record does not take the rest with it. */
-static size_t find_closing_brace(pl_records *records, size_t index)
-{
-    size_t depth = 0;
-    bool awaits_value = true;
-    for (int c; (c = byte_at(records, index)) != NO_BYTE;) {
-        if (c == '\n' && !awaits_value && byte_at(records, index + 1) == '{')
-            break;
-        index++;
-        if (c == '"')
-            index = skip_string(records, index);
-        depth += c == '{';
-        if (c == '}' && --depth == 0)
-            break;
-        if (!is_space(c))
-            awaits_value = c == '[' || c == ',' || c == ':';
-    }
-    return index;
-}
-
-static size_t find_text_end(pl_records *records, size_t start)
-{
-    size_t line_end = find_line_end(records, start);
-    size_t end = line_end;
-    while (end > start && is_space(byte_at(records, end - 1)))
-        end--;
-    if (byte_at(records, start) != '{')
-        return end;
-    int next = byte_at(records, skip_space(records, line_end));
-    bool is_one_line = byte_at(records, end - 1) == '}' &&
-                       (next == '{' || next == NO_BYTE || next == (uint8_t)bom[0]);
-    return is_one_line ? end : find_closing_brace(records, start);
-}
-
-static pl_str take_text(pl_records *records, pl_record *record)
-{
-    pl_fill(records->source, strlen(bom));
-    size_t start =
-        skip_space(records, pl_str_starts_with(records->source->window, bom) ? strlen(bom) : 0);
-    size_t end = find_text_end(records, start);
-    size_t stop = skip_space(records, end);
-    if (records->count == 0 && byte_at(records, stop) == NO_BYTE)
-        record->number = -1;
-
-    const uint8_t *data = records->source->window.data;
-    record->whole = (pl_str){data, stop};
-    record->before = (pl_str){data, start};
-    record->after = pl_str_between(data + end, data + stop);
-    return pl_str_between(data + start, data + end);
+    if (reader->format == PL_FORMAT_PPROF || !open_stream(records))
+        open_in_memory(records, size_hint);
+    records->reader.is_in_record =
+        records->framing == PL_JSON_TEXTS || records->framing == PL_LENGTH_PREFIXED;
 }
 
 /* ---- Records ---- */
 
-static void end_with(pl_records *records, pl_record *record, pl_damage_kind kind,
-                     const char *description)
-{
-    records->has_ended = true;
-    record->whole = (pl_str){0};
-    record->document = pl_damaged_document(&records->reader, kind, description);
-}
-
 static void end_over_limit(pl_records *records, pl_record *record)
 {
-    end_with(records, record, PL_DAMAGE_OVER_LIMIT,
-             pl_format(records->reader.arena, "the record is larger than the limit of %zu bytes",
-                       records->reader.limits.size));
-    records->is_stream_judged = true;
+    records->has_ended = records->is_input_judged = true;
+    record->whole = (pl_str){0};
+    record->document = pl_damaged_document(
+        &records->reader, PL_DAMAGE_OVER_LIMIT,
+        pl_format(records->reader.arena, "the record is larger than the limit of %zu bytes",
+                  records->reader.limits.size));
 }
 
 static void read_text(pl_records *records, pl_record *record)
 {
-    pl_str text = take_text(records, record);
-    record->offset += record->before.size;
-    if (record->whole.size > records->reader.limits.size)
+    pl_text_extent text = pl_find_text(records->source, records->reader.limits.size);
+    const uint8_t *data = records->source->window.data;
+    if (records->count == 0 && text.is_last)
+        record->number = -1;
+    record->whole = (pl_str){data, text.stop};
+    record->before = (pl_str){data, text.start};
+    record->after = pl_str_between(data + text.end, data + text.stop);
+    record->offset += text.start;
+    if (text.stop > records->reader.limits.size)
         end_over_limit(records, record);
-    else if (text.size > 0)
-        record->document = pl_read(&records->reader, text);
+    else if (text.end > text.start)
+        record->document =
+            pl_read(&records->reader, pl_str_between(data + text.start, data + text.end));
 }
 
 static void read_prefixed(pl_records *records, pl_record *record)
 {
     pl_source *source = records->source;
-    size_t size = pl_fill(source, PL_PREFIX_SIZE) ? prefix_at(source->window.data) : 0;
+    size_t size = pl_fill(source, PL_PREFIX_SIZE) ? pl_read_big_endian32(source->window.data) : 0;
     if (size > records->reader.limits.size) {
         end_over_limit(records, record);
-    } else if (!pl_fill(source, PL_PREFIX_SIZE + size)) {
-        end_with(records, record, PL_DAMAGE_PAYLOAD_CUT,
-                 pl_format(records->reader.arena, "the input ends %zu byte%s into a record",
-                           source->window.size, pl_plural(source->window.size)));
-    } else {
-        record->whole = pl_str_head(source->window, PL_PREFIX_SIZE + size);
-        record->offset += PL_PREFIX_SIZE;
-        if (size > 0)
-            record->document =
-                pl_read(&records->reader, (pl_str){source->window.data + PL_PREFIX_SIZE, size});
+        return;
     }
+
+    bool is_whole = pl_fill(source, PL_PREFIX_SIZE + size);
+    record->whole = pl_str_head(source->window, PL_PREFIX_SIZE + size);
+    record->offset += PL_PREFIX_SIZE;
+    pl_str content = pl_str_skip(record->whole, PL_PREFIX_SIZE);
+    if (is_whole) {
+        record->document = size > 0 ? pl_read(&records->reader, content) : NULL;
+        return;
+    }
+    pl_piece cut = pl_bare_piece(content);
+    pl_note_fault(&cut.document, PL_DAMAGE_STREAM_CUT,
+                  pl_format(records->reader.arena, "the input ends %zu byte%s into a record",
+                            record->whole.size, pl_plural(record->whole.size)));
+    record->document = pl_read_piece(&records->reader, pl_peel(&records->reader, cut).items);
 }
 
-static void read_whole(pl_records *records, pl_record *record)
+/* Notes how the stream has ended, once it has. */
+static void close_stream(pl_records *records)
 {
-    size_t beyond = records->reader.limits.size + 1;
-    if (records->size_hint > 0)
-        pl_reserve_window(records->source, PL_MIN(records->size_hint + 1, beyond));
-    pl_fill(records->source, beyond);
-    records->has_ended = true;
-    record->number = -1;
-    record->whole = records->source->window;
-    record->document = pl_read(&records->reader, record->whole);
+    if (records->stream)
+        pl_note_stream(&records->reader, &records->outer, records->stream->name,
+                       pl_close_unwrapped(records->source), records->arena);
+    records->stream = NULL;
 }
 
-/* Makes a record of the way that the stream ended, if it ended badly. */
-static bool judge_stream(pl_records *records, pl_record *record)
+/* Whether there is another record. A stream of another kind may follow the first. */
+static bool has_more(pl_records *records)
 {
-    pl_source *source = records->source;
-    if (!records->wrapper || records->is_stream_judged || source->state == PL_STREAM_WHOLE)
+    while (!records->has_ended && !pl_fill(records->source, 1)) {
+        pl_source *packed = records->source->inner;
+        bool goes_on = records->stream && records->source->state == PL_STREAM_TRAILING_BYTES;
+        const pl_wrapper *next =
+            goes_on && pl_fill(packed, MAGIC_SIZE) ? pl_wrapper_of(packed->window) : NULL;
+        if (next) {
+            unpack_stream(records, next, packed);
+        } else if (goes_on && pl_framing_of(packed->window) == records->framing) {
+            records->stream = NULL;
+            records->source = packed;
+            pl_note_fault(&records->outer, PL_DAMAGE_TRAILING_BYTES,
+                          "the compressed records are followed by plain ones");
+        } else {
+            records->has_ended = true;
+        }
+    }
+    return !records->has_ended;
+}
+
+/* Makes a record of what is wrong with the input as a whole. */
+static bool judge_input(pl_records *records, pl_record *record)
+{
+    if (records->is_input_judged)
         return false;
-    records->is_stream_judged = records->has_ended = true;
-    *record = (pl_record){.number = -1, .document = PL_NEW(records->reader.arena, pl_document, 1)};
-    pl_note_stream(&records->reader, record->document, records->wrapper->name,
-                   pl_close_unwrapped(source));
+    records->is_input_judged = true;
+    close_stream(records);
+    pl_document *outer = &records->outer;
+    outer->has_siblings = records->count > 0;
+    if (records->reader.likely_layout)
+        outer->format = PL_FORMAT_OTLP;
+    *record = (pl_record){.number = -1, .document = outer, .is_about_input = true};
+    return true;
+}
+
+static bool is_cut(const pl_document *document)
+{
+    return pl_has_damage(document, PL_DAMAGE_STREAM_CUT) ||
+           pl_has_damage(document, PL_DAMAGE_JSON_CUT);
+}
+
+/* Whether the last record is only an echo of a broken stream. If some of it can be saved, it is the
+ * stream's fault that goes instead. */
+static bool is_echo(pl_records *records, pl_document *document)
+{
+    close_stream(records);
+    pl_damage *cut = &records->outer.damage[PL_DAMAGE_STREAM_CUT];
+    if (!pl_is_stream_broken(&records->outer) || (document->dataset_count > 0 && !is_cut(document)))
+        return false;
+    if (cut->count == 0 || document->dataset_count == 0)
+        return true;
+    document->damage[PL_DAMAGE_STREAM_CUT] = *cut;
+    cut->count = 0;
+    return false;
+}
+
+static bool next_framed(pl_records *records, pl_record *record)
+{
+    pl_consume(records->source, records->last_size);
+    records->last_size = 0;
+    if (!has_more(records))
+        return judge_input(records, record);
+
+    pl_source *source = records->source;
+    *record = (pl_record){.number = records->count, .offset = source->position};
+    if (records->framing == PL_JSON_TEXTS)
+        read_text(records, record);
+    else
+        read_prefixed(records, record);
+    records->last_size = record->whole.size;
+    pl_document *document = record->document;
+    if (!document) {
+        records->count++;
+        return true;
+    }
+
+    bool is_last = source->has_ended && record->whole.size == source->window.size;
+    if (is_last && source->state != PL_STREAM_TRAILING_BYTES && is_echo(records, document))
+        return judge_input(records, record);
+    document->has_siblings = records->count > 0 || !is_last;
+    if (records->count++ == 0 && pl_has_damage(document, PL_DAMAGE_FOREIGN))
+        records->has_ended = records->is_input_judged = true;
+    if (document->layout && !document->is_layout_guessed)
+        records->reader.likely_layout = document->layout;
+    if (document->layer_count > 0)
+        record->offset = 0;
+    return true;
+}
+
+static bool next_part(pl_records *records, pl_record *record)
+{
+    if (judge_input(records, record))
+        return true;
+    if ((size_t)records->count == records->parts.list.count)
+        return false;
+    const pl_piece *part = &records->parts.list.items[records->count];
+    *record = (pl_record){.document = pl_read_piece(&records->reader, part),
+                          .number = records->count++,
+                          .offset = part->offset};
     return true;
 }
 
 bool pl_next_record(pl_records *records, pl_record *record)
 {
-    pl_reader *reader = &records->reader;
-    pl_source *source = records->source;
-    if (records->has_ended && records->framing == PL_UNFRAMED)
-        return false;
-    pl_arena_clear(reader->arena);
-    pl_arena_clear(reader->payload);
-    pl_arena_clear(reader->model);
-    pl_arena_clear(reader->scratch);
-
-    if (records->last_size > 0)
-        pl_consume(source, records->last_size);
-    records->last_size = 0;
-    *record = (pl_record){.number = records->count, .offset = source->position};
-    if (records->framing == PL_UNFRAMED)
-        read_whole(records, record);
-    else if (records->has_ended || !pl_fill(source, 1))
-        return judge_stream(records, record);
-    else if (records->framing == PL_JSON_TEXTS)
-        read_text(records, record);
-    else
-        read_prefixed(records, record);
-
-    records->last_size = record->whole.size;
-    pl_document *document = record->document;
-    /* A record that a broken stream cuts short is only an echo of that. */
-    bool is_last = records->has_ended || record->whole.size == source->window.size;
-    if (is_last && !pl_is_whole(source->state) && judge_stream(records, record))
-        return true;
-    if (records->count++ == 0 && document && document->damage[PL_DAMAGE_FOREIGN].count > 0)
-        records->has_ended = records->is_stream_judged = true;
-    if (document && document->layout && !document->is_layout_guessed)
-        reader->likely_layout = document->layout;
-    if (document && document->layer_count > 0)
-        record->offset = 0;
-    return true;
+    if (records->framing == PL_UNFRAMED) {
+        if (!records->has_ended)
+            *record = (pl_record){.document = records->parts.only, .number = -1};
+        bool is_new = !records->has_ended;
+        records->has_ended = true;
+        return is_new;
+    }
+    pl_forget_document(&records->reader);
+    return records->framing == PL_PARTS ? next_part(records, record) : next_framed(records, record);
 }

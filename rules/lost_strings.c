@@ -1,6 +1,6 @@
 #include "rules/lost_strings.h"
 
-#include "base/hash.h"
+#include "rules/counterparts.h"
 
 /* Only Go is known to lose its strings, and only from a delta with no samples, which then has no
  * period type either. Mutex and block have the same types, and so have heap and allocs. */
@@ -34,69 +34,6 @@ static pl_known_types choose_types(const pl_dataset *data, uint32_t profile,
     return fits && !is_other_kind ? given : signature;
 }
 
-/* Mappings that look alike, whatever address they were loaded at. */
-typedef struct shape {
-    uint32_t own_count;
-    uint32_t their_count;
-    uint32_t next; /* the reference's next one to match */
-    uint32_t last;
-    bool names_differ;
-} shape;
-
-static uint64_t shape_key(const pl_dataset *data, uint32_t mapping)
-{
-    uint64_t size = data->mappings.limit[mapping] - data->mappings.start[mapping];
-    return pl_hash_number(pl_hash_number(pl_hash_seed(), size), data->mappings.offset[mapping]);
-}
-
-static bool name_the_same(const pl_dataset *data, uint32_t a, uint32_t b)
-{
-    const pl_mappings *mappings = &data->mappings;
-    return pl_str_equal(pl_text(data, mappings->filename[a]),
-                        pl_text(data, mappings->filename[b])) &&
-           pl_str_equal(pl_text(data, mappings->build_id[a]), pl_text(data, mappings->build_id[b]));
-}
-
-/* For each mapping, the reference's that it is, or PL_UNSET. Those of one size and offset pair off
- * in order if both sides have as many; otherwise only the main binary, which comes first, is
- * certain. */
-static pl_ref *match_mappings(const pl_dataset *data, const pl_dataset *reference, pl_arena *arena)
-{
-    pl_ref *matches = PL_NEW(arena, pl_ref, data->mappings.count);
-    if (!reference)
-        return matches;
-
-    pl_map firsts = pl_map_new(arena, reference->mappings.count);
-    shape *shapes = PL_NEW(arena, shape, reference->mappings.count);
-    uint32_t *successors = PL_NEW(arena, uint32_t, reference->mappings.count);
-    PL_EACH_ENTRY (row, reference->mappings) {
-        if (!pl_has_range(reference, row))
-            continue;
-        uint32_t first = pl_map_add(&firsts, shape_key(reference, row), row);
-        shape *group = &shapes[first];
-        successors[group->last] = row;
-        group->next = first;
-        group->last = row;
-        group->their_count++;
-        group->names_differ |= !name_the_same(reference, first, row);
-    }
-    PL_EACH_ENTRY (row, data->mappings)
-        shapes[pl_map_get(&firsts, shape_key(data, row))].own_count++;
-
-    PL_EACH_ENTRY (row, data->mappings) {
-        uint32_t first = pl_map_get(&firsts, shape_key(data, row));
-        shape *group = &shapes[first];
-        if (group->own_count == group->their_count) {
-            matches[row] = group->next;
-            group->next = successors[group->next];
-        } else if ((!group->names_differ && group->own_count < group->their_count) ||
-                   (row == 1 && first == 1)) {
-            matches[row] = first;
-        }
-    }
-    return matches;
-}
-
 static const char *describe_mappings(pl_check *check)
 {
     const pl_dataset *data = check->data;
@@ -106,7 +43,7 @@ static const char *describe_mappings(pl_check *check)
     if (!check->settings->reference)
         return "; mapping names can come only from a --reference";
 
-    const pl_ref *matches = match_mappings(data, check->settings->reference, check->scratch);
+    const pl_ref *matches = pl_match_mappings(data, check->settings->reference, check->scratch);
     uint32_t matched = 0;
     PL_EACH_ENTRY (row, data->mappings)
         matched += matches[row] != PL_UNSET;
@@ -139,7 +76,7 @@ void pl_fix_lost_strings(pl_editor *edit, pl_hit hit)
     uint32_t profile = (uint32_t)hit.hint;
     pl_restore_types(edit, profile, choose_types(data, profile, edit->settings, edit->scratch));
 
-    const pl_ref *matches = match_mappings(data, reference, edit->scratch);
+    const pl_ref *matches = pl_match_mappings(data, reference, edit->scratch);
     PL_EACH_ENTRY (row, data->mappings) {
         if (matches[row] == PL_UNSET)
             continue;

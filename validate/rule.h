@@ -34,10 +34,16 @@ typedef enum pl_trait {
     PL_WASTE = 1 << 3,
     /* Later fixes erase the evidence but not the doubt, so unless fixed it is still reported. */
     PL_LINGERS = 1 << 4,
-    /* The fix is a new gzip wrapping around the same payload, and needs no function. */
+    /* The fix is to write what was read, without what was around it, and needs no function. */
     PL_REWRAPS = 1 << 5,
     /* A warning that a conversion mends too, since the reader would not show all the values. */
     PL_HIDES_DATA = 1 << 6,
+    /* With PL_REWRAPS: what is written is compressed. */
+    PL_COMPRESSES = 1 << 7,
+    /* The fix is to leave this record out, and needs no function. */
+    PL_DROPS_RECORD = 1 << 8,
+    /* The fix makes several outputs, and waits until they have somewhere to go. */
+    PL_SPLITS = 1 << 9,
 } pl_trait;
 
 /* One occurrence of a fault, as the check hands it to the fix. */

@@ -67,6 +67,8 @@ const char *pl_fix_needs(const pl_settings *settings, pl_stance stance, const pl
         stance.choice == PL_SELECTED ? NULL : request_for(settings, stance, kind, arena);
     if (request)
         return request;
+    if ((kind->traits & PL_SPLITS) && !settings->may_split)
+        return "--out-dir";
     if (kind->fix.fix_class == PROFLINT_FIX_LOSSY && !settings->lossy)
         return "--lossy";
     if (kind->fix.fix_class == PROFLINT_FIX_INFERRED && settings->no_infer)

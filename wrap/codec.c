@@ -1,6 +1,7 @@
 #include "wrap/codec.h"
 
 #include <libdeflate.h>
+#include <lz4frame.h>
 #include <zstd.h>
 
 void pl_codecs_release(pl_codecs *codecs)
@@ -9,12 +10,26 @@ void pl_codecs_release(pl_codecs *codecs)
     libdeflate_free_compressor(codecs->deflater);
     ZSTD_freeDCtx(codecs->zstd);
     ZSTD_freeCCtx(codecs->zstd_compressor);
+    LZ4F_freeDecompressionContext(codecs->lz4);
     *codecs = (pl_codecs){0};
 }
 
 const pl_wrapper *pl_wrapper_of(pl_str bytes)
 {
-    return pl_gzip.recognises(bytes) ? &pl_gzip : pl_zstd.recognises(bytes) ? &pl_zstd : NULL;
+    static const pl_wrapper *const with_magic[] = {&pl_gzip, &pl_zstd, &pl_lz4};
+    for (size_t i = 0; i < PL_COUNT_OF(with_magic); i++)
+        if (with_magic[i]->recognises(bytes))
+            return with_magic[i];
+    return NULL;
+}
+
+const pl_wrapper *pl_wrapper_named(const char *name)
+{
+    static const pl_wrapper *const all[] = {&pl_gzip, &pl_zstd, &pl_lz4, &pl_zlib, &pl_raw_deflate};
+    for (size_t i = 0; i < PL_COUNT_OF(all); i++)
+        if (strcmp(all[i]->name, name) == 0)
+            return all[i];
+    return NULL;
 }
 
 pl_source *pl_open_unwrapped(const pl_wrapper *wrapper, pl_codecs *codecs, pl_source *inner,
@@ -44,7 +59,8 @@ pl_decompressed pl_unwrap(const pl_wrapper *wrapper, pl_codecs *codecs, pl_arena
                           pl_str input, size_t limit)
 {
     pl_decompressed result = {0};
-    if (wrapper->unwrap_at_once(codecs, arena, input, limit, &result.content))
+    if (wrapper->unwrap_at_once &&
+        wrapper->unwrap_at_once(codecs, arena, input, limit, &result.content))
         return result;
 
     pl_source inner = pl_memory_source(input);
@@ -54,13 +70,15 @@ pl_decompressed pl_unwrap(const pl_wrapper *wrapper, pl_codecs *codecs, pl_arena
     result = pl_close_unwrapped(source);
     if (result.produced > limit)
         result.state = PL_STREAM_TOO_LARGE;
-    if (!pl_is_whole(result.state))
+    if (result.state == PL_STREAM_TOO_LARGE)
         return result;
 
     inner = pl_memory_source(input);
     source = pl_open_unwrapped(wrapper, codecs, &inner, arena);
+    source->seams = &result.seams;
     pl_reserve_window(source, (size_t)result.produced + 1);
     pl_fill(source, (size_t)result.produced);
+    source->seams = NULL;
     result.content = source->window;
     return result;
 }

@@ -6,7 +6,8 @@
 
 typedef struct pl_decompressed {
     pl_stream_state state;
-    pl_str content;    /* only where it is whole */
+    pl_str content;    /* as far as it decodes; nothing if it is too large */
+    pl_seams seams;    /* in the content */
     uint64_t consumed; /* input bytes up to the stream's end, or to the fault */
     uint64_t produced; /* output bytes up to there */
     uint64_t rest;     /* input bytes after that */
@@ -19,6 +20,7 @@ typedef struct pl_codecs {
     struct libdeflate_compressor *deflater;
     struct ZSTD_DCtx_s *zstd;
     struct ZSTD_CCtx_s *zstd_compressor;
+    struct LZ4F_dctx_s *lz4;
 } pl_codecs;
 
 void pl_codecs_release(pl_codecs *codecs);
@@ -29,7 +31,8 @@ typedef struct pl_wrapper {
     bool (*recognises)(pl_str bytes);
     /* Makes `source` the content of every member or frame of source->inner. */
     void (*open)(pl_source *source, pl_codecs *codecs);
-    /* The quick way, for a sound input that declares a credible size; otherwise false. */
+    /* The quick way, for a sound input that declares a credible size; otherwise false. It may
+     * be NULL. */
     bool (*unwrap_at_once)(pl_codecs *codecs, pl_arena *arena, pl_str input, size_t limit,
                            pl_str *content);
     pl_str (*wrap)(pl_codecs *codecs, pl_arena *arena, pl_str content);
@@ -37,9 +40,17 @@ typedef struct pl_wrapper {
 
 extern const pl_wrapper pl_gzip;
 extern const pl_wrapper pl_zstd;
+extern const pl_wrapper pl_lz4;
+/* It has no magic number, and what it recognises may well be protobuf. */
+extern const pl_wrapper pl_zlib;
+/* It recognises nothing, and is read only where a header declares it. */
+extern const pl_wrapper pl_raw_deflate;
 
-/* NULL if `bytes` start like none. */
+/* The one whose magic number starts `bytes`, or NULL. */
 const pl_wrapper *pl_wrapper_of(pl_str bytes);
+
+/* NULL if `name` is no compression's. */
+const pl_wrapper *pl_wrapper_named(const char *name);
 
 /* A source of what `inner` unpacks to. */
 pl_source *pl_open_unwrapped(const pl_wrapper *wrapper, pl_codecs *codecs, pl_source *inner,

@@ -14,6 +14,14 @@ void pl_reserve_window(pl_source *source, size_t size)
     source->window.data = source->storage;
 }
 
+void pl_mark_seam(pl_source *source, size_t size)
+{
+    pl_seams *seams = source->seams;
+    size_t offset = (size_t)source->position + source->window.size + size;
+    if (seams && offset > (seams->count > 0 ? seams->items[seams->count - 1] : 0))
+        PL_PUSH(source->arena, *seams) = offset;
+}
+
 bool pl_fill(pl_source *source, size_t wanted)
 {
     if (!source->storage)

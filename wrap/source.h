@@ -8,6 +8,7 @@ typedef enum pl_stream_state {
     PL_STREAM_WHOLE,
     PL_STREAM_TRAILING_BYTES, /* whole, but something else follows */
     PL_STREAM_NO_TRAILER,     /* whole, but cut within the checksum that follows the data */
+    PL_STREAM_BAD_LENGTH,     /* whole by its checksum, but the length after that is wrong */
     PL_STREAM_CUT,
     PL_STREAM_CORRUPT,
     PL_STREAM_BAD_CHECKSUM,
@@ -16,8 +17,11 @@ typedef enum pl_stream_state {
 
 static inline bool pl_is_whole(pl_stream_state state)
 {
-    return state <= PL_STREAM_NO_TRAILER;
+    return state <= PL_STREAM_BAD_LENGTH;
 }
+
+/* Rising offsets at which one member or frame has ended and another starts. */
+typedef PL_VECTOR(size_t) pl_seams;
 
 typedef struct pl_source pl_source;
 
@@ -31,6 +35,7 @@ struct pl_source {
     size_t (*pull)(pl_source *source, uint8_t *out, size_t room);
     void *context;
     pl_source *inner; /* what a decompressor reads */
+    pl_seams *seams;  /* takes them, unless it is NULL */
 
     pl_arena *arena;
     uint8_t *storage;
@@ -47,6 +52,9 @@ static inline void pl_end_source(pl_source *source, pl_stream_state state)
     source->has_ended = true;
     source->state = state;
 }
+
+/* For pull(): a member has ended with the `size` bytes that it is about to return. */
+void pl_mark_seam(pl_source *source, size_t size);
 
 /* Widens the window to at least `wanted` bytes. Returns false if the source ends first. */
 bool pl_fill(pl_source *source, size_t wanted);

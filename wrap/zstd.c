@@ -43,7 +43,9 @@ static size_t pull(pl_source *source, uint8_t *out, size_t room)
         pl_end_source(source, state_of_error(source->arena, pending));
     } else if (pending == 0) {
         pl_fill(inner, MAGIC_SIZE);
-        if (!is_zstd(inner->window))
+        if (is_zstd(inner->window))
+            pl_mark_seam(source, to.pos);
+        else
             pl_end_source(source,
                           inner->window.size > 0 ? PL_STREAM_TRAILING_BYTES : PL_STREAM_WHOLE);
     } else if (!has_input && to.pos == 0) {
@@ -72,7 +74,8 @@ static bool decompress_one_frame(pl_codecs *codecs, pl_arena *arena, pl_str inpu
                                  pl_str *content)
 {
     unsigned long long declared = ZSTD_getFrameContentSize(input.data, input.size);
-    if (declared >= ZSTD_CONTENTSIZE_ERROR || !pl_is_credible(declared, input, limit))
+    if (declared >= ZSTD_CONTENTSIZE_ERROR || !pl_is_credible(declared, input, limit) ||
+        ZSTD_findFrameCompressedSize(input.data, input.size) != input.size)
         return false;
     uint8_t *output = pl_alloc(arena, (size_t)declared, 1);
     *content = (pl_str){output, (size_t)declared};

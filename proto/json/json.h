@@ -22,6 +22,10 @@ bool pl_is_otlp_json(pl_str head);
 void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_json_places *places,
                      pl_arena *arena, pl_arena *notes);
 
+/* A text that is cut short, without the row that it ends in and with all that is open closed.
+ * Every byte keeps its offset. Its data is NULL if no row is whole. */
+pl_str pl_close_cut_json(pl_str text, pl_arena *arena);
+
 /* The offset in document->text of the key or array element that became the byte of
  * document->payload at `wire_offset`. */
 size_t pl_json_offset(const pl_document *document, size_t wire_offset, pl_arena *scratch);

@@ -1,5 +1,7 @@
 #include "proto/json/text.h"
 
+#include "base/utf8.h"
+
 #include "base/base64.h"
 
 #define BOM "\xef\xbb\xbf"
@@ -83,16 +85,6 @@ static uint32_t read_character(const uint8_t **at, const uint8_t *end)
     return 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff));
 }
 
-static uint8_t *write_character(uint8_t *to, uint32_t character)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int following = (character >= 0x80) + (character >= 0x800) + (character >= 0x10000);
-    *to++ = (uint8_t)(leads[following] | character >> 6 * following);
-    while (following-- > 0)
-        *to++ = (uint8_t)(0x80 | (character >> 6 * following & 0x3f));
-    return to;
-}
-
 void pl_json_unescape(pl_buffer *out, pl_str content)
 {
     uint8_t *to = pl_buffer_reserve(out, content.size);
@@ -101,7 +93,7 @@ void pl_json_unescape(pl_buffer *out, pl_str content)
         if (*at != '\\') {
             *to++ = *at++;
         } else if (at[1] == 'u') {
-            to = write_character(to, read_character(&at, end));
+            to = pl_write_character(to, read_character(&at, end));
         } else {
             const char *letter = strchr(letters, at[1]);
             *to++ = letter ? (uint8_t)escaped[letter - letters] : at[1];

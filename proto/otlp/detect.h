@@ -2,7 +2,7 @@
 #ifndef PL_PROTO_OTLP_DETECT_H
 #define PL_PROTO_OTLP_DETECT_H
 
-#include "proto/read.h"
+#include "proto/reader.h"
 
 /* Decodes document->payload in the reader's layout or, if it has none, in the one that fits best.
  * It notes where none fits, and where two fit and disagree. It may clear reader->model. */

@@ -4,6 +4,7 @@
 #define PL_PROTO_OTLP_OTLP_H
 
 #include "proto/layout.h"
+#include "wrap/source.h"
 
 /* Layouts are named after the first release of opentelemetry-proto that had them. */
 typedef enum pl_otlp_release {
@@ -26,5 +27,12 @@ const pl_layout *pl_otlp_layout_named(const char *name);
 
 /* Whether `payload` is binary OTLP, however faulty, rather than something else. */
 bool pl_is_otlp(pl_str payload);
+
+/* As pl_split_pprof(), for the layouts whose payloads have one dictionary. */
+pl_seams pl_split_otlp(pl_str payload, pl_arena *arena);
+
+/* A payload that is cut short, without the row that it ends in and with the messages around that
+ * closed. Every byte keeps its offset. */
+pl_str pl_close_cut_otlp(pl_str payload, pl_arena *arena);
 
 #endif

@@ -19,7 +19,7 @@ const pl_rule pl_rule_input_not_compressed = {
     .check_document = check_document,
     .cases = {{
         .severity = PROFLINT_NOTE,
-        .traits = PL_REWRAPS,
+        .traits = PL_REWRAPS | PL_COMPRESSES,
         .effect = "the file is several times as large as it need be",
         .fix = PL_SAFE(NULL, "write gzip"),
     }},

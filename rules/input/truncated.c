@@ -1,25 +1,46 @@
 #include "rules/references.h"
+#include "rules/salvage.h"
 #include "rules/units.h"
 
 enum {
     LEAST_GAPS = 6,
+    USUAL_GAP = 8,
     WIDEST_GAP = 32,
 };
 
 enum {
+    SALVAGE,
+    LAST_RECORD,
     CUT,
     NO_TRAILER,
 };
 
+/* PL_DAMAGE_KIND_COUNT if the reader saw no cut, or one that a corrupt stream explains. */
+static pl_damage_kind cut_of(const pl_document *document)
+{
+    static const pl_damage_kind kinds[] = {PL_DAMAGE_STREAM_CUT, PL_DAMAGE_PAYLOAD_CUT,
+                                           PL_DAMAGE_JSON_CUT};
+    for (size_t i = 0; i < PL_COUNT_OF(kinds); i++)
+        if (pl_has_damage(document, kinds[i]) && !pl_has_damage(document, PL_DAMAGE_STREAM_CORRUPT))
+            return kinds[i];
+    return PL_DAMAGE_KIND_COUNT;
+}
+
+static unsigned case_of(const pl_document *document)
+{
+    return pl_can_salvage(document) ? SALVAGE : document->has_siblings ? LAST_RECORD : CUT;
+}
+
 static void check_document(pl_check *check, const pl_document *document)
 {
-    (void)document;
-    if (pl_flag_damage(check, CUT, PL_DAMAGE_STREAM_CUT) ||
-        pl_flag_damage(check, CUT, PL_DAMAGE_PAYLOAD_CUT) ||
-        pl_flag_damage(check, CUT, PL_DAMAGE_JSON_CUT))
-        pl_doubt(check, PL_ALL_TABLES);
-    else
+    pl_damage_kind cut = cut_of(document);
+    if (cut == PL_DAMAGE_KIND_COUNT) {
         pl_flag_damage(check, NO_TRAILER, PL_DAMAGE_TRAILER_CUT);
+    } else if (case_of(document) != SALVAGE) {
+        pl_flag_damage(check, case_of(document), cut);
+        pl_explain_no_salvage(check);
+        pl_doubt(check, PL_ALL_TABLES);
+    }
 }
 
 /* Whether the producer leaves many entries unused, so that the first lost ones may be too. */
@@ -52,19 +73,25 @@ static bool runs_on(const pl_dataset *data, pl_table table, pl_arena *scratch)
     if (missing.greatest < end)
         return false;
 
+    /* The strings of a period type that was to follow are lost with no reference to them left. */
+    if (table == PL_STRINGS && data->period_types.count == 0 && missing.greatest <= end + 2)
+        return true;
+
     uint64_t stretch = missing.greatest - end;
     uint64_t count = missing.numbers.count;
-    return pl_map_get(&missing.numbers, end) || (count > 1 && stretch < 2 * count) ||
+    return pl_map_get(&missing.numbers, end) || (count > 1 && stretch < USUAL_GAP * count) ||
            (stretch < WIDEST_GAP * (count + 1) && has_gaps(data, table, scratch));
 }
 
 /* A cut between two records decodes cleanly. It shows in the table that it went through, and in
  * those that were still to come. */
-static void check_dataset(pl_check *check, const pl_dataset *data)
+static bool flag_clean_cut(pl_check *check, const pl_dataset *data)
 {
     pl_table last = check->document->last_table;
-    if (last == PL_NO_TABLE || check->document->damage[PL_DAMAGE_BAD_FIELD].count > 0)
-        return;
+    bool may_be_cut =
+        last != PL_NO_TABLE || (check->document->is_streamed && data->state[PL_STRINGS].is_missing);
+    if (!may_be_cut || check->document->damage[PL_DAMAGE_BAD_FIELD].count > 0)
+        return false;
 
     /* Not the mappings: a profile that lacks some still has its names, and pprof opens it. */
     static const pl_table tables[] = {PL_STRINGS, PL_FUNCTIONS, PL_LOCATIONS};
@@ -76,14 +103,26 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
             continue;
 
         uint32_t present = is_absent ? 0 : pl_row_count(data, table) - (table != PL_STRINGS);
-        if (pl_flag(check, CUT, PL_NOWHERE)) {
+        if (pl_flag(check, case_of(check->document), PL_NOWHERE)) {
             pl_say(check, "the profile ends after %" PRIu32 " %s%s, and refers to more", present,
                    pl_tables[table].noun, pl_plural(present));
             pl_point_at(check, check->document->payload.size);
         }
-        pl_doubt(check, PL_ALL_TABLES);
-        return;
+        return true;
     }
+    return false;
+}
+
+static void check_dataset(pl_check *check, const pl_dataset *data)
+{
+    pl_damage_kind cut = cut_of(check->document);
+    if (!pl_is_last_dataset(check) ||
+        !(cut == PL_DAMAGE_KIND_COUNT ? flag_clean_cut(check, data)
+                                      : pl_flag_damage(check, SALVAGE, cut)))
+        return;
+    if (case_of(check->document) == SALVAGE)
+        pl_explain_salvage(check);
+    pl_doubt(check, PL_ALL_TABLES);
 }
 
 /* clang-format off */
@@ -93,24 +132,40 @@ const pl_rule pl_rule_input_truncated = {
     .summary = "a file that was cut short",
     .explanation =
         "The writer was not flushed or closed, or a transfer broke off. Go writes its strings "
-        "last, so a cut profile may have all its stacks and none of their names.\n\n"
+        "last, so a cut profile may have all its stacks and none of their names. A frame that has "
+        "lost its name keeps its address, and a --reference from the same binary gives back the "
+        "names of the addresses that it has too.\n\n"
+        "What came after the cut cannot be counted, so the totals are those of what is left, and "
+        "--max-loss does not bound a salvage.\n\n"
         "A cut between two records leaves valid protobuf. It is recognised where the file ends in "
         "a table and the references that lead nowhere run on from the end of that table, or into "
-        "one that never came. Those references are then not patched with placeholders, which "
-        "would hide the loss.",
+        "one that never came. Those references are then not patched by default, which would hide "
+        "the loss.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
     .check_dataset = check_dataset,
     .cases = {
+        [SALVAGE] = {
+            .when = "some samples are left",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .fix = PL_LOSSY(pl_fix_by_salvaging, "keep what can be decoded"),
+        },
+        [LAST_RECORD] = {
+            .when = "other records or profiles are whole",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_DROPS_RECORD,
+            .fix = PL_LOSSY(NULL, "keep the whole ones; what came after the cut is gone"),
+        },
         [CUT] = {
-            .when = "data is missing",
+            .when = "no sample is left",
             .severity = PROFLINT_ERROR,
             .traits = PL_REFUSED,
             .fix = PL_BY_HAND("fetch the profile again, and check that its writer is closed "
                               "before the program exits"),
         },
         [NO_TRAILER] = {
-            .when = "only the gzip trailer is missing",
+            .when = "only the checksum is missing",
             .severity = PROFLINT_ERROR,
             .traits = PL_REFUSED | PL_REWRAPS,
             .fix = PL_SAFE(NULL, "compress the profile again"),

@@ -1,34 +1,67 @@
 #include "validate/check.h"
 
+enum {
+    PPROF,
+    OTLP,
+};
+
+/* What the readers of each format take off by themselves. */
+static bool is_as_read(const pl_document *document)
+{
+    static const char *const for_pprof[] = {"gzip", NULL};
+    static const char *const for_otlp[] = {"gzip", "zstd", "zlib", "lz4", NULL};
+    return document->layer_count == 0 ||
+           (document->layer_count == 1 &&
+            pl_str_is_one_of(pl_str_of(document->layers[0]),
+                             document->format == PL_FORMAT_PPROF ? for_pprof : for_otlp));
+}
+
 static void check_document(pl_check *check, const pl_document *document)
 {
-    size_t count = document->layer_count;
-    if (document->format != PL_FORMAT_PPROF || count == 0 ||
-        (count == 1 && strcmp(document->layers[0], "gzip") == 0))
+    bool is_pprof = document->format == PL_FORMAT_PPROF;
+    if (document->format == PL_FORMAT_UNKNOWN || is_as_read(document) ||
+        !pl_flag(check, is_pprof ? PPROF : OTLP, PL_NOWHERE))
         return;
 
     pl_buffer layers = {.arena = check->scratch};
-    for (size_t i = count; i-- > 0;)
+    for (size_t i = document->layer_count; i-- > 0;)
         pl_append_format(&layers, "%s%s", document->layers[i], i > 0 ? ", inside " : "");
-    if (pl_flag(check, 0, PL_NOWHERE))
-        pl_say(check, "the profile is wrapped in %s, and pprof removes only one layer of gzip",
-               pl_buffer_text(&layers));
+    pl_say(check,
+           is_pprof ? "the profile is wrapped in %s, and pprof removes only one layer of gzip"
+                    : "the payload is wrapped in %s",
+           pl_buffer_text(&layers));
+    if (document->other_parts > 0)
+        pl_suggest(check, "unwrap it, and leave out the %zu other part%s that came with it",
+                   document->other_parts, pl_plural(document->other_parts));
 }
 
 /* clang-format off */
 const pl_rule pl_rule_input_wrapping = {
     .id = "input/wrapping",
     .origin = PROFLINT_CONSUMER,
-    .summary = "a pprof in a wrapping that pprof cannot open",
+    .summary = "a profile in a wrapping that its readers cannot open",
     .explanation =
-        "pprof reads a profile that is plain or in one layer of gzip. Some agents send zstd, and "
-        "a profile that is already gzipped is easily compressed again in transport. The profile "
-        "inside is checked all the same.",
+        "pprof reads a profile that is plain or in one layer of gzip. Some agents send zstd or "
+        "LZ4, a profile that is already gzipped is easily compressed again in transport, and "
+        "people save a whole HTTP message, a form, a gRPC frame or the base64 from a JSON body. "
+        "The profile inside is checked all the same.\n\n"
+        "OTLP is made to travel in such messages, so a saved one is only a warning, and one layer "
+        "of any compression is none.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
-    .cases = {{
-        .severity = PROFLINT_ERROR,
-        .traits = PL_REFUSED | PL_REWRAPS,
-        .fix = PL_SAFE(NULL, "unwrap it, and write one layer of gzip"),
-    }},
+    .cases = {
+        [PPROF] = {
+            .when = "it is a pprof",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_REWRAPS,
+            .fix = PL_SAFE(NULL, "unwrap it, and write one layer of gzip"),
+        },
+        [OTLP] = {
+            .when = "it is OTLP",
+            .severity = PROFLINT_WARNING,
+            .traits = PL_REWRAPS | PL_HIDES_DATA,
+            .effect = "the file cannot be sent or read as a payload",
+            .fix = PL_SAFE(NULL, "unwrap it"),
+        },
+    },
 };

@@ -1,6 +1,7 @@
-/* gzip and zstd: sound, layered, cut and corrupt. */
+/* Compression: sound, layered, cut and corrupt. */
 #include "support/generate.h"
 #include "support/run.h"
+#include "support/wrappings.h"
 
 enum {
     GZIP_TRAILER = 8,
@@ -13,15 +14,6 @@ static bytes payload_of(int sample_count)
     for (int i = 1; i <= sample_count; i++)
         add_sample(profile, 1, i);
     return serialize(profile);
-}
-
-static void expect_layers(const proflint_report *report, const char *expected)
-{
-    builder seen = {0};
-    const char *layer;
-    for (size_t i = 0; (layer = proflint_report_wrapping(report, i)); i++)
-        put_text(&seen, text_of("%s%s", i > 0 ? " " : "", layer));
-    assert_string_equal(built_text(&seen), expected);
 }
 
 /* The one finding is `rule`, and repair gives the payload in one layer of gzip. */
@@ -39,6 +31,13 @@ static void expect_hopeless(bytes input, const char *rule)
 {
     assert_int_equal(expect_only(validate(NULL, input), rule)->severity, PROFLINT_ERROR);
     expect_refused(repair(options_with(PROFLINT_LOSSY), input));
+}
+
+static void expect_cut(bytes input)
+{
+    assert_int_equal(expect_finding(validate(NULL, input), "input/truncated")->severity,
+                     PROFLINT_ERROR);
+    expect_refused(repair(NULL, input));
 }
 
 static const int sizes[] = {3, 30000};
@@ -88,6 +87,13 @@ TEST(nested_layers_are_peeled_up_to_a_limit)
         expect_rewrapped(input, "input/wrapping", payload);
     }
     expect_hopeless(gzip(input), "input/limit");
+
+    proflint_options *options = new_options();
+    proflint_options_set_limit(options, PROFLINT_MAX_LAYERS, 9);
+    expect_only(validate(options, gzip(input)), "input/wrapping");
+    proflint_options_set_limit(options, PROFLINT_MAX_LAYERS, 1);
+    assert_non_null(strstr(expect_only(validate(options, base64(gzip(payload))), "input/limit")->remedy,
+                           "--max-layers"));
 }
 
 TEST(the_output_is_compressed_as_asked)
@@ -114,7 +120,7 @@ TEST(gzip_cut_at_any_length_is_found)
         if (size >= whole - GZIP_TRAILER)
             expect_rewrapped(cut, "input/truncated", payload_of(40));
         else
-            expect_hopeless(cut, "input/truncated");
+            expect_cut(cut);
         end_scope();
     }
 }
@@ -125,7 +131,7 @@ TEST(zstd_cut_at_any_length_is_found)
         size_t whole = zstd(payload_of(20), declares).size;
         for (size_t size = 4; size < whole; size++) {
             add_context("%zu of %zu bytes", size, whole);
-            expect_hopeless(slice(zstd(payload_of(20), declares), 0, size), "input/truncated");
+            expect_cut(slice(zstd(payload_of(20), declares), 0, size));
             end_scope();
         }
     }
@@ -137,13 +143,38 @@ static bytes flip(bytes input, size_t from_end)
     return with_byte(input, at, input.data[at] ^ 0x10);
 }
 
-TEST(a_bad_checksum_is_never_repaired)
+TEST(a_bad_checksum_is_kept_only_as_a_total_loss)
 {
     bytes payload = payload_of(3);
-    for (size_t from_end = 1; from_end <= GZIP_TRAILER; from_end++)
-        expect_hopeless(flip(gzip(payload), from_end), "input/bad-checksum");
-    expect_hopeless(flip(zstd(payload, true), 1), "input/bad-checksum");
-    expect_hopeless(flip(zstd(payload, false), 1), "input/bad-checksum");
+    proflint_options *anything = options_with(PROFLINT_LOSSY);
+    proflint_options_set_max_loss(anything, 100);
+    for (size_t from_end = 1; from_end <= GZIP_TRAILER; from_end++) {
+        bytes input = flip(gzip(payload), from_end);
+        if (from_end <= GZIP_TRAILER / 2) {
+            expect_rewrapped(input, "input/bad-checksum", payload);
+            continue;
+        }
+        expect_hopeless(input, "input/bad-checksum");
+        const proflint_report *report = repair(anything, input);
+        expect_repaired(report, anything);
+        assert_string_equal(proflint_report_total(report, 0)->lost, "6");
+    }
+    const bytes others[] = {zstd(payload, true), zstd(payload, false), lz4(payload), zlib(payload)};
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        expect_finding(validate(NULL, flip(others[i], 1)), "input/bad-checksum");
+        expect_refused(repair(options_with(PROFLINT_LOSSY), flip(others[i], 1)));
+    }
+}
+
+TEST(padding_after_a_plain_payload_is_dropped)
+{
+    bytes payload = payload_of(3);
+    const bytes tails[] = {LITERAL("\n"), LITERAL("\r\n"), LITERAL("  \n\n"), LITERAL("\0"),
+                           LITERAL("\0\0\0\0")};
+    for (size_t i = 0; i < COUNT_OF(tails); i++) {
+        expect_only(validate(NULL, join(payload, tails[i])), "input/trailing-bytes");
+        assert_true(same_bytes(output_of(repair(NULL, join(payload, tails[i]))), payload));
+    }
 }
 
 TEST(trailing_bytes_are_dropped)
@@ -171,7 +202,7 @@ int main(void)
         CASE(gzip_of_several_members_is_healthy),     CASE(zstd_in_any_framing_becomes_gzip),
         CASE(nested_layers_are_peeled_up_to_a_limit), CASE(the_output_is_compressed_as_asked),
         CASE(gzip_cut_at_any_length_is_found),        CASE(zstd_cut_at_any_length_is_found),
-        CASE(a_bad_checksum_is_never_repaired),       CASE(trailing_bytes_are_dropped),
+        CASE(a_bad_checksum_is_kept_only_as_a_total_loss), CASE(padding_after_a_plain_payload_is_dropped),       CASE(trailing_bytes_are_dropped),
         CASE(a_stream_of_nothing_is_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

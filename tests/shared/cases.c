@@ -1,4 +1,4 @@
-/* Every pprof and OTLP entry of cases/expected.json holds. */
+/* Every pprof, OTLP and input entry of cases/expected.json holds. */
 #include "support/json.h"
 #include "support/otlp_run.h"
 #include "support/peer.h"
@@ -121,9 +121,16 @@ TEST(the_otlp_cases_hold)
     check_cases("otlp/", 12, read_otlp_output);
 }
 
+TEST(the_input_cases_hold)
+{
+    check_cases("input/", 8, read_pprof_output);
+    const proflint_report *report = validate(NULL, read_shared("cases/input/svg-flame-graph.bin"));
+    assert_non_null(strstr(expect_only(report, "input/not-a-profile")->message, "SVG"));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(the_pprof_cases_hold), CASE(the_otlp_cases_hold)};
+    const struct CMUnitTest tests[] = {CASE(the_pprof_cases_hold), CASE(the_otlp_cases_hold), CASE(the_input_cases_hold)};
     return has_shared_folder() ? exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL))
                                : EXIT_SKIPPED;
 }

@@ -2,6 +2,7 @@
 #include "support/peer.h"
 #include "support/run.h"
 #include "support/shared.h"
+#include "support/wrappings.h"
 
 /* `original` is NULL where the input's stacks cannot be read without repairing it. */
 static void check_repairs(entry row, bytes input, const meaning *original)
@@ -92,12 +93,36 @@ TEST(ebpf_lines_without_functions_are_repaired)
     end_scope();
 }
 
-TEST(a_profile_in_zstd_is_rewrapped)
+TEST(profiles_in_zstd_and_lz4_are_rewrapped)
 {
-    entry row;
-    bytes input = read_broken("libdatadog-example.pb.zst", "input/wrapping", &row);
-    check_repairs(row, input, NULL);
-    end_scope();
+    static const char *const files[] = {"libdatadog-example.pb.zst", "php-wordpress.pb.lz4"};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        entry row;
+        bytes input = read_broken(files[i], "input/wrapping", &row);
+        check_repairs(row, input, NULL);
+        end_scope();
+    }
+}
+
+TEST(captured_requests_are_only_wrapped)
+{
+    static const struct {
+        const char *file;
+        const char *layers;
+        size_t samples;
+    } requests[] = {{"nodejs-wall-raw", "http gzip", 103},
+                    {"nodejs-heap-raw", "http gzip", 57},
+                    {"nodejs-wall-multipart", "http multipart gzip", 101}};
+    for (size_t i = 0; i < COUNT_OF(requests); i++) {
+        bytes input = read_shared(text_of("corpus/requests/%s.http", requests[i].file));
+        expect_only(validate(NULL, input), "input/wrapping");
+        const proflint_report *report = repair(NULL, input);
+        expect_layers(report, requests[i].layers);
+        Profile *profile = expect_repaired(report, NULL);
+        assert_int_equal(samples(profile).count, requests[i].samples);
+        meaning seen = meaning_of(profile, NAMES);
+        expect_peer_opens(output_of(report), &seen);
+    }
 }
 
 int main(void)
@@ -107,7 +132,7 @@ int main(void)
         CASE(files_of_go_runtimes_are_healthy),
         CASE(dotnet_functions_without_ids_are_repaired),
         CASE(ebpf_lines_without_functions_are_repaired),
-        CASE(a_profile_in_zstd_is_rewrapped),
+        CASE(profiles_in_zstd_and_lz4_are_rewrapped), CASE(captured_requests_are_only_wrapped),
     };
     return has_shared_folder() ? exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL))
                                : EXIT_SKIPPED;

@@ -6,6 +6,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 #include <zstd.h>
+#include <lz4frame.h>
 
 enum {
     GZIP_WINDOW = 16 + MAX_WBITS,
@@ -94,10 +95,10 @@ const char *built_text(const builder *out)
     return out->data ? (const char *)out->data : "";
 }
 
-bytes gzip(bytes content)
+static bytes deflated(bytes content, int window)
 {
     z_stream stream = {.next_in = content.data, .avail_in = (uInt)content.size};
-    assert_int_equal(deflateInit2(&stream, 6, Z_DEFLATED, GZIP_WINDOW, 8, Z_DEFAULT_STRATEGY),
+    assert_int_equal(deflateInit2(&stream, 6, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY),
                      Z_OK);
     stream.avail_out = (uInt)deflateBound(&stream, content.size);
     uint8_t *output = NEW(uint8_t, stream.avail_out);
@@ -106,6 +107,31 @@ bytes gzip(bytes content)
     deflateEnd(&stream);
     assert_int_equal(status, Z_STREAM_END);
     return (bytes){output, stream.total_out};
+}
+
+bytes gzip(bytes content)
+{
+    return deflated(content, GZIP_WINDOW);
+}
+
+bytes zlib(bytes content)
+{
+    return deflated(content, MAX_WBITS);
+}
+
+bytes raw_deflate(bytes content)
+{
+    return deflated(content, -MAX_WBITS);
+}
+
+bytes lz4(bytes content)
+{
+    const LZ4F_preferences_t checked = {.frameInfo.contentChecksumFlag = LZ4F_contentChecksumEnabled};
+    size_t room = LZ4F_compressFrameBound(content.size, &checked);
+    uint8_t *output = NEW(uint8_t, room);
+    size_t size = LZ4F_compressFrame(output, room, content.data, content.size, &checked);
+    assert_false(LZ4F_isError(size));
+    return (bytes){output, size};
 }
 
 bytes zstd(bytes content, bool declare_size)

@@ -39,6 +39,9 @@ bytes built(const builder *out);
 const char *built_text(const builder *out);
 
 bytes gzip(bytes content);
+bytes zlib(bytes content);
+bytes raw_deflate(bytes content);
+bytes lz4(bytes content);
 bytes zstd(bytes content, bool declare_size);
 
 /* Takes off one gzip layer if there is one, as pprof does. */

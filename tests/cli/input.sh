@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Inputs that only the command line can show: a bomb under a cap on memory, and a split.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+head -c 64M /dev/zero | gzip -1 >member.gz
+for _ in {1..32}; do cat member.gz; done >bomb.pb.gz
+# A sanitizer reserves terabytes of addresses, so there the cap is left off.
+cap=1500000
+! grep -qa __asan_init "$proflint" || cap=unlimited
+status=0
+(ulimit -v $cap && exec "$proflint" validate bomb.pb.gz --format json) >"$out" || status=$?
+check test "$status" = 1
+json '[.findings[].rule]' '["input/limit"]'
+
+gzip <input/concatenated.kinds.pb >both.pb.gz
+run 1 repair both.pb.gz -o merged.pb.gz
+has "$out" "needs --out-dir"
+run 0 repair both.pb.gz --out-dir parts
+holds parts both.1-cpu.pb.gz both.2-space.pb.gz
+run 0 validate parts
+run 0 convert both.pb.gz --to pprof --out-dir converted
+holds converted both.1-cpu.pb.gz both.2-space.pb.gz
+
+# A file that was destroyed may well have been a profile, whatever its name.
+mkdir folder
+cp showcase.pb folder
+cp input/text-mangled.replaced.pb folder/upload
+attempt validate folder --format json
+json .input '"folder/showcase.pb" "folder/upload"'
