@@ -53,14 +53,41 @@ static pl_exhibit prepare(pl_job *job)
     };
 }
 
+static void hold(void *held, pl_str chunk)
+{
+    pl_append(held, chunk);
+}
+
+/* A note on all parts comes before them, but only the first part tells what the input is. */
+static pl_str show_ahead(pl_job *job, const pl_exhibit *note)
+{
+    pl_buffer held = {.arena = &job->space->result};
+    pl_page page = {{.arena = note->arena}, hold, &held};
+    job->options->view->show_record(&page, note);
+    pl_close_page(&page);
+    return pl_buffer_bytes(&held);
+}
+
 void pl_show(pl_job *job)
 {
     const pl_view *view = job->options->view;
     pl_page page = {{.arena = &job->space->result}, deliver, job};
-    for (bool is_first = true; pl_advance(job); is_first = false) {
+    pl_str preface = {0};
+    bool is_first = true;
+    while (pl_advance(job)) {
         pl_exhibit exhibit = prepare(job);
+        bool is_note = job->record.is_about_input;
+        bool is_ahead = is_note && job->records.framing == PL_PARTS;
+        if (is_note && exhibit.mark_count == 0 && (is_ahead || !is_first))
+            continue;
+        if (is_ahead) {
+            preface = show_ahead(job, &exhibit);
+            continue;
+        }
         exhibit.is_first = is_first;
+        exhibit.preface = is_first ? preface : (pl_str){0};
         view->show_record(&page, &exhibit);
+        is_first = false;
     }
     pl_list_findings(job, job->of_input);
     view->finish(&page, job->result);

@@ -19,6 +19,7 @@ typedef struct pl_exhibit {
     int64_t record;              /* -1 if the input is not divided */
     uint64_t offset;             /* of its payload or text */
     bool is_first;
+    pl_str preface; /* with the first: what the view made of a note that came before it */
     const pl_mark *marks;
     size_t mark_count;
     pl_arena *arena; /* lasts for the record */

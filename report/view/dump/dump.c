@@ -50,6 +50,7 @@ static void show_record(pl_page *page, const pl_exhibit *exhibit)
 {
     if (exhibit->is_first)
         put_header(&page->text, exhibit->result);
+    pl_append(&page->text, exhibit->preface);
     pl_put(page, "\n");
     if (exhibit->record >= 0)
         put_record_heading(&page->text, exhibit);
