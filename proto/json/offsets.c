@@ -36,10 +36,3 @@ void pl_json_offsets(const pl_document *document, size_t **offsets, size_t count
     while (waiting.next < waiting.end)
         **waiting.next++ = PL_NO_OFFSET;
 }
-
-size_t pl_json_offset(const pl_document *document, size_t wire_offset, pl_arena *scratch)
-{
-    size_t *offset = &wire_offset;
-    pl_json_offsets(document, &offset, 1, scratch);
-    return wire_offset;
-}

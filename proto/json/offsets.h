@@ -17,7 +17,8 @@ typedef bool pl_json_tracer(void *context, pl_json_stretch stretch);
 void pl_json_trace(const pl_document *document, pl_json_tracer *tracer, void *context,
                    pl_arena *scratch);
 
-/* Replaces each of the offsets by its pl_json_offset(), in one pass. It reorders the pointers. */
+/* Replaces each offset in document->payload by that in document->text of the key or array element
+ * that became its byte, in one pass. It reorders the pointers. */
 void pl_json_offsets(const pl_document *document, size_t **offsets, size_t count,
                      pl_arena *scratch);
 

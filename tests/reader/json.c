@@ -6,6 +6,7 @@
 
 #include "base/base64.h"
 #include "proto/json/number.h"
+#include "proto/json/offsets.h"
 #include "proto/json/parse.h"
 #include "proto/otlp/otlp.h"
 #include "support/bytes.h"
@@ -442,6 +443,12 @@ TEST(nesting_is_limited_past_the_deepest_value)
     assert_null(document.payload.data);
 }
 
+static size_t text_offset(const pl_document *document, size_t offset)
+{
+    pl_json_offsets(document, &(size_t *){&offset}, 1, &arena);
+    return offset;
+}
+
 TEST(a_byte_of_the_payload_leads_to_its_key_or_element)
 {
     /* Long enough for lengths of two bytes, which move what follows them. */
@@ -458,10 +465,9 @@ TEST(a_byte_of_the_payload_leads_to_its_key_or_element)
     size_t offset = 0;
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         for (size_t end = offset + parts[i].size; offset < end; offset++)
-            assert_int_equal(pl_json_offset(&document, offset, &arena),
-                             strstr(text, parts[i].source) - text);
+            assert_int_equal(text_offset(&document, offset), strstr(text, parts[i].source) - text);
     assert_int_equal(offset, document.payload.size);
-    assert_int_equal(pl_json_offset(&document, offset, &arena), document.text.size);
+    assert_int_equal(text_offset(&document, offset), document.text.size);
 }
 
 TEST(a_text_is_written_in_its_own_style)
@@ -517,7 +523,7 @@ static void check_mutant(dice *d)
 
     pl_document document = read_bytes(text, NULL);
     if (document.payload.data) {
-        assert_in_range(pl_json_offset(&document, roll_below(d, document.payload.size), &arena), 1,
+        assert_in_range(text_offset(&document, roll_below(d, document.payload.size)), 1,
                         text.size - 1);
         const char *written = rewrite(&document);
         pl_document again = read_bytes(bytes_of(written), document.layout);
