@@ -71,12 +71,25 @@ static pl_finding *finding_by_subject(pl_check *check, const pl_case *kind, pl_p
 {
     const pl_subjects *baseline = check->settings->baseline;
     pl_subject subject = subject_at(check, kind, place);
-    pl_finding *finding = finding_for(check, kind, place, baseline && pl_covers(baseline, subject));
     /* The least does not depend on the order of rows. */
     uint64_t fingerprint = pl_fingerprint(subject);
+    pl_subjects facets = {.arena = check->scratch};
+    pl_add_facets(&facets, subject, check->document, check->data);
+    const pl_subject *all = facets.list.count > 0 ? facets.list.items : &subject;
+    size_t count = PL_MAX(facets.list.count, 1);
+
+    size_t covered = 0;
+    while (baseline && covered < count && pl_covers(baseline, all[covered]))
+        covered++;
+    pl_finding *finding = finding_for(check, kind, place, covered == count);
     finding->fingerprint = PL_MIN(finding->fingerprint, fingerprint);
-    if (check->settings->keeps_subjects)
-        pl_add_subject(&finding->subjects, subject);
+    /* The message is of the first facet, which may be a known one. */
+    if (baseline && count > 1 && covered < count && finding->shown.count == 0)
+        pl_add_detail(finding, check->arena, "new",
+                      pl_format(check->arena, "%s%s%s", all[covered].field,
+                                *all[covered].name ? " " : "", all[covered].name));
+    for (size_t i = 0; check->settings->keeps_subjects && i < count; i++)
+        pl_add_subject(&finding->subjects, all[i]);
     return finding;
 }
 

@@ -1,6 +1,9 @@
 #include "validate/concern.h"
 
+#include <inttypes.h>
+
 #include "base/utf8.h"
+#include "base/wire.h"
 #include "model/attribute.h"
 #include "validate/field_names.h"
 #include "validate/settings.h"
@@ -179,4 +182,78 @@ pl_subject pl_subject_of(const pl_rule *rule, const pl_case *kind, pl_place plac
         append_owner(text, users, place);
     const char *both = pl_buffer_text(text);
     return (pl_subject){rule->id, both, both + name_start, kind->severity};
+}
+
+/* ---- Findings that stand for several things ---- */
+
+typedef struct faceting {
+    pl_subjects *facets;
+    pl_subject whole;
+    pl_buffer field;
+    pl_buffer name;
+} faceting;
+
+/* Takes the name that has been put together. */
+static void add_facet(faceting *job, pl_table table)
+{
+    if (table != PL_NO_TABLE)
+        pl_append_field_name(&job->field, pl_at_row(table, 0));
+    pl_add_subject(job->facets, (pl_subject){job->whole.rule, pl_buffer_text(&job->field),
+                                             pl_buffer_text(&job->name), job->whole.severity});
+    job->field.size = 0;
+    job->name.size = 0;
+}
+
+static void add_wrapping(faceting *job, const pl_document *document)
+{
+    for (size_t i = 0; i < document->layer_count; i++)
+        pl_append_format(&job->name, "%s%s", i > 0 ? ", " : "", document->layers[i]);
+    add_facet(job, PL_NO_TABLE);
+}
+
+/* An unknown member of JSON is kept as its text, which starts with the key in quotes. */
+static pl_str key_of_member(pl_str member)
+{
+    size_t end = 1;
+    while (end < member.size && member.data[end] != '"')
+        end++;
+    return member.size > 0 ? (pl_str){member.data + 1, end - 1} : member;
+}
+
+static void add_unknown_of_row(faceting *job, pl_table table, pl_str fields, bool is_json)
+{
+    for (pl_wire_field field; pl_take_field(&fields, &field);) {
+        if (is_json && field.number == PL_GREATEST_FIELD && field.type == PL_WIRE_BYTES)
+            append_name(&job->name, key_of_member(pl_field_bytes(&field)));
+        else
+            pl_append_format(&job->name, "%" PRIu64, field.number);
+        add_facet(job, table);
+    }
+}
+
+static void add_unknown_fields(faceting *job, const pl_dataset *data, bool is_json)
+{
+    for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
+        for (uint32_t row = 0; data->state[table].unknown && row < pl_row_count(data, table); row++)
+            add_unknown_of_row(job, table, pl_unknown_fields(data, table, row), is_json);
+}
+
+static void add_empty_tables(faceting *job, const pl_dataset *data)
+{
+    for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
+        if (pl_convention_of(data, table) == PL_BY_INDEX && data->state[table].is_missing)
+            add_facet(job, table);
+}
+
+void pl_add_facets(pl_subjects *facets, pl_subject whole, const pl_document *document,
+                   const pl_dataset *data)
+{
+    faceting job = {facets, whole, {.arena = facets->arena}, {.arena = facets->arena}};
+    if (strcmp(whole.rule, "input/wrapping") == 0)
+        add_wrapping(&job, document);
+    else if (strcmp(whole.rule, "index/zero-entry-missing") == 0 && data)
+        add_empty_tables(&job, data);
+    else if (strcmp(whole.rule, "input/unknown-field") == 0)
+        for (size_t i = 0; i < document->dataset_count; i++)
+            add_unknown_fields(&job, &document->datasets[i], document->text.data != NULL);
 }

@@ -13,4 +13,9 @@
 pl_subject pl_subject_of(const pl_rule *rule, const pl_case *kind, pl_place place, pl_users *users,
                          bool trusts_strings, pl_buffer *text);
 
+/* A few rules flag several things at one place, such as all unknown fields. For those this adds a
+ * subject for each thing, to stand in place of `whole`. `data` may be NULL. */
+void pl_add_facets(pl_subjects *facets, pl_subject whole, const pl_document *document,
+                   const pl_dataset *data);
+
 #endif
