@@ -54,9 +54,10 @@ static bool is_same_key(const char *a, const char *b)
     }
 }
 
-/* Complains of a key that is none of `keys`, and suggests one however it was spelled. */
+/* Complains of a key that is none of `keys`, and suggests one however it was spelled, or else
+ * lists them. */
 static exit_code refuse_key(const reader *file, const char *what, const char *key,
-                            const char *const *keys, size_t count, const char *otherwise)
+                            const char *const *keys, size_t count)
 {
     char *plain = require(calloc(2 * strlen(key) + 1, 1));
     char *end = plain;
@@ -65,7 +66,11 @@ static exit_code refuse_key(const reader *file, const char *what, const char *ke
             *end++ = '_';
         *end++ = (char)(*c == '-' ? '_' : tolower(*c));
     }
-    char *advice = suggest(plain, keys, count, "", otherwise);
+    char *all = format_text("; the %ss are ", what);
+    for (size_t i = 0; i < count; i++)
+        extend_text(&all, i == 0 ? "" : ", ", keys[i]);
+    char *advice = suggest(plain, keys, count, "", all);
+    free(all);
     complain("%s: there is no %s \"%s\"%s", file->path, what, key, advice);
     free(advice);
     free(plain);
@@ -245,7 +250,7 @@ static exit_code read_limit(reader *file, const cJSON *member)
             return read_option(file, row, member);
         keys[count++] = row->key;
     }
-    return refuse_key(file, "limit", member->string, keys, count, "");
+    return refuse_key(file, "limit", member->string, keys, count);
 }
 
 static exit_code read_limits(reader *file, const cJSON *object)
@@ -266,6 +271,8 @@ static const struct {
 
 static exit_code read_member(reader *file, const cJSON *member)
 {
+    if (strcmp(member->string, "$schema") == 0) /* an editor's */
+        return EXIT_CLEAN;
     const char *keys[COUNT_OF(sections) + OPTION_COUNT];
     size_t count = 0;
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
@@ -278,12 +285,14 @@ static exit_code read_member(reader *file, const cJSON *member)
         is_flag |= !row->key && is_same_key(row->name, member->string);
         if (!row->key)
             continue;
-        if (is_same_key(row->key, member->string))
+        if (is_same_key(row->key, member->string) || is_same_key(row->name, member->string))
             return read_option(file, row, member);
         keys[count++] = row->key;
     }
-    return refuse_key(file, "key", member->string, keys, count,
-                      is_flag ? "; that option is for the command line only" : "");
+    if (is_flag)
+        return complain("%s: there is no key \"%s\"; that option is for the command line only",
+                        file->path, member->string);
+    return refuse_key(file, "key", member->string, keys, count);
 }
 
 exit_code read_config(const char *path, settings *list)

@@ -60,6 +60,10 @@ run 0 validate time/wrong-unit.pb --severity time=warning
 run 1 validate index/dangling-location.pb --severity time=note,index/dangling-location=error
 run 1 validate time/wrong-unit.pb --severity index=note
 
+# shellcheck disable=SC2016  # No variable.
+configure '{"$schema": "schema.json", "severity": {"time": "error"}}'
+run 1 validate time/wrong-unit.pb
+
 gzip <healthy/server.pb | gzip >twice.pb.gz
 configure '{"limits": {"max_size": 100}}'
 finds '"limit"' healthy/server.pb
@@ -127,6 +131,9 @@ done <<'END'
 did you mean ignore?|{"ingore": []}
 did you mean fail_on?|{"failsOn": "note"}
 did you mean max_size?|{"limits": {"max_sise": 1}}
+the limits are max_size, max_layers, max_nesting, max_findings|{"limits": {"max_unwrapped_size": 1}}
+the keys are version, targets, per_path_ignores,|{"overrides": []}
+is given twice|{"severity": {}, "severities": {}}
 command line only|{"in_place": true}
 ignore: there is no rule or family "time/wrong-unti"; did you mean time/wrong-unit?|{"ignore": ["time/wrong-unti"]}
 did you mean mapping?|{"per_path_ignores": {"a": ["maping"]}}
