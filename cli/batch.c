@@ -43,6 +43,7 @@ typedef struct batch {
 typedef enum verdict {
     CHECKED,
     SKIPPED,
+    PAST_LIMIT, /* skipped, though it may be a profile */
     REPEATED,
     UNCHECKED,
 } verdict;
@@ -86,14 +87,17 @@ static void *make_task(void *context)
     return made;
 }
 
-/* What is cut, corrupt or mangled may well be a profile, so it is not passed over. */
-static bool is_no_profile(const proflint_report *report)
+/* For a file without a profile's suffix. What is cut, corrupt or mangled may well be a profile, so
+ * it is not passed over. */
+static verdict judge_optional(const proflint_report *report)
 {
     const proflint_finding *finding = proflint_report_finding(report, 0);
-    bool is_damaged = finding && (strcmp(finding->rule, "input/truncated") == 0 ||
-                                  strcmp(finding->rule, "input/bad-checksum") == 0 ||
-                                  strcmp(finding->rule, "input/text-mangled") == 0);
-    return strcmp(proflint_report_format(report), "unknown") == 0 && !is_damaged;
+    const char *rule = finding ? finding->rule : "";
+    if (strcmp(proflint_report_format(report), "unknown") != 0 ||
+        strcmp(rule, "input/truncated") == 0 || strcmp(rule, "input/bad-checksum") == 0 ||
+        strcmp(rule, "input/text-mangled") == 0)
+        return CHECKED;
+    return strcmp(rule, "input/limit") == 0 ? PAST_LIMIT : SKIPPED;
 }
 
 /* A repair that no finding stops was asked for something that it cannot do. */
@@ -115,10 +119,12 @@ static void work_on_task(void *context, void *item, proflint_report *report)
     if (t->verdict != CHECKED)
         return;
     t->status = run_transfer(&t->transfer, t->in.path, run->job, t->options, report);
-    if (t->status != PROFLINT_OK || (t->in.is_optional && is_no_profile(report))) {
-        t->verdict = t->status == PROFLINT_OK ? SKIPPED : UNCHECKED;
+    if (t->status != PROFLINT_OK)
+        t->verdict = UNCHECKED;
+    else if (t->in.is_optional)
+        t->verdict = judge_optional(report);
+    if (t->verdict != CHECKED)
         return;
-    }
 
     t->code = exit_code_of(report, run->job);
     if (run->parsed->new_baseline && record_findings(&run->findings, report))
@@ -164,6 +170,10 @@ static exit_code conclude(batch *run, const task *t)
         return finish_checked(run, t);
     case UNCHECKED:
         return finish_unchecked(run, t);
+    case PAST_LIMIT:
+        run->total.skipped++;
+        complain("%s is passed over: it is past a limit, and has no profile's suffix", t->in.path);
+        break;
     case SKIPPED:
         run->total.skipped++;
         break;

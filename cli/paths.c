@@ -97,6 +97,16 @@ char *canonical_path(const char *path)
     return real;
 }
 
+bool is_same_place(const char *a, const char *b)
+{
+    char *first = canonical_path(a);
+    char *second = canonical_path(b);
+    bool is_same = strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return is_same;
+}
+
 /* Takes `suffix` off the end of a name of `*length` bytes, if it is there. */
 static bool strip_suffix(const char *name, size_t *length, const char *suffix)
 {
@@ -110,7 +120,8 @@ static bool strip_suffix(const char *name, size_t *length, const char *suffix)
 size_t length_without_suffix(const char *name)
 {
     static const char *const wrappings[] = {".gz", ".zst", ".lz4"};
-    static const char *const formats[] = {".pb", ".pprof", ".prof", ".pgo", ".otlp", ".binpb"};
+    static const char *const formats[] = {".pb",   ".pprof", ".prof",      ".pgo",
+                                          ".otlp", ".binpb", ".otlp.json", ".otlp.jsonl"};
     size_t length = strlen(name);
     for (size_t i = 0; i < sizeof wrappings / sizeof *wrappings; i++)
         strip_suffix(name, &length, wrappings[i]);

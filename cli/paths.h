@@ -25,6 +25,9 @@ char *follow_links(const char *path);
 /* The same text for every way of naming a place, whether or not anything is there yet. */
 char *canonical_path(const char *path);
 
+/* Whether both lead to one place, which need not exist. */
+bool is_same_place(const char *a, const char *b);
+
 /* The length of a name without a profile's suffix, such as .pb.gz; all of it if it has none. */
 size_t length_without_suffix(const char *name);
 

@@ -54,7 +54,8 @@ static bool is_among_inputs(const store *target, const char *place)
     bool is_found = false;
     while (!(is_found = has_path(&target->inputs, path)) && strcmp(path, "/") != 0) {
         size_t length = folder_length(path);
-        if (path[length] == '.' || is_excluded(&target->parsed->settings, path))
+        if (path[length] == '.' || strcmp(path, target->out_dir) == 0 ||
+            is_excluded(&target->parsed->settings, path))
             break;
         path[length > 1 ? length - 1 : length] = '\0';
     }
@@ -90,12 +91,10 @@ exit_code open_store(store *target, const arguments *parsed)
     if (!parsed->out_dir || parsed->is_dry_run)
         return EXIT_CLEAN;
     find_inputs(target);
-    char *place = canonical_path(parsed->out_dir);
-    bool is_inside = is_among_inputs(target, place);
-    free(place);
-    return is_inside
-               ? complain("--out-dir %s is among the inputs, where outputs could replace them "
-                          "or be read again; name a folder outside them%s",
+    target->out_dir = canonical_path(parsed->out_dir);
+    return has_path(&target->inputs, target->out_dir)
+               ? complain("--out-dir %s is among the inputs, which outputs would replace; name "
+                          "another folder%s",
                           parsed->out_dir, parsed->to ? "" : ", or use --in-place")
                : EXIT_CLEAN;
 }
@@ -105,8 +104,9 @@ static exit_code check_destination(const store *target, const input *in, const c
     char *place = canonical_path(destination);
     exit_code code = EXIT_CLEAN;
     if (has_path(&target->outputs, place))
-        code =
-            complain("%s is not written: an earlier input has gone to %s", in->path, destination);
+        code = complain("%s is not written: an earlier input has gone to %s; to keep them apart, "
+                        "name a folder that holds both",
+                        in->path, destination);
     else if (is_among_inputs(target, place))
         code = complain("%s is not written: %s is among the inputs", in->path, destination);
     free(place);
@@ -148,6 +148,7 @@ exit_code store_outputs(store *target, const input *in, const transfer *made)
 
 void close_store(store *target)
 {
+    free(target->out_dir);
     free_path_set(&target->inputs);
     free_path_set(&target->outputs);
 }

@@ -12,11 +12,12 @@ typedef struct store {
     bool is_disk_full;
 
     /* Canonical paths, under --out-dir. */
+    char *out_dir;
     path_set inputs; /* the operands, and what links in their folders lead to */
     path_set outputs;
 } store;
 
-/* Complains of an --out-dir among the inputs. Call close_store() whatever it returns. */
+/* Complains of an --out-dir that is an input. Call close_store() whatever it returns. */
 exit_code open_store(store *target, const arguments *parsed);
 
 /* Where an input's outputs go, for the report and for the caller to free. Of several, the name has

@@ -110,6 +110,8 @@ static bool examine(walk *state, unsigned char type, input *found)
     if (type == DT_UNKNOWN)
         type = lstat(found->path, &status) == 0 ? (unsigned char)IFTODT(status.st_mode) : DT_LNK;
     if (type == DT_DIR) {
+        if (state->parsed->out_dir && is_same_place(found->path, state->parsed->out_dir))
+            return false;
         found->failure = enter_folder(state, found->path);
         return found->failure != 0;
     }

@@ -95,7 +95,7 @@ cp showcase.pb near/in/a.pb
 cp showcase.pb near/in/in/a.pb
 cp $healthy near/out/a.pb
 ln -s in near/alias
-for folder in near/in near/in/new/deeper near/alias/new near/out/../in; do
+for folder in near/in near/alias near/out/../in; do
     run 2 repair near/in --out-dir $folder
     has "$err" 'is among the inputs'
 done
@@ -176,3 +176,25 @@ check test -p output.pipe
 check cmp repaired.pb <(timeout 60 head -c "$(wc -c <repaired.pb)" <&3)
 
 check test -z "$(find . -name '.proflint-*')"
+
+# A walk passes over the --out-dir, so that a second run does not read the first one's outputs.
+mkdir -p here/a
+cp $healthy here/a/1.pb
+cp $healthy here/z.pb
+cd here
+for folder in out ./out/ "$PWD/out"; do
+    run 0 repair . --out-dir "$folder" --format json
+    json .input '"./a/1.pb" "./z.pb"'
+    holds out a/1.pb z.pb
+done
+run 2 repair . out/z.pb --out-dir out
+has "$err" 'out/z.pb is among the inputs'
+cd ..
+
+# What convert calls OTLP/JSON is a profile's suffix. Without one, a file past a limit is named.
+: >here/cpu.otlp.json
+run 1 validate here
+has "$out" input/empty
+mv here/z.pb here/big
+run 1 validate here --max-size 10
+has "$err" 'here/big is passed over'
