@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "config.h"
@@ -134,13 +135,8 @@ static exit_code check_text_output(const arguments *parsed, option_id id)
     if (!path || is_standard_stream(path) || access(path, F_OK) != 0)
         return EXIT_CLEAN;
     bool is_profile = length_without_suffix(path) < strlen(path);
-    char *place = canonical_path(path);
-    for (size_t i = 0; i < parsed->operand_count && !is_profile; i++) {
-        char *input = canonical_path(parsed->operands[i]);
-        is_profile = strcmp(input, place) == 0;
-        free(input);
-    }
-    free(place);
+    for (size_t i = 0; i < parsed->operand_count && !is_profile; i++)
+        is_profile = is_same_place(parsed->operands[i], path);
     return is_profile
                ? complain("--%s would replace the profile %s with text", row_of(id)->name, path)
                : EXIT_CLEAN;
@@ -193,6 +189,26 @@ static exit_code check_operands(const arguments *parsed)
     }
 }
 
+/* The report must not replace a file that the run depends on, such as a committed baseline. */
+static exit_code check_report_file(const arguments *parsed)
+{
+    static const option_id others[] = {BASELINE, WRITE_BASELINE, CONFIG, REFERENCE};
+    const settings *list = &parsed->settings;
+    const char *path = setting_text(list, parsed->command->id == SHOW ? OUTPUT : REPORT_FILE);
+    if (!path || is_standard_stream(path))
+        return EXIT_CLEAN;
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return EXIT_CLEAN;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        const char *other = setting_text(list, others[i]);
+        if (other && is_same_place(path, other))
+            return complain("--output and --%s name the same file, %s", row_of(others[i])->name,
+                            path);
+    }
+    return EXIT_CLEAN;
+}
+
 static exit_code configure(settings *list)
 {
     const setting *chosen = find_setting(list, CONFIG);
@@ -230,7 +246,9 @@ exit_code parse_arguments(int count, char **words, arguments *parsed)
     parsed->is_in_place = setting_text(list, IN_PLACE) != NULL;
     parsed->is_dry_run = setting_text(list, DRY_RUN) != NULL;
     exit_code code = check_operands(parsed);
-    return code == EXIT_CLEAN ? configure(list) : code;
+    if (code == EXIT_CLEAN)
+        code = configure(list);
+    return code == EXIT_CLEAN ? check_report_file(parsed) : code;
 }
 
 void free_arguments(arguments *parsed)

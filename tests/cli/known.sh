@@ -45,3 +45,46 @@ run 2 validate showcase.pb --baseline missing.json
 has "$err" '--write-baseline makes one'
 run 2 validate showcase.pb --baseline showcase.pb
 check test ! -s "$out"
+
+# The report replaces no baseline.
+run 2 validate showcase.pb --baseline again.json -o ./again.json
+run 2 validate showcase.pb --config config.json -o again.json
+run 2 validate showcase.pb --write-baseline again.json -o again.json
+has "$err" 'name the same file'
+check cmp again.json agent/known.json
+
+# Usage: knows TODAY ENTRIES SAME NEW DETAIL
+# The baseline of TODAY has these fields and subjects. It covers SAME, but not NEW.
+knows() {
+    local options=(--severity input/unknown-field=error --format json)
+    run 0 validate "$1" "${options[@]}" --write-baseline facets.json
+    json '.findings[] | [.field, .subject]' "$2" facets.json
+    run 0 validate "$1" "$3" "${options[@]}" --baseline facets.json
+    run 1 validate "$4" "${options[@]}" --baseline facets.json
+    json '.findings[].details.new' "$5"
+}
+
+gzip <healthy/server.pb | gzip >twice.gz
+gzip <healthy/unicode.pb | gzip >also.gz
+base64 <healthy/server.pb >base64.txt
+knows twice.gz '[null,"gzip, gzip"]' also.gz base64.txt null
+
+{ cat healthy/server.pb && printf '\xa0\x06\x01\xa8\x06\x01'; } >100-101.pb
+{ cat healthy/unicode.pb && printf '\xa8\x06\x02'; } >101.pb
+{ cat healthy/server.pb && printf '\xa0\x06\x01\xb0\x06\x01'; } >100-102.pb
+knows 100-101.pb '["profile","100"] ["profile","101"]' 101.pb 100-102.pb '"profile 102"'
+
+# Usage: vary NAME FILTER
+vary() {
+    jq "$2" healthy/otlp-json.json >"$1.json"
+}
+
+vary a '.dictionary.a = 1'
+vary a2 '.dictionary.a = [2]'
+vary ab '.dictionary += {a: 1, b: 1}'
+knows a.json '["dictionary","a"]' a2.json ab.json '"dictionary b"'
+
+vary tables '.dictionary |= {stringTable, mappingTable: [{}], locationTable: [{}],
+    functionTable: [{}], stackTable: [{}], attributeTable: [{}]} | .resourceProfiles = []'
+jq 'del(.dictionary.mappingTable)' tables.json >fewer.json
+knows tables.json '["link",null]' tables.json fewer.json '"mapping"'
