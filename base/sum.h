@@ -39,6 +39,12 @@ static inline void pl_sum_add_sum(pl_sum *sum, pl_sum other)
     sum->high += other.high + (sum->low < other.low);
 }
 
+static inline void pl_sum_subtract_sum(pl_sum *sum, pl_sum other)
+{
+    sum->high -= other.high + (sum->low < other.low);
+    sum->low -= other.low;
+}
+
 static inline bool pl_sum_equal(pl_sum a, pl_sum b)
 {
     return a.low == b.low && a.high == b.high;

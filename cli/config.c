@@ -208,17 +208,7 @@ static exit_code read_version(reader *file, const cJSON *value)
 
 static exit_code read_targets(reader *file, const cJSON *list)
 {
-    static const char names[] = "pprof|pgo|pyroscope|parca|perfetto|otel|profcheck|all";
-    for (const cJSON *item = first_item(list); item; item = next_item(list, item)) {
-        if (!cJSON_IsString(item))
-            return refuse_type(file, item, "a list of strings");
-        if (choose_word(file->from.name, names, item->valuestring) < 0)
-            return EXIT_TROUBLE;
-    }
-    return first_item(list) ? complain("%s: this release cannot check for targets; leave the list "
-                                       "empty, and each format's own reader decides",
-                                       file->from.name)
-                            : EXIT_CLEAN;
+    return read_strings(file, row_of(TARGET), list);
 }
 
 static exit_code read_path_ignore(reader *file, const cJSON *member)

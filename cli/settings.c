@@ -18,6 +18,12 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
 {
     bool is_on = item->text != NULL;
     switch (item->id) {
+    case TARGET:
+        return proflint_options_add_targets(target, item->text);
+    case TARGET_LIMIT:
+        return proflint_options_set_target_limit(target, item->text, item->number);
+    case NOW:
+        return proflint_options_set_now(target, (int64_t)item->number * 1000000000);
     case SELECT:
         return proflint_options_select(target, item->text);
     case IGNORE:
@@ -133,6 +139,14 @@ static exit_code parse_value(setting *item, const option *row, source from)
     const char *wanted = NULL;
     if (row->kind == SEVERITY_LIST)
         return parse_severity(item, from);
+    char *limit = row->id == TARGET_LIMIT ? strchr(item->text, '=') : NULL;
+    if (row->id == TARGET_LIMIT && !(limit && parse_size(limit + 1, &item->number)))
+        wanted = "such as pyroscope.samples=32000";
+    else if (limit)
+        *limit = '\0';
+    if (row->id == NOW &&
+        (!parse_count(item->text, &item->number) || item->number > INT32_MAX * 4UL))
+        wanted = "seconds since 1970";
     if (row->words && row->kind != NAME)
         return parse_word(item, row->words, item->text, from);
     if (row->kind == COUNT && !parse_count(item->text, &item->number))

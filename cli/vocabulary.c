@@ -135,6 +135,14 @@ const option options[] = {
 
     {FAIL_ON, OF_RULES, "fail-on", VALIDATE, WORD, .words = "error|warning|note", .key = "fail_on",
      .help = "the least severity that exits 1 (default: error)"},
+    {TARGET, OF_RULES, "target", READS, NAME, "TARGET,...",
+     "pprof|pgo|pyroscope|parca|perfetto|otel|profcheck|all",
+     .help = "judge and mend for these consumers: pprof, pgo, pyroscope, parca, perfetto, otel, "
+             "profcheck, or all that read the input"},
+    {TARGET_LIMIT, OF_RULES, "target-limit", READS, NAME, "TARGET.NAME=N",
+     .help = "change one of a consumer's limits, as in pyroscope.samples=32000"},
+    {NOW, OF_RULES, "now", READS, NAME, "TIME",
+     .help = "apply limits on a profile's age, at this time in seconds since 1970"},
     {SELECT, OF_RULES, "select", READS, RULE_LIST, "RULE,...", .key = "select",
      .help = "add notes and fixes that are off by default, by id or family"},
     {IGNORE, OF_RULES, "ignore", READS, RULE_LIST, "RULE,...", .key = "ignore",

@@ -27,7 +27,7 @@ proflint_require(libcjson-dev cjson/cJSON.h cjson)
 proflint_require(libyajl-dev yajl/yajl_parse.h yajl)
 proflint_require(libxxhash-dev xxhash.h)
 
-set(patterns base model wrap proto validate repair rules transform report lib)
+set(patterns base model wrap proto validate repair rules targets transform report lib)
 list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.c")
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 

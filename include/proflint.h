@@ -85,6 +85,13 @@ typedef enum proflint_fix_class {
     PROFLINT_FIX_LOSSY = 3,    /* drops or changes measured data */
 } proflint_fix_class;
 
+/* What a consumer does with a profile. */
+typedef enum proflint_verdict {
+    PROFLINT_VERDICT_ACCEPTED = 0,
+    PROFLINT_VERDICT_LOSSY = 1, /* accepted, with values or frames dropped or wrong */
+    PROFLINT_VERDICT_REJECTED = 2,
+} proflint_verdict;
+
 /* ---- Options -------------------------------------------------------------------------------- */
 
 typedef struct proflint_options proflint_options;
@@ -116,6 +123,20 @@ PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *optio
  * reference reader refuses, so a fault of that kind stops it even when ignored. */
 PROFLINT_API proflint_status proflint_options_select(proflint_options *options, const char *rules);
 PROFLINT_API proflint_status proflint_options_ignore(proflint_options *options, const char *rules);
+
+/* Adds consumers to judge the input for, and to make an output acceptable to. `targets` is a
+ * comma-separated list of "pprof", "pgo", "pyroscope", "parca", "perfetto", "otel" and "profcheck",
+ * or "all" for those that read the input. A conversion judges its output. */
+PROFLINT_API proflint_status proflint_options_add_targets(proflint_options *options,
+                                                          const char *targets);
+
+/* Changes one of a consumer's limits from its default. `name` is such as "pyroscope.samples". */
+PROFLINT_API proflint_status proflint_options_set_target_limit(proflint_options *options,
+                                                               const char *name, uint64_t value);
+
+/* The time of the upload, in nanoseconds since 1970. Limits on a profile's age apply only once it
+ * is set; 0 takes it away. */
+PROFLINT_API proflint_status proflint_options_set_now(proflint_options *options, int64_t now);
 
 /* Gives every finding of these rules and families `severity`. An id outranks its family. What the
  * reference reader refuses stops a repair whatever its severity. */
@@ -173,7 +194,7 @@ typedef enum proflint_compression {
     PROFLINT_COMPRESS_KEEP = 0, /* as the input, unless that is the fault; the default */
     PROFLINT_COMPRESS_NONE = 1,
     PROFLINT_COMPRESS_GZIP = 2,
-    PROFLINT_COMPRESS_ZSTD = 3, /* repair refuses it for a pprof, which then would not open */
+    PROFLINT_COMPRESS_ZSTD = 3, /* for a pprof, only if there are targets and all read that */
 } proflint_compression;
 
 PROFLINT_API proflint_status proflint_options_set_compression(proflint_options *options,
@@ -294,6 +315,20 @@ typedef struct proflint_detail {
     const char *text;
 } proflint_detail;
 
+/* One target's verdict, on an input or on one finding. */
+typedef struct proflint_judgement {
+    const char *target;
+    proflint_verdict verdict;
+    /* On a finding, what the consumer does. On an input, the rules that decide and any remark; that
+     * may be empty. */
+    const char *reason;
+} proflint_judgement;
+
+/* The verdict of each chosen target; NULL past the last. After a repair or conversion they are on
+ * the output, if there is one. Ignored and known findings count too. */
+PROFLINT_API const proflint_judgement *proflint_report_verdict(const proflint_report *report,
+                                                               size_t index);
+
 /* Where an occurrence is. The members mean what a finding's do. */
 typedef struct proflint_place {
     const char *path;
@@ -321,6 +356,8 @@ typedef struct proflint_finding {
     size_t place_count; /* occurrences after the first; see PROFLINT_MAX_FINDINGS */
     const proflint_place *const *places;
     const char *fingerprint; /* of its rule and what it concerns: the same in tomorrow's profile */
+    size_t judgement_count;  /* one for each chosen target that meets the fault */
+    const proflint_judgement *const *judgements;
 } proflint_finding;
 
 /* The findings, gravest first; NULL past the last. After a repair they are those that remain,

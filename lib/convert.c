@@ -47,9 +47,9 @@ static pl_str check_output(const conversion *c, pl_str bytes, uint64_t offset)
     pl_mending m = {.document = pl_read_back(&job->space->reader, c->layout, bytes),
                     .is_output = true,
                     .output_offset = offset};
-    if (job->result->is_output_packed)
+    if (job->result->is_output_packed && c->layout->format == PL_FORMAT_PPROF)
         m.document->layers[m.document->layer_count++] = pl_gzip.name;
-    return pl_mend(job, &m) ? pl_bytes_of(m.document) : (pl_str){0};
+    return pl_mend_product(job, &m) ? pl_bytes_of(m.document) : (pl_str){0};
 }
 
 /* ---- To pprof ---- */
@@ -58,8 +58,8 @@ static void deliver_pprof(const conversion *c, const char *name, pl_str payload)
 {
     pl_workspace *space = c->job->space;
     pl_str bytes = check_output(c, payload, 0);
-    if (bytes.data && c->job->result->is_output_packed)
-        bytes = pl_gzip.wrap(&space->codecs, &space->record, bytes);
+    if (bytes.data && c->job->output.wrapper)
+        bytes = c->job->output.wrapper->wrap(&space->codecs, &space->record, bytes);
     if (bytes.data)
         pl_deliver(c->job, name, bytes);
     if (bytes.data && !c->job->write)
@@ -243,9 +243,9 @@ void pl_convert(pl_job *job)
     job->result->output_format = c.layout->format;
     job->result->output_layout = c.layout->name;
     job->result->omissions.arena = arena;
-    pl_start_output(job, pl_chosen_wrapper(job, is_to_pprof ? &pl_gzip : NULL));
-    if (is_to_pprof && job->output.wrapper == &pl_zstd)
-        pl_refuse(job, PL_NO_ZSTD_FOR_PPROF);
+    pl_document like_output = {.format = c.layout->format,
+                               .text = options->is_output_json ? pl_str_of("") : (pl_str){0}};
+    pl_start_output(job, pl_choose_wrapper(job, &like_output, is_to_pprof ? &pl_gzip : NULL));
     bool is_split = is_to_pprof && options->is_split && job->write && !options->value;
     if (is_to_pprof && !is_split)
         c.builder = pl_start_pprof(c.dialect, options->value, &job->result->omissions,

@@ -7,7 +7,8 @@ static pl_finding *find_like(pl_findings list, const pl_finding *finding)
     for (size_t i = 0; i < list.count; i++) {
         pl_finding *like = list.items[i];
         if (like->kind == finding->kind && like->table == finding->table &&
-            like->is_fixed == finding->is_fixed && like->is_known == finding->is_known)
+            like->floor == finding->floor && like->is_fixed == finding->is_fixed &&
+            like->is_known == finding->is_known)
             return like;
     }
     return NULL;
@@ -40,8 +41,12 @@ static pl_site lasting_site(const pl_job *job, pl_site site, uint64_t offset)
     return site;
 }
 
-static void fold_into(pl_finding *kept, const pl_finding *finding)
+static void fold_into(pl_finding *kept, const pl_finding *finding, pl_arena *arena)
 {
+    if (finding->consequences && !kept->consequences)
+        kept->consequences = PL_NEW(arena, pl_consequences, 1);
+    if (finding->consequences)
+        pl_add_consequences(kept->consequences, finding->consequences, arena);
     kept->shown.count += finding->shown.count;
     kept->shown.severity = PL_MAX(kept->shown.severity, finding->shown.severity);
     kept->shown.blocks |= finding->shown.blocks;
@@ -58,7 +63,7 @@ pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
     pl_finding *kept = like ? like : pl_copy_finding(finding, &space->result);
     size_t room = document ? room_for(job, *list, finding->shown.rule) : 0;
     if (like) {
-        fold_into(like, finding);
+        fold_into(like, finding, &space->result);
     } else {
         PL_PUSH(&space->result, *list) = kept;
         room = PL_MAX(room, 1);
@@ -75,6 +80,30 @@ pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
     return like ? NULL : kept;
 }
 
+/* Where a case is about its targets, what they do is all its effect. */
+static void publish_judgements(const pl_job *job, pl_finding *finding)
+{
+    pl_arena *arena = &job->space->result;
+    pl_buffer effects = {.arena = arena};
+    const proflint_judgement **list = pl_alloc(arena, PL_TARGET_END, sizeof *list);
+    size_t count = 0;
+    bool is_about_targets = finding->kind->traits & PL_ABOUT_TARGETS;
+    PL_EACH_TARGET (id, finding->consequences->targets & job->result->judged) {
+        const pl_target *target = job->plan.settings->audience.catalogue[id];
+        const pl_consequence *consequence = &finding->consequences->of[id];
+        proflint_judgement *judgement = PL_NEW(arena, proflint_judgement, 1);
+        *judgement = (proflint_judgement){target->name, consequence->verdict,
+                                          pl_tell_consequence(consequence, target, arena)};
+        list[count++] = judgement;
+        is_about_targets |= consequence->has_title;
+        pl_append_format(&effects, "%s%s", count > 1 ? "; " : "", judgement->reason);
+    }
+    finding->shown.judgements = list;
+    finding->shown.judgement_count = count;
+    if (is_about_targets && count > 0)
+        finding->shown.effect = pl_buffer_text(&effects);
+}
+
 /* Fills in what the interface shows of the sites and the fingerprint, now that they are final. */
 static void publish(const pl_job *job, pl_finding *finding)
 {
@@ -85,6 +114,8 @@ static void publish(const pl_job *job, pl_finding *finding)
     shown->offset = sites[0].shown.offset;
     shown->record = sites[0].shown.record;
     shown->fingerprint = pl_format(arena, "%016" PRIx64, finding->fingerprint);
+    if (finding->consequences)
+        publish_judgements(job, finding);
     if (!job->result->lists_places)
         return;
     shown->place_count = finding->sites.count - 1;
@@ -94,9 +125,12 @@ static void publish(const pl_job *job, pl_finding *finding)
     shown->places = places;
 }
 
-void pl_list_findings(pl_job *job, pl_findings list)
+void pl_list_findings(pl_job *job, pl_findings list, const pl_verdicts *verdicts)
 {
     pl_result *result = job->result;
+    const pl_audience *audience = &job->plan.settings->audience;
+    result->verdicts = pl_list_verdicts(verdicts, audience, &job->space->result);
+    result->judged = job->input_verdicts.judged | verdicts->judged | audience->named;
     for (proflint_severity severity = PROFLINT_ERROR + 1; severity-- > 0;) {
         for (size_t i = 0; i < list.count; i++) {
             pl_finding *finding = list.items[i];

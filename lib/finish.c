@@ -17,7 +17,6 @@ static void sink(void *context, pl_str bytes)
 void pl_start_output(pl_job *job, const pl_wrapper *wrapper)
 {
     pl_workspace *space = job->space;
-    job->result->is_output_packed = wrapper != NULL;
     job->kept_output.arena = &space->result;
     job->output = (pl_output){
         .sink = sink,
@@ -46,18 +45,44 @@ void pl_refuse(pl_job *job, const char *format, ...)
     va_end(arguments);
 }
 
-const pl_wrapper *pl_chosen_wrapper(const pl_job *job, const pl_wrapper *otherwise)
+/* The title of a reader that could not unpack the output; NULL if all could. */
+static const char *find_stumbler(const pl_job *job, const pl_document *document,
+                                 const pl_wrapper *wrapper)
 {
-    switch (job->options->compression) {
-    case PROFLINT_COMPRESS_NONE:
+    const pl_audience *audience = &job->plan.settings->audience;
+    pl_target_set targets = pl_readership_of(audience, document).addressed;
+    if (targets == 0 && document->format == PL_FORMAT_PPROF)
+        targets = PL_TARGET_BIT(PL_PPROF_TOOL);
+    if (!wrapper || document->format == PL_FORMAT_UNKNOWN)
         return NULL;
-    case PROFLINT_COMPRESS_GZIP:
-        return &pl_gzip;
-    case PROFLINT_COMPRESS_ZSTD:
-        return &pl_zstd;
-    default:
-        return otherwise;
-    }
+    PL_EACH_TARGET (
+        id, targets & ~pl_targets_unpacking(audience, targets, document->format, wrapper->name))
+        return audience->catalogue[id]->title;
+    return NULL;
+}
+
+const pl_wrapper *pl_readable_wrapper(const pl_job *job, const pl_document *document,
+                                      const pl_wrapper *usual)
+{
+    const pl_wrapper *wrapper = find_stumbler(job, document, usual) ? &pl_gzip : usual;
+    return find_stumbler(job, document, wrapper) ? NULL : wrapper;
+}
+
+const pl_wrapper *pl_choose_wrapper(pl_job *job, const pl_document *document,
+                                    const pl_wrapper *usual)
+{
+    static const pl_wrapper *const asked[] = {
+        [PROFLINT_COMPRESS_GZIP] = &pl_gzip, [PROFLINT_COMPRESS_ZSTD] = &pl_zstd};
+    const pl_wrapper *wrapper = job->options->compression == PROFLINT_COMPRESS_KEEP
+                                    ? pl_readable_wrapper(job, document, usual)
+                                    : asked[job->options->compression];
+    const char *stumbler = find_stumbler(job, document, wrapper);
+    if (stumbler)
+        pl_refuse(job, "%s cannot open %s in %s; choose %s for --compress", stumbler,
+                  document->format == PL_FORMAT_PPROF ? "a pprof" : "OTLP", wrapper->name,
+                  find_stumbler(job, document, &pl_gzip) ? "none" : "gzip or none");
+    job->result->is_output_packed = wrapper != NULL;
+    return wrapper;
 }
 
 static void weigh_losses(pl_job *job)
@@ -84,11 +109,11 @@ void pl_finish(pl_job *job)
     if (result->ok) {
         if (result->changed)
             pl_flush(&job->output);
-        pl_list_findings(job, job->remaining);
+        pl_list_findings(job, job->remaining, &job->output_verdicts);
         return;
     }
     result->changed = false;
     result->output = (pl_str){0};
     result->fixes.count = result->totals.count = result->omissions.list.count = 0;
-    pl_list_findings(job, job->of_input);
+    pl_list_findings(job, job->of_input, &job->input_verdicts);
 }

@@ -12,6 +12,8 @@ typedef struct pl_job {
     pl_workspace *space;
     const proflint_options *options;
     pl_plan plan;
+    pl_plan plan_for_sources; /* of a conversion or merge, which no target will see */
+    pl_verdicts input_verdicts;
     pl_result *result;
 
     pl_records records;
@@ -25,13 +27,11 @@ typedef struct pl_job {
     pl_output output;
     pl_findings of_input;  /* what the result lists if there is no output */
     pl_findings remaining; /* and what it lists if there is */
+    pl_verdicts output_verdicts;
     pl_totals totals;
     bool must_rewrap;
     bool must_compress;
 } pl_job;
-
-#define PL_NO_ZSTD_FOR_PPROF \
-    "go tool pprof cannot open a pprof in zstd; choose gzip or none for --compress"
 
 void pl_validate(pl_job *job);
 void pl_repair(pl_job *job);
@@ -46,8 +46,9 @@ bool pl_advance(pl_job *job);
 pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
                             const pl_document *document, uint64_t offset);
 
-/* Makes the result's findings those of `list` that are not hidden, gravest first. */
-void pl_list_findings(pl_job *job, pl_findings list);
+/* Makes the result's findings those of `list` that are not hidden, gravest first, and gives it
+ * the verdicts. */
+void pl_list_findings(pl_job *job, pl_findings list, const pl_verdicts *verdicts);
 
 /* Starts the output, of which nothing is final before pl_finish(). */
 void pl_start_output(pl_job *job, const pl_wrapper *wrapper);
@@ -61,7 +62,13 @@ void pl_refuse(pl_job *job, const char *format, ...) PL_PRINTF(2, 3);
 /* Ends a repair or conversion: weighs the losses, and completes the output and the result. */
 void pl_finish(pl_job *job);
 
-/* The wrapper that the options ask for, or `otherwise` if they leave it open. */
-const pl_wrapper *pl_chosen_wrapper(const pl_job *job, const pl_wrapper *otherwise);
+/* For an output like `document`: `usual`, or the nearest compression to it that all its readers
+ * take. */
+const pl_wrapper *pl_readable_wrapper(const pl_job *job, const pl_document *document,
+                                      const pl_wrapper *usual);
+
+/* That, unless the options ask for one. It refuses the job if theirs cannot be read. */
+const pl_wrapper *pl_choose_wrapper(pl_job *job, const pl_document *document,
+                                    const pl_wrapper *usual);
 
 #endif

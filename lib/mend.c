@@ -61,13 +61,16 @@ static bool enter_findings(pl_job *job, pl_mending *m, pl_findings findings)
         pl_finding *finding = findings.items[i];
         if (source ? !finding->is_hidden : finding->shown.blocks)
             pl_keep_finding(job, &job->of_input, finding, source, offset);
-        if (!finding->is_fixed)
+        bool changes_layout = finding->kind->traits & PL_CHANGES_LAYOUT;
+        if (!finding->is_fixed || (changes_layout && m->needs_new_layout))
             continue;
+        m->needs_new_layout |= changes_layout;
         pl_keep_finding(job, &job->result->fixes, finding, source, offset);
         job->must_rewrap |= (finding->kind->traits & (PL_REWRAPS | PL_COMPRESSES)) == PL_REWRAPS;
         job->must_compress |= finding->kind->traits & PL_COMPRESSES;
         m->is_dropped |= finding->kind->traits & PL_DROPS_RECORD;
-        has_changed |= !(finding->kind->traits & (PL_REWRAPS | PL_DROPS_RECORD));
+        has_changed |=
+            !(finding->kind->traits & (PL_REWRAPS | PL_DROPS_RECORD | PL_CHANGES_LAYOUT));
     }
 
     bool is_evidence_going = source && (has_changed || !m->is_output);
@@ -106,27 +109,34 @@ static pl_document *rewrite(pl_job *job, pl_document *document)
 
     pl_document *next = pl_read_back(&space->reader, document->layout, bytes);
     next->is_layout_guessed = document->is_layout_guessed;
-    if (document->layer_count > 0 || job->must_compress)
+    if (document->format == PL_FORMAT_PPROF && (document->layer_count > 0 || job->must_compress))
         next->layers[next->layer_count++] = pl_gzip.name;
     return next;
+}
+
+static const char *stage_of(const pl_job *job, const pl_mending *m)
+{
+    if (m->is_input)
+        return m->is_rewritten ? "after the other fixes, " : "";
+    return job->result->job == PROFLINT_CONVERT || job->result->output_layout ? "once converted, "
+                                                                              : "once merged, ";
 }
 
 bool pl_mend(pl_job *job, pl_mending *m)
 {
     pl_workspace *space = job->space;
+    const pl_plan *plan = m->is_output ? &job->plan : &job->plan_for_sources;
+    const pl_audience *audience = &plan->settings->audience;
     m->ledger = pl_open_ledger(m->document, &space->record);
     for (int round = 0; round < MOST_ROUNDS; round++) {
         pl_findings findings =
-            pl_run_pass(m->document, &job->plan, &m->ledger, &space->record, &space->scratch);
+            pl_run_pass(m->document, plan, &m->ledger, &space->record, &space->scratch);
         const char *reason = find_blockers(&space->record, findings);
+        if (round == 0 || reason)
+            pl_judge(&job->input_verdicts, audience, m->document, findings, false, &space->result);
         bool has_changed = enter_findings(job, m, findings);
         if (reason) {
-            const char *when =
-                !m->is_input
-                    ? (job->result->job == PROFLINT_CONVERT ? "once converted, " : "once merged, ")
-                : round > 0 ? "after the other fixes, "
-                            : "";
-            pl_refuse(job, "%s%s", when, reason);
+            pl_refuse(job, "%s%s", stage_of(job, m), reason);
             return false;
         }
         if (m->is_dropped)
@@ -139,10 +149,21 @@ bool pl_mend(pl_job *job, pl_mending *m)
 
         if (m->is_rewritten && !pl_is_balanced(&m->ledger, m->document, &space->scratch))
             break;
-        if (m->is_output)
+        if (m->is_output && !m->needs_new_layout) {
             enter_remaining(job, m, findings);
+            pl_judge(&job->output_verdicts, audience, m->document, findings, true, &space->result);
+        }
         return true;
     }
     pl_refuse(job, "the fixes do not settle or do not add up, which is a bug in proflint");
     return false;
+}
+
+bool pl_mend_product(pl_job *job, pl_mending *m)
+{
+    pl_lines_of_totals lines = pl_find_totals(&job->totals, m->document, &job->space->record);
+    if (!pl_mend(job, m))
+        return false;
+    pl_add_changes(&job->totals, lines, &m->ledger);
+    return true;
 }

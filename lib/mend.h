@@ -14,12 +14,17 @@ typedef struct pl_mending {
     /* Results. */
     pl_ledger ledger;
     bool is_rewritten;
-    bool is_dropped; /* it is to be left out of the output */
+    bool needs_new_layout; /* the output is to be a conversion of it */
+    bool is_dropped;       /* it is to be left out of the output */
 } pl_mending;
 
 /* Fixes what the job's settings allow, and enters fixes and findings in the job. Returns false,
  * having refused the job, if an error remains. It may clear the workspace's payload and model. */
 bool pl_mend(pl_job *job, pl_mending *mending);
+
+/* The same for a document that was made from mended ones, whose values are in the job's totals
+ * already. It adds to those what its fixes change. */
+bool pl_mend_product(pl_job *job, pl_mending *mending);
 
 /* Whether there is anything to write for a document that has been mended. */
 static inline bool pl_has_content(const pl_mending *mending)

@@ -11,8 +11,10 @@
 #include "report/view/view.h"
 #include "rules/catalogue.h"
 #include "rules/known_types.h"
+#include "targets/catalogue.h"
 
 const proflint_options pl_default_options = {
+    .settings.audience.catalogue = pl_all_targets,
     .fail_on = PROFLINT_ERROR,
     .max_loss = 10,
     .view = &pl_dump_view,
@@ -186,6 +188,74 @@ proflint_status proflint_options_set_severity(proflint_options *options, const c
     return mention_all(options, rules, (pl_wish){.id_severity = wished},
                        (pl_wish){.family_severity = wished});
 }
+
+/* ---- Targets ---- */
+
+static proflint_status refuse_target(proflint_options *options, pl_str name)
+{
+    char copy[LONGEST_NAME];
+    copy_name(copy, name);
+    return refuse_name(options, "target", copy,
+                       "pprof, pgo, pyroscope, parca, perfetto, otel, profcheck and all");
+}
+
+proflint_status proflint_options_add_targets(proflint_options *options, const char *targets)
+{
+    pl_audience audience = options->settings.audience;
+    pl_str name;
+    for (const char *rest = targets ? targets : ""; (name = next_name(&rest)).size > 0;) {
+        if (pl_str_is(name, "all"))
+            audience.wants_all = true;
+        else if (pl_target_named(name) == PL_NO_TARGET)
+            return refuse_target(options, name);
+        else
+            audience.named |= PL_TARGET_BIT(pl_target_named(name));
+    }
+    if (pl_possible_targets(&audience) == 0)
+        return refuse(options, "no target is named");
+
+    options->settings.audience = audience;
+    for (size_t i = 0; i < pl_all_rules.count; i++)
+        options->wishes[i].is_minded = (pl_targets_minding(pl_all_targets, pl_all_rules.rules[i]) &
+                                        pl_possible_targets(&audience)) != 0;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_target_limit(proflint_options *options, const char *name,
+                                                  uint64_t value)
+{
+    name = name ? name : "";
+    pl_str target_name = pl_str_head(pl_str_of(name), strcspn(name, "."));
+    pl_target_id id = pl_target_named(target_name);
+    if (id == PL_NO_TARGET)
+        return refuse_target(options, target_name);
+
+    const pl_target *target = pl_all_targets[id];
+    const char *limit = name + target_name.size + (name[target_name.size] != '\0');
+    size_t position = pl_limit_position(target, limit);
+    if (position == PL_MOST_TARGET_LIMITS) {
+        char known[PL_ERROR_TEXT_SIZE / 2] = "none";
+        for (size_t i = 0, size = 0;
+             i < PL_MOST_TARGET_LIMITS && target->limits[i].name && size < sizeof known; i++)
+            size += (size_t)snprintf(known + size, sizeof known - size, "%s%s", i > 0 ? ", " : "",
+                                     target->limits[i].name);
+        return refuse(options, "%s has no such limit; it has %s", target->name, known);
+    }
+    if (value == 0)
+        return refuse(options, "a limit must be at least 1");
+    options->settings.audience.limits[id][position] = value;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_now(proflint_options *options, int64_t now)
+{
+    if (now < 0)
+        return refuse(options, "the time must not be before 1970");
+    options->settings.audience.now = now;
+    return PROFLINT_OK;
+}
+
+/* ---- Others ---- */
 
 proflint_status proflint_options_set_fail_on(proflint_options *options, proflint_severity severity)
 {

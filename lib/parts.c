@@ -95,9 +95,9 @@ pl_document *pl_merge_parts(pl_job *job, const char *only)
             gather(job, &parts, &m, only);
     }
     job->record = (pl_record){.number = -1};
-    if (!parts.layout)
+    if (parts.ends.count == 0)
         pl_refuse(job, "no profile is left");
-    if (job->result->refusal)
+    if (parts.ends.count == 0 || job->result->refusal)
         return NULL;
 
     /* Where each profile has its own tables, payloads end to end are one already. */

@@ -1,5 +1,6 @@
 /* Repair: each record is mended, and written in the form that it came in. */
 #include "lib/parts.h"
+#include "proto/otlp/otlp.h"
 
 /* The innermost compression; NULL if there is none. */
 static const pl_wrapper *own_wrapper(const pl_document *document)
@@ -18,24 +19,58 @@ static const pl_wrapper *usual_wrapper(const pl_document *document)
     return document->layer_count > 0 ? &pl_gzip : NULL;
 }
 
-/* Returns false if the job is refused. */
+/* Goes on with a mended document in the layout that the targets read. Returns false if the job is
+ * refused, as do the next two. */
+static bool change_layout(pl_job *job, pl_mending *m)
+{
+    pl_workspace *space = job->space;
+    const pl_document *old = m->document;
+    const pl_layout *layout = &pl_otlp_layouts[PL_OTLP_NEWEST];
+    job->result->output_format = layout->format;
+    job->result->output_layout = layout->name;
+    job->result->omissions.arena = &space->result;
+
+    const char *problem = "the converted values do not add up, which is a bug in proflint";
+    pl_dataset *data = pl_convert_to_otlp(old, pl_cached_dialect(&space->cache, layout),
+                                          &job->result->omissions, &space->product, &problem);
+    if (!data ||
+        !pl_sum_equal(pl_sum_of_values(old->datasets, old->dataset_count, NULL, &space->scratch),
+                      pl_sum_of_values(data, 1, NULL, &space->scratch))) {
+        pl_refuse(job, "%s", problem);
+        return false;
+    }
+    pl_json_style style =
+        old->text.data ? pl_json_style_of(old->text, &space->record) : (pl_json_style){0};
+    pl_str bytes = pl_serialise(data, 1, layout, old->text.data ? &style : NULL, old->payload.size,
+                                &space->record);
+    pl_arena_clear(&space->product);
+    pl_arena_clear(&space->model);
+    *m = (pl_mending){.document = pl_read_back(&space->reader, layout, bytes),
+                      .is_output = true,
+                      .output_offset = m->output_offset,
+                      .is_rewritten = true};
+    return pl_mend_product(job, m);
+}
+
 static bool mend_record(pl_job *job, pl_mending *m)
 {
     if (!pl_mend(job, m))
         return false;
-    if (pl_has_content(m))
-        pl_add_totals(&job->totals, &m->ledger, m->document, NULL);
-    return true;
+    if (!pl_has_content(m))
+        return true;
+    pl_add_totals(&job->totals, &m->ledger, m->document, NULL);
+    return !m->needs_new_layout || change_layout(job, m);
 }
 
-/* Returns the compression of the output, having refused the job if that cannot be. */
-static const pl_wrapper *choose_wrapper(pl_job *job, pl_file_format format, const pl_wrapper *usual)
+static bool mend_merged(pl_job *job, pl_mending *m)
 {
-    const pl_wrapper *wrapper = pl_chosen_wrapper(job, job->must_compress ? &pl_gzip : usual);
-    if (format == PL_FORMAT_PPROF && wrapper == &pl_zstd)
-        pl_refuse(job, PL_NO_ZSTD_FOR_PPROF);
-    job->result->is_output_packed = wrapper != NULL;
-    return wrapper;
+    return pl_mend_product(job, m) && (!m->needs_new_layout || change_layout(job, m));
+}
+
+static const pl_wrapper *choose_wrapper(pl_job *job, const pl_document *document,
+                                        const pl_wrapper *usual)
+{
+    return pl_choose_wrapper(job, document, job->must_compress ? &pl_gzip : usual);
 }
 
 static void deliver(pl_job *job, const char *name, const pl_document *document,
@@ -58,7 +93,7 @@ static void repair_whole(pl_job *job)
     if (!mend_record(job, &m))
         return;
 
-    const pl_wrapper *wrapper = choose_wrapper(job, m.document->format, usual);
+    const pl_wrapper *wrapper = choose_wrapper(job, m.document, usual);
     job->result->changed = m.is_rewritten || wrapper != usual || job->must_rewrap;
     if (job->result->changed)
         deliver(job, NULL, m.document, wrapper);
@@ -73,8 +108,8 @@ static void repair_by_merging(pl_job *job)
     bool is_pprof = m.document->format == PL_FORMAT_PPROF;
     const pl_wrapper *usual = is_pprof ? usual_wrapper(m.document) : compression;
     job->result->changed = true;
-    if (pl_mend(job, &m))
-        deliver(job, NULL, m.document, choose_wrapper(job, m.document->format, usual));
+    if (mend_merged(job, &m))
+        deliver(job, NULL, m.document, choose_wrapper(job, m.document, usual));
 }
 
 static void repair_by_splitting(pl_job *job)
@@ -87,7 +122,7 @@ static void repair_by_splitting(pl_job *job)
             continue;
         const pl_dataset *last = &m.document->datasets[m.document->dataset_count - 1];
         deliver(job, pl_name_part((uint64_t)job->record.number + 1, last, &job->space->record),
-                m.document, choose_wrapper(job, m.document->format, usual));
+                m.document, choose_wrapper(job, m.document, usual));
     }
 }
 
@@ -111,7 +146,8 @@ static void repair_record(pl_job *job)
     if (!m.is_rewritten && !job->must_rewrap) {
         pl_write(output, record->whole);
     } else if (job->records.framing == PL_LENGTH_PREFIXED) {
-        pl_write_prefixed(output, pl_bytes_of(m.document), own);
+        pl_write_prefixed(output, pl_bytes_of(m.document),
+                          pl_readable_wrapper(job, m.document, own));
     } else {
         pl_write(output, record->before);
         pl_write(output, pl_bytes_of(m.document));
@@ -122,7 +158,10 @@ static void repair_record(pl_job *job)
 static void repair_records(pl_job *job)
 {
     const pl_wrapper *own = own_wrapper(&job->records.outer);
-    pl_start_output(job, pl_chosen_wrapper(job, own));
+    pl_document like_output = {.format = PL_FORMAT_OTLP};
+    if (job->records.framing == PL_JSON_TEXTS)
+        like_output.text = pl_str_of("");
+    pl_start_output(job, pl_choose_wrapper(job, &like_output, own));
     job->result->changed = job->output.wrapper != own;
     while (pl_advance(job))
         repair_record(job);

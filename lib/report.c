@@ -45,6 +45,11 @@ void proflint_report_free(proflint_report *report)
     free(report);
 }
 
+const proflint_judgement *proflint_report_verdict(const proflint_report *report, size_t index)
+{
+    return index < report->result.verdicts.count ? &report->result.verdicts.items[index] : NULL;
+}
+
 bool proflint_report_ok(const proflint_report *report)
 {
     return report->result.ok;

@@ -68,6 +68,14 @@ static void work(void *context)
         .totals = {.arena = &space->result},
     };
 
+    pl_settings for_sources = settings;
+    for_sources.audience.named = 0;
+    for_sources.audience.wants_all = false;
+    job.plan_for_sources =
+        pl_possible_targets(&settings.audience) != 0 && pl_is_rewriting(asked->kind)
+            ? pl_make_plan(pl_all_rules, &for_sources, true, &space->result)
+            : job.plan;
+
     pl_reader reader = space->reader;
     reader.layout = asked->options->layout;
     reader.format = asked->options->input_format;

@@ -89,7 +89,7 @@ void pl_show(pl_job *job)
         view->show_record(&page, &exhibit);
         is_first = false;
     }
-    pl_list_findings(job, job->of_input);
+    pl_list_findings(job, job->of_input, &job->input_verdicts);
     view->finish(&page, job->result);
     pl_close_page(&page);
     job->result->ok = true;

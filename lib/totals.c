@@ -38,12 +38,12 @@ static pl_total *find_total(pl_totals *totals, pl_str name, pl_str unit, uint32_
     return &totals->list.items[number - 1];
 }
 
-static pl_account *account_for(pl_totals *totals, pl_str name, pl_str unit)
+static pl_total *total_for(pl_totals *totals, pl_str name, pl_str unit)
 {
     pl_total *first = find_total(totals, name, unit, 0);
     first->namesakes = first->last_profile == totals->profiles ? first->namesakes + 1 : 0;
     first->last_profile = totals->profiles;
-    return &find_total(totals, name, unit, first->namesakes)->account;
+    return find_total(totals, name, unit, first->namesakes);
 }
 
 pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
@@ -62,7 +62,7 @@ pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_docume
                 if (only && !pl_is_chosen_type(pl_str_of(only), name, unit))
                     continue;
                 pl_account from = pl_account_of(ledger, number, type);
-                pl_account *to = account_for(totals, name, unit);
+                pl_account *to = &total_for(totals, name, unit)->account;
                 pl_sum_add_sum(&to->before, from.before);
                 pl_sum_add_sum(&to->expected, from.expected);
                 pl_sum_add_sum(&to->weight, from.weight);
@@ -72,6 +72,40 @@ pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_docume
         }
     }
     return all;
+}
+
+pl_lines_of_totals pl_find_totals(pl_totals *totals, const pl_document *document, pl_arena *arena)
+{
+    pl_lines_of_totals all = {0};
+    for (const pl_dataset *data = document->datasets;
+         data < document->datasets + document->dataset_count; data++) {
+        PL_EACH_ROW (profile, data->profiles) {
+            pl_span types = data->profiles.sample_types[profile];
+            pl_profile_lines lines = {pl_alloc(arena, types.count, sizeof(size_t)), 0};
+            totals->profiles++;
+            PL_EACH_ITEM (type, types) {
+                const pl_total *total =
+                    total_for(totals, pl_text(data, data->sample_types.name[type]),
+                              pl_text(data, data->sample_types.unit[type]));
+                lines.positions[lines.count++] = (size_t)(total - totals->list.items);
+            }
+            PL_PUSH(arena, all) = lines;
+        }
+    }
+    return all;
+}
+
+void pl_add_changes(pl_totals *totals, pl_lines_of_totals lines, const pl_ledger *ledger)
+{
+    for (size_t profile = 0; profile < lines.count; profile++) {
+        for (uint32_t type = 0; type < lines.items[profile].count; type++) {
+            pl_account from = pl_account_of(ledger, profile, type);
+            pl_account *to = &totals->list.items[lines.items[profile].positions[type]].account;
+            pl_sum_add_sum(&to->expected, from.expected);
+            pl_sum_subtract_sum(&to->expected, from.before);
+            pl_sum_add_sum(&to->lost, from.lost);
+        }
+    }
 }
 
 pl_sum pl_sum_of_values(const pl_dataset *datasets, size_t count, const char *only,

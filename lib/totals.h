@@ -30,7 +30,20 @@ bool pl_is_balanced(const pl_ledger *ledger, const pl_document *output, pl_arena
 pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
                      const char *only);
 
-/* That sum, for datasets as they are. */
+/* Where the columns of one profile are among the totals. */
+typedef struct pl_profile_lines {
+    size_t *positions;
+    uint32_t count;
+} pl_profile_lines;
+
+typedef PL_VECTOR(pl_profile_lines) pl_lines_of_totals;
+
+pl_lines_of_totals pl_find_totals(pl_totals *totals, const pl_document *document, pl_arena *arena);
+
+/* Adds what a ledger has changed and lost, for a document whose values were counted before. */
+void pl_add_changes(pl_totals *totals, pl_lines_of_totals lines, const pl_ledger *ledger);
+
+/* The sum that pl_add_totals() would return for datasets as they are. */
 pl_sum pl_sum_of_values(const pl_dataset *datasets, size_t count, const char *only,
                         pl_arena *scratch);
 

@@ -7,6 +7,8 @@ bool pl_validate_record(pl_job *job)
         return true;
     pl_findings findings =
         pl_run_pass(document, &job->plan, NULL, &job->space->record, &job->space->scratch);
+    pl_judge(&job->input_verdicts, &job->plan.settings->audience, document, findings, false,
+             &job->space->result);
 
     bool is_as_read = true;
     for (size_t i = 0; i < findings.count; i++) {
@@ -28,7 +30,7 @@ void pl_validate(pl_job *job)
         pl_validate_record(job);
 
     pl_result *result = job->result;
-    pl_list_findings(job, job->of_input);
+    pl_list_findings(job, job->of_input, &job->input_verdicts);
     result->ok = result->findings.count == 0 ||
                  result->findings.items[0]->shown.severity < job->options->fail_on;
 }

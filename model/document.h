@@ -58,6 +58,7 @@ enum {
 typedef struct pl_document {
     pl_file_format format;
     const struct pl_layout *layout; /* NULL if nothing was decoded */
+    const char *layout_name;        /* NULL too if the format has but one */
     const char *newer_layout;       /* the format's newest, if this is not it */
     bool is_layout_guessed;
     const char *layers[PL_MOST_LAYERS]; /* the wrapping by name, outermost first */

@@ -161,6 +161,7 @@ void pl_decode(const pl_reader *reader, pl_document *document, const pl_layout *
     skim(&seen, layout->root, document->payload);
     document->format = layout->format;
     document->layout = layout;
+    document->layout_name = layout->name;
     document->last_table = layout->root->table == PL_PROFILES ? seen.last : PL_NO_TABLE;
     document->is_streamed =
         layout->root->table == PL_PROFILES && opens_with_header(document, layout);

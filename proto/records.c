@@ -188,6 +188,8 @@ static bool judge_input(pl_records *records, pl_record *record)
     outer->has_siblings = records->count > 0;
     if (records->reader.likely_layout)
         outer->format = PL_FORMAT_OTLP;
+    if (records->framing == PL_JSON_TEXTS)
+        outer->text = pl_str_of("");
     *record = (pl_record){.number = -1, .document = outer, .is_about_input = true};
     return true;
 }

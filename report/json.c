@@ -36,6 +36,19 @@ static void add_occurrences(pl_json *json, cJSON *object, const pl_finding *find
     }
 }
 
+static void add_judgements(pl_json *json, cJSON *object, const proflint_finding *finding)
+{
+    if (finding->judgement_count == 0)
+        return;
+    cJSON *targets = pl_json_add(json, object, "targets", cJSON_CreateObject());
+    for (size_t i = 0; i < finding->judgement_count; i++) {
+        const proflint_judgement *judgement = finding->judgements[i];
+        cJSON *target = pl_json_add(json, targets, judgement->target, cJSON_CreateObject());
+        pl_json_text(json, target, "verdict", pl_verdict_name(judgement->verdict));
+        pl_json_text(json, target, "effect", judgement->reason);
+    }
+}
+
 static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole,
                         const pl_result *result)
 {
@@ -47,6 +60,7 @@ static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole,
     add_occurrences(json, object, whole, result);
     pl_json_text(json, object, "when", whole->kind->when);
     pl_json_text(json, object, "effect", finding->effect);
+    add_judgements(json, object, finding);
     pl_json_text(json, object, "fix", pl_fix_class_name(finding->fix));
     pl_json_text(json, object, "remedy", finding->remedy);
     pl_json_text(json, object, "needs", finding->needs);
@@ -93,6 +107,18 @@ static void add_repair(pl_json *json, const pl_result *result)
         add_total(json, totals, &result->totals.items[i]);
 }
 
+static void add_verdicts(pl_json *json, const pl_result *result)
+{
+    const pl_judgements *all = &result->verdicts;
+    cJSON *verdicts = pl_json_add(json, json->root, "verdicts", cJSON_CreateObject());
+    cJSON *reasons =
+        all->count > 0 ? pl_json_add(json, json->root, "reasons", cJSON_CreateObject()) : NULL;
+    for (size_t i = 0; i < all->count; i++) {
+        pl_json_text(json, verdicts, all->items[i].target, pl_verdict_name(all->items[i].verdict));
+        pl_json_text(json, reasons, all->items[i].target, all->items[i].reason);
+    }
+}
+
 static void add_otlp(pl_json *json, const pl_result *result)
 {
     pl_json_text(json, json->root, "layout", result->layout);
@@ -134,12 +160,12 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
     pl_json_add(&json, json.root, "ok", cJSON_CreateBool(result->ok));
     if (failure)
         pl_json_text(&json, json.root, "error", failure);
-    pl_json_add(&json, json.root, "verdicts", cJSON_CreateObject());
+    add_verdicts(&json, result);
     if (pl_is_rewriting(result->job))
         add_repair(&json, result);
     if (result->has_baseline)
         pl_json_count(&json, json.root, "known", result->known_count);
-    if (result->job == PROFLINT_CONVERT)
+    if (result->job == PROFLINT_CONVERT || result->output_layout)
         add_conversion(&json, result);
 
     cJSON *findings = pl_json_add(&json, json.root, "findings", cJSON_CreateArray());

@@ -20,6 +20,16 @@ const char *pl_severity_name(proflint_severity severity)
     return names[severity];
 }
 
+const char *pl_verdict_name(proflint_verdict verdict)
+{
+    static const char *const names[] = {
+        [PROFLINT_VERDICT_ACCEPTED] = "accepted",
+        [PROFLINT_VERDICT_LOSSY] = "lossy",
+        [PROFLINT_VERDICT_REJECTED] = "rejected",
+    };
+    return names[verdict];
+}
+
 const char *pl_origin_name(proflint_origin origin)
 {
     static const char *const names[] = {

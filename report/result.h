@@ -3,6 +3,7 @@
 #define PL_REPORT_RESULT_H
 
 #include "base/buffer.h"
+#include "targets/verdicts.h"
 #include "transform/convert.h"
 #include "validate/finding.h"
 
@@ -13,6 +14,8 @@ typedef struct pl_result {
     bool lists_places;    /* beyond each finding's first */
     const char *failure;  /* why there was no run */
     pl_findings findings; /* gravest first */
+    pl_judgements verdicts;
+    pl_target_set judged; /* the targets that findings speak of */
 
     /* Of a validation. */
     uint64_t known_count;
@@ -54,6 +57,7 @@ static inline bool pl_is_rewriting(proflint_job job)
 
 const char *pl_format_name(pl_file_format format);
 const char *pl_severity_name(proflint_severity severity);
+const char *pl_verdict_name(proflint_verdict verdict);
 const char *pl_origin_name(proflint_origin origin);
 
 /* NULL for PROFLINT_FIX_NONE. */

@@ -118,6 +118,9 @@ static const char *describe(pl_arena *arena, const proflint_finding *finding)
     for (size_t i = 0; i < finding->detail_count; i++)
         pl_append_format(&text, "\n%s: %s", finding->details[i]->label, finding->details[i]->text);
     pl_append_format(&text, "\neffect: %s", finding->effect);
+    for (size_t i = 0; i < finding->judgement_count; i++)
+        if (!strstr(finding->effect, finding->judgements[i]->reason))
+            pl_append_format(&text, "\n%s", finding->judgements[i]->reason);
 
     const char *fix_class = pl_fix_class_name(finding->fix);
     if (finding->remedy && !fix_class)

@@ -81,6 +81,25 @@ static void put_remedy(pl_painter p, const proflint_finding *finding, bool is_fi
     pl_append_format(p.out, ": %s\n", finding->remedy);
 }
 
+/* What the targets do, where the effect does not say so already. */
+static void put_judgements(pl_painter p, const proflint_finding *finding)
+{
+    pl_buffer unmoved = {.arena = p.out->arena};
+    for (size_t i = 0; i < finding->judgement_count; i++) {
+        const proflint_judgement *judgement = finding->judgements[i];
+        if (pl_str_ends_with(pl_str_of(judgement->reason), PL_DOES_NOT_MIND)) {
+            pl_append_format(&unmoved, "%s%s", unmoved.size > 0 ? ", " : "", judgement->target);
+        } else if (!strstr(finding->effect, judgement->reason)) {
+            pl_paint(p, PL_GUTTER, "   = ");
+            pl_append_format(p.out, "%s\n", judgement->reason);
+        }
+    }
+    if (unmoved.size > 0) {
+        pl_paint(p, PL_GUTTER, "   = ");
+        pl_append_format(p.out, "no harm to %s\n", pl_buffer_text(&unmoved));
+    }
+}
+
 static void put_finding(pl_painter p, const pl_finding *whole, subject file, bool is_fixed)
 {
     const proflint_finding *finding = &whole->shown;
@@ -94,6 +113,7 @@ static void put_finding(pl_painter p, const pl_finding *whole, subject file, boo
     pl_paint(p, PL_GUTTER, "   = ");
     pl_paint(p, PL_BOLD, "effect");
     pl_append_format(p.out, ": %s\n", finding->effect);
+    put_judgements(p, finding);
     put_remedy(p, finding, is_fixed);
     put_other_occurrences(p, whole, file);
     pl_append_text(p.out, "\n");
@@ -126,6 +146,18 @@ static void put_totals(pl_painter p, const pl_result *result)
         pl_append_text(p.out, "\n");
     }
     pl_append_text(p.out, "\n");
+}
+
+static void put_verdicts(pl_painter p, const pl_judgements *verdicts)
+{
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const proflint_judgement *row = &verdicts->items[i];
+        pl_append_format(p.out, "  %-9s  ", row->target);
+        pl_paint(
+            p, row->verdict == PL_ACCEPTED ? PL_GOOD : pl_color_of(pl_severity_for(row->verdict)),
+            "%-*s", *row->reason ? (int)strlen("accepted  ") : 0, pl_verdict_name(row->verdict));
+        pl_append_format(p.out, "%s\n", row->reason);
+    }
 }
 
 static void put_omissions(pl_painter p, const pl_result *result)
@@ -251,4 +283,5 @@ void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, 
     else
         put_validation_summary(p, result);
     pl_append_text(out, "\n");
+    put_verdicts(p, &result->verdicts);
 }

@@ -20,6 +20,12 @@ static pl_subject subject_at(pl_check *check, const pl_case *kind, pl_place plac
                          &check->subject_text);
 }
 
+/* An occurrence that a target makes graver folds apart from those that it does not. */
+static proflint_severity raised_floor(const pl_check *check, const pl_case *kind)
+{
+    return check->stance.floor > kind->severity ? check->stance.floor : PROFLINT_NOTE;
+}
+
 static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place place, bool is_known)
 {
     const pl_rule *rule = check->stance.rule;
@@ -43,6 +49,7 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
         .subjects = {.arena = check->arena},
         .fingerprint = pl_fingerprint(subject_at(check, kind, place)),
         .is_hidden = !pl_is_reported(check->settings, check->stance, kind, check->is_repairing),
+        .floor = raised_floor(check, kind),
         .is_known = is_known,
     };
     if (kind->fix.fix_class != PROFLINT_FIX_NONE) {
@@ -61,6 +68,7 @@ static pl_finding *finding_for(pl_check *check, const pl_case *kind, pl_place pl
     for (size_t i = check->findings.count; i-- > check->first_finding;) {
         pl_finding *finding = check->findings.items[i];
         if (finding->kind == kind && finding->is_known == is_known &&
+            finding->floor == raised_floor(check, kind) &&
             (finding->table == PL_NO_TABLE || finding->table == place.table))
             return finding;
     }
@@ -118,7 +126,26 @@ static pl_site *add_site(pl_check *check, pl_finding *finding, pl_place place)
     return site;
 }
 
-bool pl_flag_hit(pl_check *check, unsigned case_index, pl_hit hit)
+/* `targets` are those that the case is about; if there are none, each goes by its description. */
+static void find_response(pl_check *check, pl_response *response, const pl_occurrence *occurrence,
+                          pl_target_set targets)
+{
+    const pl_rule *rule = check->stance.rule;
+    if (rule->target || targets) {
+        pl_own_response(response,
+                        targets | (check->readership.readers & PL_TARGET_BIT(rule->target)),
+                        occurrence->kind);
+        return;
+    }
+    targets =
+        rule->stage == PL_STAGE_INPUT ? check->readership.addressed : check->readership.readers;
+    if (!check->reactions)
+        check->reactions =
+            pl_pick_reactions(&check->settings->audience, targets, rule, check->arena);
+    pl_look_up_response(response, check->reactions, targets, occurrence);
+}
+
+static bool flag(pl_check *check, unsigned case_index, pl_hit hit, pl_target_set targets)
 {
     check->latest = NULL;
     check->latest_site = NULL;
@@ -126,15 +153,53 @@ bool pl_flag_hit(pl_check *check, unsigned case_index, pl_hit hit)
         return false;
 
     const pl_case *kind = &check->stance.rule->cases[case_index];
+    pl_occurrence occurrence = {check->document, check->data, kind, hit.place};
+    pl_response response;
+    response.targets = 0;
+    if (check->readership.addressed | targets) {
+        find_response(check, &response, &occurrence, targets);
+        check->stance.floor = pl_severity_for(response.worst);
+    }
+
     pl_finding *finding = check->settings->baseline || check->settings->keeps_subjects
                               ? finding_by_subject(check, kind, hit.place)
                               : finding_for(check, kind, hit.place, false);
+    if (response.targets) {
+        if (!finding->consequences)
+            finding->consequences = PL_NEW(check->arena, pl_consequences, 1);
+        pl_add_response(finding->consequences, &response, &occurrence,
+                        check->stance.rule->target != PL_NO_TARGET, check->scratch);
+    }
     if (kind->fix.apply && (finding->is_fixed || (kind->traits & PL_ROOT_CAUSE)))
         PL_PUSH(check->scratch, check->pending) = (pl_pending_fix){&kind->fix, hit};
     finding->shown.count++;
     check->latest = finding;
     check->latest_site = add_site(check, finding, hit.place);
     return check->latest_site != NULL;
+}
+
+bool pl_flag_hit(pl_check *check, unsigned case_index, pl_hit hit)
+{
+    return flag(check, case_index, hit, 0);
+}
+
+bool pl_flag_for(pl_check *check, unsigned case_index, pl_place place, pl_target_set targets)
+{
+    return targets != 0 && flag(check, case_index, (pl_hit){place, 0}, targets);
+}
+
+const char *pl_name_targets(pl_check *check, pl_target_set targets)
+{
+    pl_buffer names = {.arena = check->scratch};
+    PL_EACH_TARGET (id, targets) {
+        bool is_last = targets >> id == 1;
+        pl_append_format(&names, "%s%s",
+                         names.size == 0 ? ""
+                         : is_last       ? " and "
+                                         : ", ",
+                         check->settings->audience.catalogue[id]->title);
+    }
+    return pl_buffer_text(&names);
 }
 
 bool pl_flag_damage(pl_check *check, unsigned case_index, pl_damage_kind kind)

@@ -25,6 +25,7 @@ struct pl_check {
     /* For rules. */
     const pl_document *document;
     const pl_settings *settings;
+    pl_readership readership;
     pl_arena *scratch; /* lasts until the rule's fixes have been applied */
 
     /* For the engine. */
@@ -35,14 +36,15 @@ struct pl_check {
     pl_buffer subject_text;
 
     pl_stance stance;
-    unsigned wanted_cases;  /* a bit for each */
-    size_t first_finding;   /* of this rule */
-    size_t site_count;      /* in all its findings */
-    pl_table_set doubted;   /* by it */
-    const pl_dataset *data; /* NULL in a check of the document */
-    pl_users *users;        /* of `data`; NULL until they are needed */
-    pl_finding *latest;     /* of the last hit; NULL if its case was not wanted */
-    pl_site *latest_site;   /* NULL if that hit was only counted */
+    unsigned wanted_cases;   /* a bit for each */
+    pl_reactions *reactions; /* to this rule; NULL until they are needed */
+    size_t first_finding;    /* of this rule */
+    size_t site_count;       /* in all its findings */
+    pl_table_set doubted;    /* by it */
+    const pl_dataset *data;  /* NULL in a check of the document */
+    pl_users *users;         /* of `data`; NULL until they are needed */
+    pl_finding *latest;      /* of the last hit; NULL if its case was not wanted */
+    pl_site *latest_site;    /* NULL if that hit was only counted */
     PL_VECTOR(pl_pending_fix) pending;
 };
 
@@ -64,6 +66,12 @@ static inline bool pl_flag_hint(pl_check *check, unsigned case_index, pl_place p
 {
     return pl_flag_hit(check, case_index, (pl_hit){place, hint});
 }
+
+/* For a case with PL_ABOUT_TARGETS. It does nothing if there are no `targets`. */
+bool pl_flag_for(pl_check *check, unsigned case_index, pl_place place, pl_target_set targets);
+
+/* Such as "Pyroscope and Parca". */
+const char *pl_name_targets(pl_check *check, pl_target_set targets);
 
 /* Reports what the reader noted, if it did, in the reader's words. Returns whether it did. */
 bool pl_flag_damage(pl_check *check, unsigned case_index, pl_damage_kind kind);

@@ -2,6 +2,15 @@
 
 static bool is_wanted(const pl_plan *plan, pl_stance stance, const pl_case *kind)
 {
+    pl_target_id own = stance.rule->target;
+    bool is_chosen = pl_possible_targets(&plan->settings->audience) & PL_TARGET_BIT(own);
+    if (own && !is_chosen && stance.choice != PL_SELECTED)
+        return false;
+    /* A verdict does not depend on what the user wants to hear. */
+    if ((stance.is_minded && pl_possible_targets(&plan->settings->audience) != 0) ||
+        (kind->traits & PL_ABOUT_TARGETS) ||
+        (is_chosen && (kind->severity != PROFLINT_NOTE || (kind->traits & PL_REMARKS))))
+        return true;
     /* These are found even when ignored: their echoes must stay quiet, and repair must stop. */
     if (kind->traits & (PL_REFUSED | PL_ROOT_CAUSE))
         return true;
@@ -38,6 +47,10 @@ static void check_datasets(const pl_engine *engine, pl_check *check)
             continue;
         check->data = &check->document->datasets[i];
         check->stance.rule->check_dataset(check, check->data);
+        for (size_t k = check->first_finding; k < check->findings.count; k++)
+            if (check->findings.items[k]->consequences)
+                pl_weigh_drops(check->findings.items[k]->consequences, check->data, check->arena,
+                               engine->scratch);
         if (check->pending.count > 0)
             engine->apply(engine->context, i, check->pending.items, check->pending.count);
         memset(&check->pending, 0, sizeof check->pending);
@@ -68,12 +81,30 @@ static void uphold(const pl_check *check, pl_finding *finding)
     }
 }
 
+static bool applies(const pl_check *check, const pl_rule *rule)
+{
+    const pl_document *document = check->document;
+    if ((rule->is_otlp_only && document->format != PL_FORMAT_OTLP) ||
+        (rule->is_pprof_only && document->format != PL_FORMAT_PPROF) ||
+        (rule->needs_sure_layout && document->is_layout_guessed))
+        return false;
+    if (!rule->target)
+        return true;
+    /* A rule that is selected without its target runs as if that were named. */
+    pl_target_set bit = PL_TARGET_BIT(rule->target);
+    pl_audience alone = {.catalogue = check->settings->audience.catalogue, .named = bit};
+    pl_readership who = pl_possible_targets(&check->settings->audience) & bit
+                            ? check->readership
+                            : pl_readership_of(&alone, document);
+    return document->format != PL_FORMAT_UNKNOWN && (who.readers & bit);
+}
+
 static void run_step(const pl_engine *engine, pl_check *check, const pl_step *step)
 {
     const pl_rule *rule = step->stance.rule;
-    if ((rule->is_otlp_only && check->document->format != PL_FORMAT_OTLP) ||
-        (rule->needs_sure_layout && check->document->is_layout_guessed))
+    if (!applies(check, rule))
         return;
+    check->reactions = NULL;
     check->stance = step->stance;
     check->wanted_cases = step->wanted_cases;
     check->first_finding = check->findings.count;
@@ -92,6 +123,7 @@ pl_findings pl_run_rules(const pl_engine *engine, const pl_document *document)
     pl_check check = {
         .document = document,
         .settings = engine->plan->settings,
+        .readership = pl_readership_of(&engine->plan->settings->audience, document),
         .scratch = engine->scratch,
         .arena = engine->arena,
         .is_repairing = engine->plan->is_repairing,

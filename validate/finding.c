@@ -39,6 +39,10 @@ pl_finding *pl_copy_finding(const pl_finding *finding, pl_arena *arena)
     shown->message = copy_text(shown->message, arena);
     shown->remedy = copy_text(shown->remedy, arena);
     shown->needs = copy_text(shown->needs, arena);
+    if (finding->consequences) {
+        copy->consequences = PL_NEW(arena, pl_consequences, 1);
+        pl_add_consequences(copy->consequences, finding->consequences, arena);
+    }
     shown->details = copy->details;
     shown->detail_count = 0;
     for (size_t i = 0; i < finding->shown.detail_count; i++)

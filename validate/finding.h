@@ -1,7 +1,7 @@
 #ifndef PL_VALIDATE_FINDING_H
 #define PL_VALIDATE_FINDING_H
 
-#include "validate/rule.h"
+#include "validate/consequences.h"
 #include "validate/subjects.h"
 #include "validate/users.h"
 
@@ -29,6 +29,8 @@ typedef struct pl_finding {
     PL_VECTOR(pl_site) sites; /* at least one */
     pl_subjects subjects;     /* if the settings keep them */
     uint64_t fingerprint;
+    pl_consequences *consequences; /* NULL if no target has met it */
+    proflint_severity floor;       /* to which they have raised it; otherwise a note */
     bool is_placed;
     bool is_in_output;
     bool is_hidden;        /* its rule is ignored, or it is a note that nobody asked for */

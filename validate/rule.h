@@ -20,6 +20,7 @@ typedef enum pl_stage {
     PL_STAGE_VALUES,     /* does each value have a type? */
     PL_STAGE_CONTENT,
     PL_STAGE_WASTE,
+    PL_STAGE_LIMITS, /* is what is left of it small enough for the targets? */
 } pl_stage;
 
 typedef enum pl_trait {
@@ -44,6 +45,16 @@ typedef enum pl_trait {
     PL_DROPS_RECORD = 1 << 8,
     /* The fix makes several outputs, and waits until they have somewhere to go. */
     PL_SPLITS = 1 << 9,
+    /* The fix is a conversion to the newest layout, once all others are done. It needs no function.
+     */
+    PL_CHANGES_LAYOUT = 1 << 10,
+    /* The check names the targets that mind, with pl_flag_for(), and the effect follows a title. */
+    PL_ABOUT_TARGETS = 1 << 11,
+    /* Of a target's own rule: it drops the samples that lead to the place, which the report counts.
+     */
+    PL_COSTS_SAMPLES = 1 << 12,
+    /* Of a target's own rule: a note whose message goes with the verdict, asked for or not. */
+    PL_REMARKS = 1 << 13,
 } pl_trait;
 
 /* One occurrence of a fault, as the check hands it to the fix. */
@@ -87,16 +98,33 @@ enum {
     PL_MAX_CASES = 6,
 };
 
+/* The consumers, in the order of their verdicts. targets/ describes them. */
+typedef enum pl_target_id {
+    PL_NO_TARGET,
+    PL_PPROF_TOOL,
+    PL_PGO,
+    PL_PYROSCOPE,
+    PL_PARCA,
+    PL_PERFETTO,
+    PL_OTEL,
+    PL_PROFCHECK,
+    PL_TARGET_END,
+} pl_target_id;
+
 typedef struct pl_rule {
     const char *id;
     proflint_origin origin;
     const char *summary;
     const char *explanation; /* paragraphs, with a blank line between them */
+    /* If its family is a target's, it runs only for that. Its errors are then rejections and its
+     * warnings losses, and its effects name the consumer. */
+    pl_target_id target;
     pl_stage stage;
     pl_table_set needs; /* its datasets are skipped while these, or the profiles, are in doubt */
     bool needs_sure_layout; /* its fix would destroy what another reading needs */
     bool is_otlp_only;      /* no other format has what it checks */
-    bool is_per_table;      /* each table gets a finding of its own */
+    bool is_pprof_only;
+    bool is_per_table; /* each table gets a finding of its own */
 
     /* Either or both. A check only reads, and reports through validate/check.h. */
     void (*check_document)(pl_check *check, const pl_document *document);

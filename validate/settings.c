@@ -15,8 +15,21 @@ pl_stance pl_stance_on(const pl_settings *settings, pl_catalogue catalogue, size
 {
     pl_wish wish = settings->wishes ? settings->wishes[rule_index] : (pl_wish){0};
     unsigned severity = wish.id_severity ? wish.id_severity : wish.family_severity;
-    return (pl_stance){catalogue.rules[rule_index], choice_of(wish.mentions), severity > 0,
-                       (proflint_severity)(severity > 0 ? severity - 1 : 0)};
+    return (pl_stance){catalogue.rules[rule_index],
+                       choice_of(wish.mentions),
+                       severity > 0,
+                       (proflint_severity)(severity > 0 ? severity - 1 : 0),
+                       wish.is_minded,
+                       PROFLINT_NOTE};
+}
+
+uint64_t pl_limit_of(const pl_settings *settings, pl_target_id target, const char *name)
+{
+    const pl_target *described = settings->audience.catalogue[target];
+    size_t position = pl_limit_position(described, name);
+    assert(position < PL_MOST_TARGET_LIMITS);
+    uint64_t chosen = settings->audience.limits[target][position];
+    return chosen != 0 ? chosen : described->limits[position].usual;
 }
 
 bool pl_is_family_of(pl_str name, const pl_rule *rule)
@@ -41,7 +54,9 @@ static proflint_severity urgency_of(const pl_settings *settings, pl_stance stanc
     if ((kind->traits & PL_REFUSED) || (settings->is_converting && (kind->traits & PL_HIDES_DATA)))
         return kind->severity;
     proflint_severity severity = pl_severity_of(stance, kind);
-    return stance.rule->origin == PROFLINT_HEURISTIC ? PL_MIN(severity, kind->severity) : severity;
+    return stance.rule->origin == PROFLINT_HEURISTIC
+               ? PL_MIN(severity, PL_MAX(kind->severity, stance.floor))
+               : severity;
 }
 
 /* What would ask for the fix of a rule that is not selected; NULL if nothing has to. */
@@ -53,7 +68,8 @@ static const char *request_for(const pl_settings *settings, pl_stance stance, co
         return settings->compact ? NULL : "--compact";
     if (urgency == PROFLINT_NOTE || (kind->traits & PL_ON_REQUEST))
         return pl_format(arena, "--select %s", stance.rule->id);
-    if (settings->is_converting && urgency == PROFLINT_WARNING && !(kind->traits & PL_HIDES_DATA))
+    if (settings->is_converting && urgency == PROFLINT_WARNING && stance.floor == PROFLINT_NOTE &&
+        !(kind->traits & PL_HIDES_DATA))
         return "proflint repair";
     return NULL;
 }
@@ -63,6 +79,8 @@ const char *pl_fix_needs(const pl_settings *settings, pl_stance stance, const pl
 {
     if (stance.choice == PL_IGNORED)
         return "the rule, which --ignore takes away";
+    if ((kind->traits & PL_CHANGES_LAYOUT) && settings->is_converting)
+        return "a --to-layout that the targets read";
     const char *request =
         stance.choice == PL_SELECTED ? NULL : request_for(settings, stance, kind, arena);
     if (request)

@@ -4,6 +4,7 @@
 
 #include "validate/rule.h"
 #include "validate/subjects.h"
+#include "validate/target.h"
 
 /* How the user named a rule. Of several, the highest bit decides. */
 typedef enum pl_mention {
@@ -18,6 +19,7 @@ typedef struct pl_wish {
     uint8_t mentions;
     uint8_t id_severity; /* one more than the severity, or 0 */
     uint8_t family_severity;
+    bool is_minded; /* by a target that may be chosen */
 } pl_wish;
 
 typedef enum pl_choice {
@@ -32,6 +34,8 @@ typedef struct pl_stance {
     pl_choice choice;
     bool is_regraded;
     proflint_severity severity; /* of every case, if it is */
+    bool is_minded;
+    proflint_severity floor; /* the least that the targets make of the occurrence in hand */
 } pl_stance;
 
 typedef enum pl_count_from {
@@ -56,6 +60,7 @@ typedef struct pl_settings {
     bool is_converting;          /* which mends errors, and leaves the rest as it is */
     size_t max_findings;         /* places kept for each rule; 0 leaves it to the job */
     const pl_subjects *baseline; /* or NULL */
+    pl_audience audience;
 
     /* Evidence from outside the file. */
     const struct pl_kind *kind;
@@ -65,11 +70,14 @@ typedef struct pl_settings {
 
 pl_stance pl_stance_on(const pl_settings *settings, pl_catalogue catalogue, size_t rule_index);
 
+/* One of a target's limits, as the user has left it. */
+uint64_t pl_limit_of(const pl_settings *settings, pl_target_id target, const char *name);
+
 bool pl_is_family_of(pl_str name, const pl_rule *rule);
 
 static inline proflint_severity pl_severity_of(pl_stance stance, const pl_case *kind)
 {
-    return stance.is_regraded ? stance.severity : kind->severity;
+    return stance.is_regraded ? stance.severity : PL_MAX(kind->severity, stance.floor);
 }
 
 /* Whether the user wants to hear of a case. */

@@ -26,10 +26,6 @@ void pl_json_to_wire(pl_document *document, const pl_layout *layout, pl_json_pla
  * Every byte keeps its offset. Its data is NULL if no row is whole. */
 pl_str pl_close_cut_json(pl_str text, pl_arena *arena);
 
-/* The offset in document->text of the key or array element that became the byte of
- * document->payload at `wire_offset`. */
-size_t pl_json_offset(const pl_document *document, size_t wire_offset, pl_arena *scratch);
-
 typedef struct pl_json_style {
     const char *indent;  /* one level of it; NULL for a single line */
     const char *newline; /* "\n" or "\r\n" */

@@ -139,8 +139,7 @@ ignore: there is no rule or family "time/wrong-unti"; did you mean time/wrong-un
 did you mean mapping?|{"per_path_ignores": {"a": ["maping"]}}
 did you mean mapping?|{"severities": {"maping": "note"}}
 did you mean warning?|{"severities": {"mapping": "warn"}}
-did you mean pyroscope?|{"targets": ["pyroscop"]}
-cannot check for targets|{"targets": ["pprof"]}
+there is no target|{"targets": ["pyroscop"]}
 version 2|{"new_key": 1, "version": 2}
 version must be 1|{"version": 0}
 failOn is given twice|{"fail_on": "note", "failOn": "note"}

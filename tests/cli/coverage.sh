@@ -16,10 +16,10 @@ for example in "${examples[@]}"; do
 done >examples.tsv
 
 jq -nrR --slurpfile rules rules.json '
-    # The list of rules words a refusal as for pprof.
+    # The list of rules words a refusal as for pprof, and no effect in the terms of a target.
     def traits($example):
         {rule, when: (.when // ""), severity, fix}
-        + if $example.layout == "" then {effect} else {} end;
+        + if $example.layout == "" and ($example.report.verdicts | length) == 0 then {effect} else {} end;
 
     [$rules[] | .rule as $rule | .cases[] | .rule = $rule | .when //= ""] as $cases
     | [inputs | split("\t")

@@ -1,0 +1,62 @@
+#include "targets/verdicts.h"
+
+static void add_reason(pl_standing *standing, proflint_verdict verdict, const char *rule)
+{
+    if (verdict > standing->verdict)
+        *standing = (pl_standing){.verdict = verdict, .remark = standing->remark};
+    if (verdict < standing->verdict || verdict == PL_ACCEPTED)
+        return;
+    size_t i = 0;
+    while (i < PL_MOST_REASONS && standing->rules[i] && standing->rules[i] != rule)
+        i++;
+    if (i < PL_MOST_REASONS)
+        standing->rules[i] = rule;
+    else
+        standing->has_more_rules = true;
+}
+
+void pl_judge(pl_verdicts *verdicts, const pl_audience *audience, const pl_document *document,
+              pl_findings findings, bool skips_fixed, pl_arena *arena)
+{
+    if (pl_possible_targets(audience) == 0)
+        return;
+    pl_readership who = pl_readership_of(audience, document);
+    verdicts->judged |= document->format == PL_FORMAT_UNKNOWN ? 0 : who.addressed | who.unfit;
+    for (size_t i = 0; i < findings.count; i++) {
+        const pl_finding *finding = findings.items[i];
+        if (!finding->consequences || (skips_fixed && finding->is_fixed))
+            continue;
+        PL_EACH_TARGET (id, finding->consequences->targets) {
+            pl_standing *standing = &verdicts->of[id];
+            add_reason(standing, finding->consequences->of[id].verdict, finding->shown.rule);
+            if ((finding->kind->traits & PL_REMARKS) && !standing->remark)
+                standing->remark = pl_format(arena, "%s", finding->shown.message);
+        }
+    }
+}
+
+static const char *give_reason(const pl_standing *standing, pl_arena *arena)
+{
+    pl_buffer reason = {.arena = arena};
+    for (size_t i = 0; i < PL_MOST_REASONS && standing->rules[i]; i++)
+        pl_append_format(&reason, "%s%s", i > 0 ? ", " : "", standing->rules[i]);
+    pl_append_text(&reason, standing->has_more_rules ? " and more" : "");
+    if (standing->remark && standing->verdict != PL_REJECTS)
+        pl_append_format(&reason, "%s%s", reason.size > 0 ? "; " : "", standing->remark);
+    return pl_buffer_text(&reason);
+}
+
+pl_judgements pl_list_verdicts(const pl_verdicts *verdicts, const pl_audience *audience,
+                               pl_arena *arena)
+{
+    pl_judgements list = {0};
+    PL_EACH_TARGET (id, verdicts->judged | audience->named) {
+        const pl_standing *standing = &verdicts->of[id];
+        proflint_judgement judgement = {audience->catalogue[id]->name, standing->verdict,
+                                        give_reason(standing, arena)};
+        if (!(verdicts->judged & PL_TARGET_BIT(id)) && standing->verdict != PL_REJECTS)
+            judgement = (proflint_judgement){judgement.target, PL_REJECTS, "there is no profile for it"};
+        PL_PUSH(arena, list) = judgement;
+    }
+    return list;
+}

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Each line of corpus/verdicts/TARGET.tsv holds: its example gets that verdict and, if it is repaired
+# for the target, is no longer rejected. A line is an example, a verdict, what the consumer is shown
+# to do, and any further options, with tabs between.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+tables=("$root"/corpus/verdicts/*.tsv)
+((${#tables[@]} > 0)) || fail "there are no tables"
+for table in "${tables[@]}"; do
+    target=$(basename "$table" .tsv)
+    while IFS=$'\t' read -r example verdict row more; do
+        [[ $example && $example != '#'* ]] || continue
+        file=$example.pb
+        [[ -e $file ]] || file=$example.json
+        read -ra more <<<"$more"
+        attempt validate "$file" --target "$target" --format json "${more[@]}"
+        [[ $(<"$out") == *"\"verdicts\":{\"$target\":\"$verdict\"}"* ]] ||
+            fail "$last: not $verdict, for \"$row\": $(jq -c '[.verdicts, .reasons]' "$out")"
+        [[ $verdict != rejected ]] || check test "$status" = 1
+
+        rm -f out.pb
+        attempt repair "$file" -o out.pb --target "$target" --lossy --max-loss 100 "${more[@]}"
+        ((status <= 1)) || fail "$last: exit status $status"
+        lacks "$out" "a bug in proflint"
+        ((status == 0)) || continue
+        run 0 validate out.pb --target "$target" "${more[@]}"
+        lacks "$out" " rejected"
+    done <"$table"
+done
