@@ -56,6 +56,30 @@ static void gather(pl_job *job, gathering *parts, const pl_mending *m, const cha
     PL_PUSH(&space->input, parts->ends) = parts->payloads.size;
 }
 
+static void gather_all(pl_job *job, gathering *parts, const char *only)
+{
+    /* Unless the user has a better one, a whole profile is the reference for those that are cut. */
+    pl_workspace *space = job->space;
+    const pl_settings *usual = job->plan_for_sources.settings;
+    pl_settings with_reference = *usual;
+    pl_reader lasting = space->reader;
+    lasting.model = &space->product;
+    if (!usual->reference && job->records.parts.note.format == PL_FORMAT_PPROF)
+        with_reference.reference = pl_read_piece(&lasting, job->records.parts.whole)->datasets;
+
+    while (pl_advance(job)) {
+        pl_mending m = {.document = job->record.document, .is_input = true};
+        bool is_nameless = m.document->dataset_count > 0 &&
+                           m.document->datasets->strings.count == 1 &&
+                           m.document->datasets->samples.count > 0;
+        job->plan_for_sources.settings = is_nameless ? &with_reference : usual;
+        if (pl_mend(job, &m) && pl_has_content(&m))
+            gather(job, parts, &m, only);
+    }
+    job->plan_for_sources.settings = usual;
+    pl_arena_clear(&space->product);
+}
+
 static void remove_duplicates(pl_workspace *space, pl_document *document)
 {
     static const pl_settings compacting = {.compact = true};
@@ -89,11 +113,7 @@ pl_document *pl_merge_parts(pl_job *job, const char *only)
 {
     pl_workspace *space = job->space;
     gathering parts = {.payloads = {.arena = &space->input}, .has_one_dataset = true};
-    while (pl_advance(job)) {
-        pl_mending m = {.document = job->record.document, .is_input = true};
-        if (pl_mend(job, &m) && pl_has_content(&m))
-            gather(job, &parts, &m, only);
-    }
+    gather_all(job, &parts, only);
     job->record = (pl_record){.number = -1};
     if (parts.ends.count == 0)
         pl_refuse(job, "no profile is left");

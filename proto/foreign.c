@@ -7,7 +7,6 @@ enum {
     HEAD_SIZE = 512, /* how much of the input is looked at */
     FOLDED_LINES = 8,
     TAR_MAGIC_OFFSET = 257,
-    ESCAPE = 0x1b,
 };
 
 typedef struct signature {
@@ -24,13 +23,16 @@ static const char convert_legacy[] = "convert it with `go tool pprof -proto`";
 static const char fetch_again[] = "save the profile's own bytes, not a page or a message about it";
 static const char ask_for_pprof[] = "ask the profiler for pprof instead of a picture";
 static const char name_the_profile[] = "name the profile, not the program";
-static const char convert_perf[] = "convert it with perf_to_profile, from google/perf_data_converter";
+static const char convert_perf[] =
+    "convert it with perf_to_profile, from google/perf_data_converter";
 static const char write_pprof[] = "have the profiler write pprof";
 
 /* These start the input. */
 static const signature prefixes[] = {
     {MAGIC("\x02\x21\x4c\x18"), "LZ4 in its legacy format", "unpack it first, with `lz4 -d`"},
-    {MAGIC("\375" "7zXZ"), "an xz archive", unpack},
+    {MAGIC("\375"
+           "7zXZ"),
+     "an xz archive", unpack},
     {MAGIC("BZh"), "a bzip2 archive", unpack},
     {MAGIC("PK\x03\x04"), "a zip archive", unpack},
     {MAGIC("\xff\x06\0\0sNaPpY"), "a Snappy stream", unpack},
@@ -83,7 +85,7 @@ static const signature tar_archive = {.what = "a tar archive", .advice = unpack}
 static bool has_control_bytes(pl_str head)
 {
     for (size_t i = 0; i < head.size; i++)
-        if (head.data[i] < ' ' && !pl_is_space(head.data[i]) && head.data[i] != ESCAPE)
+        if (!pl_is_text_byte(head.data[i]))
             return true;
     return false;
 }
@@ -111,6 +113,12 @@ static const signature *find_signature(pl_str head, bool is_text)
             if (pl_starts_in_any_case(rest, s->bytes))
                 return s;
     return NULL;
+}
+
+bool pl_is_closed_archive(pl_str bytes)
+{
+    const signature *known = find_signature(pl_str_head(bytes, HEAD_SIZE), false);
+    return known && known->advice == unpack;
 }
 
 /* Takes the next line that is not blank off `text`. */

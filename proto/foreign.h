@@ -8,6 +8,9 @@
  * to call them, such as "this". Returns whether it could say what they are. */
 bool pl_describe_foreign(pl_str bytes, const char *subject, pl_damage *damage, pl_arena *arena);
 
+/* Whether they are in a compression or archive that is known, and not opened. */
+bool pl_is_closed_archive(pl_str bytes);
+
 /* Whether `bytes` starts like text, which no binary profile does. */
 bool pl_looks_like_text(pl_str bytes);
 

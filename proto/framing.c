@@ -68,26 +68,29 @@ enum {
 typedef struct finder {
     pl_source *source;
     size_t limit;
+    bool is_over_limit;
 } finder;
 
 /* The byte at `index` of the record; NO_BYTE past the input's end or the limit. */
-static inline int byte_at(const finder *f, size_t index)
+static inline int byte_at(finder *f, size_t index)
 {
     pl_source *source = f->source;
-    if (PL_UNLIKELY(index >= source->window.size) &&
-        (index > f->limit || !pl_fill(source, index + 1)))
-        return NO_BYTE;
+    if (PL_UNLIKELY(index >= source->window.size)) {
+        f->is_over_limit |= index > f->limit;
+        if (index > f->limit || !pl_fill(source, index + 1))
+            return NO_BYTE;
+    }
     return source->window.data[index];
 }
 
-static size_t skip_space(const finder *f, size_t index)
+static size_t skip_space(finder *f, size_t index)
 {
     while (pl_is_space(byte_at(f, index)))
         index++;
     return index;
 }
 
-static size_t find_line_end(const finder *f, size_t index)
+static size_t find_line_end(finder *f, size_t index)
 {
     while (byte_at(f, index) != NO_BYTE) {
         pl_str window = f->source->window;
@@ -99,7 +102,7 @@ static size_t find_line_end(const finder *f, size_t index)
     return index;
 }
 
-static size_t skip_string(const finder *f, size_t index)
+static size_t skip_string(finder *f, size_t index)
 {
     for (int c; (c = byte_at(f, index)) != NO_BYTE && c != '\n'; index++) {
         if (c == '"')
@@ -111,7 +114,7 @@ static size_t skip_string(const finder *f, size_t index)
 
 /* Follows the braces. A text that breaks off ends where a line opens another, so that one bad
  * record does not take the rest with it. */
-static size_t find_closing_brace(const finder *f, size_t index)
+static size_t find_closing_brace(finder *f, size_t index)
 {
     size_t depth = 0;
     bool awaits_value = true;
@@ -130,26 +133,31 @@ static size_t find_closing_brace(const finder *f, size_t index)
     return index;
 }
 
-static size_t find_text_end(const finder *f, size_t start)
+static size_t find_text_end(finder *f, size_t start)
 {
     size_t line_end = find_line_end(f, start);
+    if (f->is_over_limit)
+        return line_end;
     size_t end = line_end;
     while (end > start && pl_is_space(byte_at(f, end - 1)))
         end--;
     if (byte_at(f, start) != '{')
         return end;
     int next = byte_at(f, skip_space(f, line_end));
-    bool is_one_line = byte_at(f, end - 1) == '}' &&
-                       (next == '{' || next == NO_BYTE || next == (uint8_t)bom[0]);
+    bool is_one_line =
+        byte_at(f, end - 1) == '}' && (next == '{' || next == NO_BYTE || next == (uint8_t)bom[0]);
+    if (f->is_over_limit)
+        return end;
     return is_one_line ? end : find_closing_brace(f, start);
 }
 
-pl_text_extent pl_find_text(pl_source *source, size_t limit)
+pl_text_extent pl_find_text(pl_source *source, size_t limit, bool follows_braces)
 {
-    const finder *f = &(finder){source, limit};
+    finder *f = &(finder){source, limit, false};
     pl_fill(source, strlen(bom));
     size_t start = skip_space(f, pl_str_starts_with(source->window, bom) ? strlen(bom) : 0);
-    size_t end = find_text_end(f, start);
-    size_t stop = skip_space(f, end);
+    size_t end = follows_braces && byte_at(f, start) == '{' ? find_closing_brace(f, start)
+                                                            : find_text_end(f, start);
+    size_t stop = f->is_over_limit ? source->window.size : skip_space(f, end);
     return (pl_text_extent){start, end, stop, byte_at(f, stop) == NO_BYTE};
 }

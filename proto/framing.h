@@ -29,7 +29,8 @@ typedef struct pl_text_extent {
     bool is_last;
 } pl_text_extent;
 
-/* It widens the window, but looks no further than `limit` bytes. */
-pl_text_extent pl_find_text(pl_source *source, size_t limit);
+/* It widens the window, but looks no further than `limit` bytes. A line from one brace to another
+ * is taken for one text, unless it `follows_braces`, which is slower. */
+pl_text_extent pl_find_text(pl_source *source, size_t limit, bool follows_braces);
 
 #endif

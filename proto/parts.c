@@ -148,45 +148,84 @@ static const char *describe_kind(const pl_document *document, pl_arena *arena)
     return pl_buffer_text(&text);
 }
 
-/* A part that is cut short and has no sample will be left out, so it need not agree. */
-static bool counts(const pl_document *document)
+static bool is_cut(const pl_document *document)
 {
-    bool has_samples = false;
-    for (size_t i = 0; i < document->dataset_count; i++)
-        has_samples |= document->datasets[i].samples.count > 0;
-    return document->dataset_count > 0 &&
-           (has_samples || !(pl_is_stream_broken(document) || pl_has_wire_damage(document)));
+    bool has_lost_types = false;
+    if (document->format == PL_FORMAT_PPROF)
+        PL_EACH_ROW (row, document->datasets->sample_types)
+            has_lost_types |= pl_is_broken(document->datasets->sample_types.name[row]);
+    return has_lost_types || pl_is_stream_broken(document) ||
+           pl_has_damage(document, PL_DAMAGE_PAYLOAD_CUT) ||
+           pl_has_damage(document, PL_DAMAGE_JSON_CUT);
 }
 
-/* Returns NULL, or the first thing that keeps the parts from being merged. */
-static const char *find_difference(const pl_reader *reader, pl_parts *parts, pl_arena *arena)
+/* What a whole part is like. */
+typedef struct standard {
+    pl_str kind;
+    const char *name;
+    uint32_t type_count;
+    int64_t period;
+} standard;
+
+/* Returns NULL, or the first thing that keeps the whole parts from being merged. */
+static const char *compare_whole_parts(const pl_reader *reader, pl_parts *parts, standard *first,
+                                       pl_arena *arena)
 {
-    pl_str first_kind = {0};
-    const char *first_name = NULL;
     for (size_t i = 0; i < parts->list.count; i++) {
         pl_forget_document(reader);
         const pl_document *document = pl_read_piece(reader, &parts->list.items[i]);
-        if (!counts(document))
+        if (document->dataset_count == 0 || is_cut(document))
             continue;
         if (document->is_layout_guessed)
             return "the layout of one is a guess";
-        if (!first_name) {
-            first_kind = pl_kind_of_part(document, arena);
-            first_name = describe_kind(document, arena);
+        const pl_dataset *data = document->datasets;
+        if (!parts->whole) {
+            parts->whole = &parts->list.items[i];
             parts->note.format = document->format;
-        } else if (!pl_str_equal(first_kind, pl_kind_of_part(document, reader->arena))) {
+            *first = (standard){pl_kind_of_part(document, arena), describe_kind(document, arena),
+                                data->sample_types.count,
+                                data->profiles.count > 0 ? data->profiles.period[0] : 0};
+        } else if (!pl_str_equal(first->kind, pl_kind_of_part(document, reader->arena))) {
             const char *name = describe_kind(document, reader->arena);
-            return strcmp(name, first_name) == 0
+            return strcmp(name, first->name) == 0
                        ? "their units, period types or frame filters differ"
-                       : pl_format(arena, "the first has %s, and another %s", first_name, name);
+                       : pl_format(arena, "the first has %s, and another %s", first->name, name);
         }
     }
     return NULL;
 }
 
+/* A cut pprof that has lost the names of its types still shows its kind by its period. */
+static bool seems_alike(const pl_document *document, const standard *whole, pl_arena *scratch)
+{
+    if (pl_str_equal(whole->kind, pl_kind_of_part(document, scratch)))
+        return true;
+    const pl_dataset *data = document->datasets;
+    return document->format == PL_FORMAT_PPROF && data->strings.count == 1 &&
+           data->sample_types.count == whole->type_count && whole->period != 0 &&
+           data->profiles.period[0] == whole->period;
+}
+
+/* What is left of a cut part joins the whole ones only if it is of their kind. */
+static void set_cut_strangers_aside(const pl_reader *reader, pl_parts *parts, const standard *whole)
+{
+    for (size_t i = 0; i < parts->list.count; i++) {
+        pl_forget_document(reader);
+        const pl_document *document = pl_read_piece(reader, &parts->list.items[i]);
+        parts->list.items[i].document.is_stranger = document->dataset_count > 0 &&
+                                                    is_cut(document) &&
+                                                    !seems_alike(document, whole, reader->arena);
+    }
+}
+
 static void judge(const pl_reader *reader, pl_parts *parts, bool are_joined, pl_arena *arena)
 {
-    const char *difference = find_difference(reader, parts, arena);
+    standard whole = {0};
+    const char *difference = compare_whole_parts(reader, parts, &whole, arena);
+    if (!difference && !parts->whole)
+        difference = "none is whole";
+    if (!difference)
+        set_cut_strangers_aside(reader, parts, &whole);
     size_t count = parts->list.count;
     parts->are_alike = !difference;
     if (difference)

@@ -7,8 +7,9 @@
 typedef struct pl_parts {
     pl_document *only; /* if there is just one, decoded; then the rest is empty */
     pl_pieces list;
-    bool are_alike;   /* they can be merged */
-    pl_document note; /* has the damage that says so, and nothing else */
+    const pl_piece *whole; /* the first that is not cut short; NULL if all are */
+    bool are_alike;        /* they can be merged */
+    pl_document note;      /* has the damage that says so, and nothing else */
 } pl_parts;
 
 /* Splits each piece into its profiles. If there are several they are moved to `arena`, and the

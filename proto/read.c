@@ -27,7 +27,7 @@ static pl_document *read_closed(const pl_reader *reader, const pl_piece *piece, 
     pl_damage damage = cut->damage[kind]; /* whose words are in the model's arena */
     damage.description = pl_format(reader->arena, "%s", damage.description);
     if (kind == PL_DAMAGE_PAYLOAD_CUT)
-        damage.offset = closed.size - 1;
+        damage.offset = closed.size;
     pl_document *document = copy_of(reader, &piece->document);
     document->payload = closed;
     pl_decode_payload(reader, document,

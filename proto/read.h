@@ -2,7 +2,7 @@
 #ifndef PL_PROTO_READ_H
 #define PL_PROTO_READ_H
 
-#include "proto/peel.h"
+#include "proto/peel/peel.h"
 
 /* Unwraps, recognises and decodes. There is always a document, which points into `input`; whatever
  * went wrong is among its damage. */

@@ -2,6 +2,7 @@
 
 #include "base/buffer.h"
 #include "proto/payload.h"
+#include "wrap/lines.h"
 #include "wrap/mangling.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
     HEAD_SIZE = 160 << 10,  /* holds the first block of any zstd frame */
     GLANCE_SIZE = 64,
     PEEK_SIZE = 4 << 10,
-    MAGIC_SIZE = 4,
+    FEW_ZEROS = 16,
 };
 
 /* ---- Opening ---- */
@@ -27,12 +28,18 @@ static pl_framing framing_inside(const pl_wrapper *wrapper, pl_str head, pl_code
     return pl_framing_of(source->window);
 }
 
-static void unpack_stream(pl_records *records, const pl_wrapper *wrapper, pl_source *packed)
+static void unpack_stream(pl_records *records, const pl_wrapper *wrapper)
 {
+    pl_document *outer = &records->outer;
+    if (records->stream)
+        pl_reopen_unwrapped(records->source, wrapper, records->codecs);
+    else
+        records->source =
+            pl_open_unwrapped(wrapper, records->codecs, records->source, records->arena);
+    records->source->limit = records->reader.limits.size;
+    if (wrapper != records->stream && outer->layer_count < records->reader.limits.layers)
+        outer->layers[outer->layer_count++] = wrapper->name;
     records->stream = wrapper;
-    records->source = pl_open_unwrapped(wrapper, records->codecs, packed, records->arena);
-    if (records->outer.layer_count < PL_MOST_LAYERS)
-        records->outer.layers[records->outer.layer_count++] = wrapper->name;
 }
 
 /* Records that are plain, or in one layer of compression, need never be in memory together. */
@@ -47,8 +54,47 @@ static bool open_stream(pl_records *records)
         return false;
     records->framing = framing;
     if (wrapper)
-        unpack_stream(records, wrapper, records->source);
+        unpack_stream(records, wrapper);
     return true;
+}
+
+/* The framing of records that all the pieces have, if only the last may be cut short. */
+static pl_framing common_framing(const pl_reader *reader, pl_pieces pieces)
+{
+    pl_framing framing = pl_framing_of(pieces.items[0].document.payload);
+    for (size_t i = 0; i < pieces.count && framing != PL_UNFRAMED; i++) {
+        const pl_document *piece = &pieces.items[i].document;
+        /* Other JSON, such as a server's error, is described as a whole. */
+        if (!pl_has_payload(piece) || pl_framing_of(piece->payload) != framing ||
+            (i + 1 < pieces.count && pl_is_stream_broken(piece)) ||
+            (framing == PL_JSON_TEXTS &&
+             pl_recognise_payload(reader, piece->payload) == PL_FOREIGN_PAYLOAD))
+            framing = PL_UNFRAMED;
+    }
+    return reader->format == PL_FORMAT_PPROF ? PL_UNFRAMED : framing;
+}
+
+/* Makes one source of the records of all the pieces, with the first's layers and all their damage.
+ */
+static void join_pieces(pl_records *records, pl_pieces pieces)
+{
+    pl_document *outer = &records->outer;
+    *outer = pieces.items[0].document;
+    pl_buffer joined = {.arena = records->arena};
+    for (size_t i = 0; pieces.count > 1 && i < pieces.count; i++) {
+        const pl_document *piece = &pieces.items[i].document;
+        pl_append(&joined, piece->payload);
+        if (records->framing == PL_JSON_TEXTS && !pl_str_ends_with(piece->payload, "\n") &&
+            !pl_is_stream_broken(piece))
+            pl_append_text(&joined, "\n");
+        for (pl_damage_kind kind = 0; kind < PL_DAMAGE_KIND_COUNT; kind++)
+            if (!pl_has_damage(outer, kind))
+                outer->damage[kind] = piece->damage[kind];
+    }
+    records->source = PL_NEW(records->arena, pl_source, 1);
+    *records->source =
+        pl_memory_source(pieces.count > 1 ? pl_buffer_bytes(&joined) : outer->payload);
+    outer->payload = (pl_str){0};
 }
 
 static void open_in_memory(pl_records *records, size_t size_hint)
@@ -60,30 +106,22 @@ static void open_in_memory(pl_records *records, size_t size_hint)
     pl_fill(records->source, beyond);
 
     pl_pieces pieces = pl_peel(reader, pl_bare_piece(records->source->window));
-    const pl_document *first = &pieces.items[0].document;
-    if (pieces.count == 1 && reader->format != PL_FORMAT_PPROF && pl_has_payload(first))
-        records->framing = pl_framing_of(first->payload);
-    /* Other JSON, such as a server's error, is described as a whole. */
-    if (records->framing == PL_JSON_TEXTS &&
-        pl_recognise_payload(reader, first->payload) == PL_FOREIGN_PAYLOAD)
-        records->framing = PL_UNFRAMED;
-    if (records->framing == PL_UNFRAMED) {
-        records->parts = pl_find_parts(reader, pieces, records->arena);
-        records->framing = records->parts.only ? PL_UNFRAMED : PL_PARTS;
-        records->outer = records->parts.note;
+    records->framing = common_framing(reader, pieces);
+    if (records->framing != PL_UNFRAMED) {
+        pl_arena_absorb(records->arena, reader->payload);
+        join_pieces(records, pieces);
         return;
     }
-    pl_arena_absorb(records->arena, reader->payload);
-    records->source = PL_NEW(records->arena, pl_source, 1);
-    *records->source = pl_memory_source(first->payload);
-    records->outer = *first;
-    records->outer.payload = (pl_str){0};
+    records->parts = pl_find_parts(reader, pieces, records->arena);
+    records->framing = records->parts.only ? PL_UNFRAMED : PL_PARTS;
+    records->outer = records->parts.note;
 }
 
 void pl_open_records(pl_records *records, const pl_reader *reader, pl_source *source,
                      size_t size_hint, pl_codecs *codecs, pl_arena *arena)
 {
     *records = (pl_records){.reader = *reader, .arena = arena, .source = source, .codecs = codecs};
+    source->limit = reader->limits.size;
     if (size_hint > 0 && size_hint <= READ_AT_ONCE)
         pl_reserve_window(source, size_hint + 1);
     pl_fill(source, HEAD_SIZE);
@@ -105,9 +143,10 @@ static void end_over_limit(pl_records *records, pl_record *record)
                   records->reader.limits.size));
 }
 
-static void read_text(pl_records *records, pl_record *record)
+static void take_text(pl_records *records, pl_record *record)
 {
-    pl_text_extent text = pl_find_text(records->source, records->reader.limits.size);
+    pl_text_extent text =
+        pl_find_text(records->source, records->reader.limits.size, records->shares_lines);
     const uint8_t *data = records->source->window.data;
     if (records->count == 0 && text.is_last)
         record->number = -1;
@@ -120,6 +159,23 @@ static void read_text(pl_records *records, pl_record *record)
     else if (text.end > text.start)
         record->document =
             pl_read(&records->reader, pl_str_between(data + text.start, data + text.end));
+}
+
+static void read_text(pl_records *records, pl_record *record)
+{
+    pl_record blank = *record;
+    take_text(records, record);
+    if (records->shares_lines || !record->document ||
+        !pl_has_damage(record->document, PL_DAMAGE_JSON_SYNTAX))
+        return;
+    /* Texts without a newline at their end, once appended, share a line. */
+    pl_text_extent first = pl_find_text(records->source, records->reader.limits.size, true);
+    records->shares_lines =
+        first.stop < record->whole.size && records->source->window.data[first.stop] == '{';
+    if (records->shares_lines) {
+        *record = blank;
+        take_text(records, record);
+    }
 }
 
 static void read_prefixed(pl_records *records, pl_record *record)
@@ -155,25 +211,86 @@ static void close_stream(pl_records *records)
     records->stream = NULL;
 }
 
-/* Whether there is another record. A stream of another kind may follow the first. */
+/* Passes over what follows a stream, up to any further stream. Returns whether records go on. */
+static bool find_next_stream(pl_records *records)
+{
+    pl_source *packed = records->source->inner;
+    pl_fill(packed, PEEK_SIZE);
+    pl_str rest =
+        records->framing == PL_JSON_TEXTS ? pl_skip_space(packed->window) : packed->window;
+    if (!pl_wrapper_of(rest) && pl_framing_of(rest) == records->framing) {
+        records->stream = NULL;
+        records->source = packed;
+        pl_note_fault(&records->outer, PL_DAMAGE_TRAILING_BYTES,
+                      "the compressed records are followed by plain ones");
+        records->outer.damage[PL_DAMAGE_TRAILING_BYTES].advice = "write them all in one way";
+        return true;
+    }
+
+    uint64_t start = packed->position;
+    for (bool goes_on = true; goes_on && !pl_wrapper_of(packed->window);) {
+        goes_on = pl_fill(packed, PEEK_SIZE);
+        size_t sure =
+            goes_on ? packed->window.size - PL_LONGEST_STREAM_HEADER : packed->window.size;
+        size_t found = pl_find_stream(packed->window);
+        pl_consume(packed, PL_MIN(found, sure));
+    }
+    if (packed->position > start)
+        pl_note_stream(
+            &records->reader, &records->outer, records->stream->name,
+            (pl_decompressed){.state = PL_STREAM_TRAILING_BYTES, .rest = packed->position - start},
+            records->arena);
+    const pl_wrapper *next = pl_wrapper_of(packed->window);
+    if (next)
+        unpack_stream(records, next);
+    return next != NULL;
+}
+
+/* How many bytes at the start of the window are padding. A few zeros are records of length 0. */
+static size_t count_padding(const pl_records *records)
+{
+    pl_source *source = records->source;
+    bool is_all_there = !pl_fill(source, PEEK_SIZE);
+    pl_str window = source->window;
+    size_t zeros = 0;
+    while (zeros < window.size && window.data[zeros] == 0)
+        zeros++;
+    bool is_blank_end = is_all_there && pl_skip_space(pl_str_skip(window, zeros)).size == 0;
+    bool is_prefixed = records->framing == PL_LENGTH_PREFIXED;
+    if (is_blank_end && (zeros > 0 || is_prefixed) &&
+        (!is_prefixed || zeros < window.size || zeros > FEW_ZEROS || records->padding > 0))
+        return window.size;
+    if (!is_prefixed)
+        return zeros;
+    /* The length of the next record may start with three. */
+    return zeros > FEW_ZEROS ? (zeros - 3) / PL_PREFIX_SIZE * PL_PREFIX_SIZE : 0;
+}
+
+static void skip_padding(pl_records *records)
+{
+    const pl_reader *reader = &records->reader;
+    for (size_t size;
+         records->count > 0 && !records->has_ended && (size = count_padding(records)) > 0;) {
+        pl_consume(records->source, size);
+        records->padding += size;
+        pl_note_fault(&records->outer, PL_DAMAGE_PADDING,
+                      "the records are padded with white space or zeros");
+        records->has_ended = records->padding > reader->limits.size;
+        if (records->has_ended)
+            pl_note_fault(&records->outer, PL_DAMAGE_OVER_LIMIT,
+                          pl_format(records->arena,
+                                    "there are more zeros than the limit of %zu bytes",
+                                    reader->limits.size));
+    }
+}
+
 static bool has_more(pl_records *records)
 {
-    while (!records->has_ended && !pl_fill(records->source, 1)) {
-        pl_source *packed = records->source->inner;
-        bool goes_on = records->stream && records->source->state == PL_STREAM_TRAILING_BYTES;
-        const pl_wrapper *next =
-            goes_on && pl_fill(packed, MAGIC_SIZE) ? pl_wrapper_of(packed->window) : NULL;
-        if (next) {
-            unpack_stream(records, next, packed);
-        } else if (goes_on && pl_framing_of(packed->window) == records->framing) {
-            records->stream = NULL;
-            records->source = packed;
-            pl_note_fault(&records->outer, PL_DAMAGE_TRAILING_BYTES,
-                          "the compressed records are followed by plain ones");
-        } else {
-            records->has_ended = true;
-        }
-    }
+    for (skip_padding(records); !records->has_ended && !pl_fill(records->source, 1);
+         skip_padding(records))
+        records->has_ended = !records->stream ||
+                             records->source->state != PL_STREAM_TRAILING_BYTES ||
+                             !find_next_stream(records);
     return !records->has_ended;
 }
 

@@ -28,6 +28,8 @@ typedef struct pl_records {
     pl_codecs *codecs;
     size_t last_size; /* of the record that is still in the source's window */
     int64_t count;
+    uint64_t padding;  /* bytes of it so far */
+    bool shares_lines; /* a line has had several texts */
     bool has_ended;
     bool is_input_judged;
 } pl_records;

@@ -19,7 +19,8 @@ bool pl_can_salvage(const pl_document *document)
     for (size_t i = 0; i < PL_COUNT_OF(obstacles); i++)
         if (pl_has_damage(document, obstacles[i]))
             return false;
-    return has_samples(document) && !document->is_spoilt && !document->is_layout_guessed;
+    return has_samples(document) && !document->is_stranger && !document->is_spoilt &&
+           !document->is_layout_guessed;
 }
 
 void pl_explain_no_salvage(pl_check *check)
@@ -101,7 +102,7 @@ static void suggest_names(pl_check *check, name_count names)
 {
     const pl_dataset *data = check->data;
     const pl_settings *settings = check->settings;
-    if (names.lost == 0 || !pl_has_bad_reference(data, PL_STRINGS, false))
+    if (names.lost == names.restored || !pl_has_bad_reference(data, PL_STRINGS, false))
         pl_suggest(check, "keep what is left");
     else
         pl_suggest(check,

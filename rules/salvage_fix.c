@@ -86,6 +86,8 @@ static void name_types(pl_editor *edit, uint32_t profile)
     /* Some writers put samples before their types. */
     if (types.count < count &&
         (types.count == 0 || (data->roots.count == 0 && data->strings.count == 1))) {
+        PL_EACH_ITEM (row, types)
+            pl_clear_row(data, PL_SAMPLE_TYPES, row);
         types = pl_replace_list(edit, pl_at(PL_PROFILE_SAMPLE_TYPES, profile), count);
         PL_EACH_ITEM (row, types)
             data->sample_types.name[row] = data->sample_types.unit[row] = PL_BROKEN;

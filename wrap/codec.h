@@ -49,6 +49,14 @@ extern const pl_wrapper pl_raw_deflate;
 /* The one whose magic number starts `bytes`, or NULL. */
 const pl_wrapper *pl_wrapper_of(pl_str bytes);
 
+enum {
+    PL_LONGEST_STREAM_HEADER = 10,
+};
+
+/* The offset of the first stream whose header is too exact to be chance; else the size of `bytes`.
+ */
+size_t pl_find_stream(pl_str bytes);
+
 /* NULL if `name` is no compression's. */
 const pl_wrapper *pl_wrapper_named(const char *name);
 
@@ -56,12 +64,15 @@ const pl_wrapper *pl_wrapper_named(const char *name);
 pl_source *pl_open_unwrapped(const pl_wrapper *wrapper, pl_codecs *codecs, pl_source *inner,
                              pl_arena *arena);
 
+/* Makes such a source, which has ended, that of the next stream. It keeps its memory. */
+void pl_reopen_unwrapped(pl_source *source, const pl_wrapper *wrapper, pl_codecs *codecs);
+
 /* How such a source has ended. It reads whatever follows the stream, to count it. */
 pl_decompressed pl_close_unwrapped(pl_source *source);
 
-/* Unpacks all of `input`, up to `limit` bytes. */
-pl_decompressed pl_unwrap(const pl_wrapper *wrapper, pl_codecs *codecs, pl_arena *arena,
-                          pl_str input, size_t limit);
+/* Unpacks all of `input`, up to `limit` bytes, into `arena`. It clears `scratch`. */
+pl_decompressed pl_unwrap(const pl_wrapper *wrapper, pl_codecs *codecs, pl_str input, size_t limit,
+                          pl_arena *arena, pl_arena *scratch);
 
 /* A size that a header declares is believed only up to 64 times the input's own. Otherwise the
  * stream is first measured through a small window, so that a bomb is refused without the memory

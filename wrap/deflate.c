@@ -73,7 +73,7 @@ static void keep(voidpf arena, voidpf object)
 typedef struct inflater {
     z_stream stream;
     bool (*is_member)(pl_str bytes);
-    bool has_data_ended;   /* in this member, so that only its trailer is to come */
+    bool has_data_ended;    /* in this member, so that only its trailer is to come */
     uint64_t trailer_start; /* once it has */
 } inflater;
 
@@ -135,11 +135,17 @@ static size_t pull(pl_source *source, uint8_t *out, size_t room)
 
 static void open_stream(pl_source *source, int window_bits, bool (*is_member)(pl_str bytes))
 {
-    inflater *z = PL_NEW(source->arena, inflater, 1);
-    z->stream = (z_stream){.zalloc = allocate, .zfree = keep, .opaque = source->arena};
+    inflater *z = source->inflater;
+    if (z) {
+        inflateReset2(&z->stream, window_bits);
+    } else {
+        z = source->inflater = PL_NEW(source->arena, inflater, 1);
+        z->stream = (z_stream){.zalloc = allocate, .zfree = keep, .opaque = source->arena};
+        if (inflateInit2(&z->stream, window_bits) != Z_OK)
+            pl_pool_fail(source->arena->pool, PL_OUT_OF_MEMORY);
+    }
     z->is_member = is_member;
-    if (inflateInit2(&z->stream, window_bits) != Z_OK)
-        pl_pool_fail(source->arena->pool, PL_OUT_OF_MEMORY);
+    z->has_data_ended = false;
     source->context = z;
     source->pull = pull;
 }

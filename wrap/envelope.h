@@ -33,6 +33,7 @@ extern const pl_envelope pl_chunked;
 extern const pl_envelope pl_multipart;
 extern const pl_envelope pl_grpc;
 extern const pl_envelope pl_base64;
+extern const pl_envelope pl_preamble;
 extern const pl_envelope pl_push_request;
 extern const pl_envelope pl_write_raw_request;
 

@@ -8,6 +8,8 @@
 
 enum {
     STATUS_DIGITS = 3,
+    LONGEST_STATUS_LINE = 64,
+    LONGEST_LOOK = 1024,
     LONGEST_NUMBER = 18,
 };
 
@@ -50,22 +52,37 @@ static const char *describe(pl_str message, pl_arena *arena)
     while (message.size > 0 && message.data[0] > ' ')
         message = pl_str_skip(message, 1);
     uint64_t status = number_at(pl_str_head(pl_skip_space(message), STATUS_DIGITS));
-    return status == UINT64_MAX ? "the body of the HTTP reply"
-                                : pl_format(arena, "the body of the HTTP %" PRIu64 " reply", status);
+    return status == UINT64_MAX
+               ? "the body of the HTTP reply"
+               : pl_format(arena, "the body of the HTTP %" PRIu64 " reply", status);
 }
 
-/* Takes the body off `rest`. It is all of that, unless the length leads to a message or the end. */
+/* Where the next reply starts in a body of no known length, or the size of that. A status line
+ * could be a string of the profile, so headers must follow it. */
+static size_t find_reply(pl_str bytes)
+{
+    for (pl_str rest = bytes; rest.size > 0; rest = pl_str_skip(rest, 1)) {
+        pl_str head = pl_str_head(rest, LONGEST_LOOK);
+        pl_str line;
+        if (rest.data[0] == 'H' && starts_reply(rest) && pl_take_line(&head, &line) &&
+            line.size < LONGEST_STATUS_LINE && head.data[-2] == '\r' &&
+            pl_take_line(&head, &line) && pl_str_contains(line, ": ") && head.data[-2] == '\r')
+            return bytes.size - rest.size;
+    }
+    return bytes.size;
+}
+
+/* Takes the body off `rest`. Its length counts if it leads to another message, or to the end. */
 static void take_body(pl_parcel *body, pl_str *rest, uint64_t length, pl_arena *arena)
 {
-    size_t size = starts_message(*rest) && length != rest->size ? 0 : rest->size;
-    if (length <= rest->size) {
-        pl_str after = pl_str_skip(*rest, (size_t)length);
-        if (pl_skip_space(after).size == 0 || starts_message(after))
-            size = (size_t)length;
-    } else if (length != UINT64_MAX && !starts_message(*rest) && body->encoding.size == 0) {
-        body->cut = pl_format(arena, "%s has only %zu of its %" PRIu64 " bytes", body->origin,
-                              rest->size, length);
-    }
+    pl_str after = pl_str_skip(*rest, (size_t)PL_MIN(length, rest->size));
+    bool is_told =
+        length <= rest->size && (pl_skip_space(after).size == 0 || starts_message(after));
+    size_t size = is_told ? (size_t)length : starts_message(*rest) ? 0 : find_reply(*rest);
+    if (length != UINT64_MAX && length > size && (size > 0 || rest->size == 0) &&
+        body->encoding.size == 0)
+        body->cut = pl_format(arena, "%s has only %zu of its %" PRIu64 " bytes", body->origin, size,
+                              length);
     body->bytes = pl_str_head(*rest, size);
     *rest = pl_str_skip(*rest, size);
 }
@@ -86,7 +103,7 @@ static pl_parcel take_message(pl_str *rest, pl_arena *arena)
         body.encoding = (pl_str){0};
     body.is_chunked = pl_header_value(headers, "transfer-encoding").size > 0;
     size_t chunked_size = body.is_chunked ? pl_chunked_size(*rest) : 0;
-    uint64_t length = !body.is_chunked    ? number_at(pl_header_value(headers, "content-length"))
+    uint64_t length = !body.is_chunked   ? number_at(pl_header_value(headers, "content-length"))
                       : chunked_size > 0 ? chunked_size
                                          : UINT64_MAX;
     take_body(&body, rest, length, arena);

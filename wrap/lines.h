@@ -9,6 +9,12 @@ static inline bool pl_is_space(int character)
     return character == ' ' || character == '\n' || character == '\r' || character == '\t';
 }
 
+/* Whether text in some encoding can have this byte. A terminal's text has escapes. */
+static inline bool pl_is_text_byte(int byte)
+{
+    return byte >= ' ' || pl_is_space(byte) || byte == 0x1b;
+}
+
 /* Without the white space, or the byte order mark, that it starts with. */
 pl_str pl_skip_space(pl_str text);
 

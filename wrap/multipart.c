@@ -70,27 +70,35 @@ static pl_parcel read_part(pl_str part, pl_arena *arena)
     };
 }
 
-static pl_parcels open_form(const pl_parcel *outer, pl_arena *arena)
+/* Takes a form's parts, and its closing delimiter, off `rest`. */
+static void take_parts(pl_str *rest, pl_str delimiter, pl_parcels *parts, pl_arena *arena)
+{
+    /* The newline before a delimiter belongs to it, and is like the one after the first. */
+    size_t newline = rest->data[-2] == '\r' ? 2 : 1;
+    for (bool is_last = false; !is_last;) {
+        size_t end = find_delimiter(*rest, delimiter);
+        bool is_cut = end == rest->size;
+        pl_parcel part =
+            read_part(pl_str_head(*rest, end - (is_cut ? 0 : PL_MIN(end, newline))), arena);
+        part.cut = is_cut ? "the form ends before its closing boundary" : NULL;
+        PL_PUSH(arena, *parts) = part;
+
+        *rest = pl_str_skip(*rest, end + delimiter.size);
+        pl_str ignored;
+        is_last = is_cut || pl_str_starts_with(*rest, "-") || !pl_take_line(rest, &ignored);
+    }
+    *rest = pl_skip_space(pl_str_skip(*rest, strlen("--")));
+}
+
+static pl_parcels open_forms(const pl_parcel *outer, pl_arena *arena)
 {
     pl_parcels parts = {0};
     pl_str rest = outer->bytes;
-    pl_str delimiter = take_opening(&rest);
-    if (delimiter.size == 0)
-        return parts;
-    /* The newline before a delimiter belongs to it, and is like the one after the first. */
-    size_t newline = rest.data[-2] == '\r' ? 2 : 1;
-
-    for (pl_str ignored;;) {
-        size_t end = find_delimiter(rest, delimiter);
-        bool is_cut = end == rest.size;
-        pl_parcel part = read_part(pl_str_head(rest, end - (is_cut ? 0 : PL_MIN(end, newline))), arena);
-        rest = pl_str_skip(rest, end + delimiter.size);
-        bool is_last = is_cut || pl_str_starts_with(rest, "-") || !pl_take_line(&rest, &ignored);
-        part.cut = is_cut ? "the form ends before its closing boundary" : NULL;
-        PL_PUSH(arena, parts) = part;
-        if (is_last)
-            return parts;
-    }
+    for (pl_str delimiter; (delimiter = take_opening(&rest)).size > 0;)
+        take_parts(&rest, delimiter, &parts, arena);
+    if (parts.count > 0 && rest.size > 0)
+        PL_PUSH(arena, parts) = (pl_parcel){.bytes = rest, .origin = "what follows the form"};
+    return parts;
 }
 
-const pl_envelope pl_multipart = {"multipart", false, open_form};
+const pl_envelope pl_multipart = {"multipart", false, open_forms};

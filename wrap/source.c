@@ -2,6 +2,7 @@
 
 enum {
     FIRST_CAPACITY = 128 << 10,
+    LAST_STEP = 16,
 };
 
 void pl_reserve_window(pl_source *source, size_t size)
@@ -22,6 +23,15 @@ void pl_mark_seam(pl_source *source, size_t size)
         PL_PUSH(source->arena, *seams) = offset;
 }
 
+/* An arena keeps every earlier window, so near the limit doubling would take three times that.
+ * Pages that are never touched cost nothing. */
+static size_t next_capacity(const pl_source *source)
+{
+    size_t doubled = PL_MAX(2 * source->capacity, FIRST_CAPACITY);
+    bool is_near_limit = source->limit / LAST_STEP < doubled && source->capacity <= source->limit;
+    return is_near_limit ? source->limit + FIRST_CAPACITY : doubled;
+}
+
 bool pl_fill(pl_source *source, size_t wanted)
 {
     if (!source->storage)
@@ -30,7 +40,7 @@ bool pl_fill(pl_source *source, size_t wanted)
         pl_str *window = &source->window;
         if (window->data + window->size == source->storage + source->capacity) {
             if (window->size > source->capacity / 2)
-                pl_reserve_window(source, PL_MAX(2 * source->capacity, FIRST_CAPACITY));
+                pl_reserve_window(source, next_capacity(source));
             else
                 window->data = memmove(source->storage, window->data, window->size);
         }

@@ -35,11 +35,13 @@ struct pl_source {
     size_t (*pull)(pl_source *source, uint8_t *out, size_t room);
     void *context;
     pl_source *inner; /* what a decompressor reads */
+    void *inflater;   /* kept from one stream to the next */
     pl_seams *seams;  /* takes them, unless it is NULL */
 
     pl_arena *arena;
     uint8_t *storage;
     size_t capacity;
+    size_t limit; /* that the window will barely pass; 0 if there is none */
 };
 
 static inline pl_source pl_memory_source(pl_str bytes)

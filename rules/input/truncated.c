@@ -13,6 +13,7 @@ enum {
     LAST_RECORD,
     CUT,
     NO_TRAILER,
+    NO_PROFILES,
 };
 
 /* PL_DAMAGE_KIND_COUNT if the reader saw no cut, or one that a corrupt stream explains. */
@@ -116,6 +117,13 @@ static bool flag_clean_cut(pl_check *check, const pl_dataset *data)
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     pl_damage_kind cut = cut_of(check->document);
+    if (cut == PL_DAMAGE_KIND_COUNT && data->roots.count > 0 && data->resource_groups.count == 0 &&
+        data->locations.count > 1 && !check->document->has_siblings &&
+        pl_flag(check, NO_PROFILES, PL_NOWHERE))
+        pl_say(check,
+               "the payload has a dictionary of %" PRIu32
+               " location%s, and ends before any profile",
+               data->locations.count - 1, pl_plural(data->locations.count - 1));
     if (!pl_is_last_dataset(check) ||
         !(cut == PL_DAMAGE_KIND_COUNT ? flag_clean_cut(check, data)
                                       : pl_flag_damage(check, SALVAGE, cut)))
@@ -169,6 +177,12 @@ const pl_rule pl_rule_input_truncated = {
             .severity = PROFLINT_ERROR,
             .traits = PL_REFUSED | PL_REWRAPS,
             .fix = PL_SAFE(NULL, "compress the profile again"),
+        },
+        [NO_PROFILES] = {
+            .when = "an OTLP dictionary is all that is there",
+            .severity = PROFLINT_WARNING,
+            .effect = "there is nothing to show",
+            .fix = PL_BY_HAND("fetch it again, unless a filter has removed its profiles on purpose"),
         },
     },
 };

@@ -4,15 +4,26 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 
-head -c 64M /dev/zero | gzip -1 >member.gz
-for _ in {1..32}; do cat member.gz; done >bomb.pb.gz
 # A sanitizer reserves terabytes of addresses, so there the cap is left off.
 cap=1500000
 ! grep -qa __asan_init "$proflint" || cap=unlimited
-status=0
-(ulimit -v $cap && exec "$proflint" validate bomb.pb.gz --format json) >"$out" || status=$?
-check test "$status" = 1
-json '[.findings[].rule]' '["input/limit"]'
+
+# Usage: refuses_bomb START FILLER [OPTION...]
+# The bomb unpacks to START and then 2 GiB of one byte.
+refuses_bomb() {
+    head -c 16M /dev/zero | tr '\0' "$2" | gzip -1 >member.gz
+    printf %b "$1" | gzip >bomb.pb.gz
+    for _ in {1..128}; do cat member.gz; done >>bomb.pb.gz
+    last="a bomb that starts with '$1'" status=0
+    (ulimit -v $cap && exec "$proflint" validate bomb.pb.gz --format json "${@:3}") >"$out" ||
+        status=$?
+    check test "$status" = 1
+    json '.findings[0].rule' '"input/limit"'
+}
+
+refuses_bomb '' '\0'
+[[ $cap == unlimited ]] || refuses_bomb '{"resourceProfiles": "' x
+refuses_bomb '\0\0\0\4\n\2\022\0' '\0' --max-size 1M
 
 gzip <input/concatenated.kinds.pb >both.pb.gz
 run 1 repair both.pb.gz -o merged.pb.gz

@@ -54,14 +54,47 @@ TEST(a_capture_of_several_messages_keeps_every_profile)
     expect_holds(join(grpc_frame(profile_of(5)), grpc_frame(gzip(profile_of(7)))), "grpc", "12");
 }
 
+TEST(replies_without_lengths_are_told_apart)
+{
+    builder capture = {0};
+    for (int i = 0; i < 12; i++) {
+        put_text(&capture, "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n");
+        put(&capture, i % 2 ? profile_of(5) : gzip(profile_of(5)));
+    }
+    expect_holds(built(&capture), "http gzip", "60");
+}
+
+TEST(no_profile_hides_among_stray_bytes)
+{
+    bytes five = gzip(profile_of(5));
+    bytes seven = profile_of(7);
+    const bytes gaps[] = {LITERAL("200\n"), LITERAL("\0\0\0\0"),
+                          LITERAL("\r\nwrote 1 profile\r\n")};
+    const bytes seconds[] = {gzip(seven), zstd(seven, false), lz4(seven)};
+    for (size_t i = 0; i < COUNT_OF(gaps) * COUNT_OF(seconds); i++)
+        expect_holds(join(join(five, gaps[i % COUNT_OF(gaps)]), seconds[i / COUNT_OF(gaps)]),
+                     "gzip", "12");
+    expect_holds(join(five, zlib(seven)), "gzip", "12");
+    expect_holds(join(slice(five, 0, five.size - 8), gzip(seven)), "gzip", "12");
+    expect_holds(join(LITERAL("Defaulted container \"app\"\n"), five), "preamble gzip", "5");
+    expect_said(join(five, LITERAL("\375"
+                                   "7zXZ\0\0\4")),
+                "input/not-a-profile", "xz");
+
+    bytes form = join(form_part("profile", seven), FORM_END);
+    expect_holds(join(form, form), "multipart", "14");
+}
+
 TEST(a_form_gives_its_profiles_but_not_the_previous_one)
 {
     bytes event = form_part("event", LITERAL("{\"family\": \"go\"}"));
     bytes five = form_part("profile", profile_of(5));
     bytes form = join(join(form_part("prev_profile", profile_of(3)), five), join(event, FORM_END));
     expect_holds(form, "multipart", "5");
-    assert_non_null(strstr(expect_only(validate(NULL, form), "input/wrapping")->remedy, "2 other parts"));
-    expect_holds(join(join(five, form_part("second", gzip(profile_of(7)))), FORM_END), "multipart", "12");
+    assert_non_null(
+        strstr(expect_only(validate(NULL, form), "input/wrapping")->remedy, "2 other parts"));
+    expect_holds(join(join(five, form_part("second", gzip(profile_of(7)))), FORM_END), "multipart",
+                 "12");
     expect_holds(join(LITERAL("a preamble\r\n"), join(five, FORM_END)), "multipart", "5");
     expect_said(join(event, FORM_END), "input/not-a-profile", "part \"event\"");
     expect_said(join(five, slice(event, 0, 30)), "input/truncated", "closing boundary");
@@ -69,7 +102,8 @@ TEST(a_form_gives_its_profiles_but_not_the_previous_one)
 
 TEST(push_and_write_raw_requests_give_their_raw_profiles)
 {
-    bytes label = wire_field(1, join(wire_field(1, LITERAL("__name__")), wire_field(2, LITERAL("cpu"))));
+    bytes label =
+        wire_field(1, join(wire_field(1, LITERAL("__name__")), wire_field(2, LITERAL("cpu"))));
     bytes samples = join(wire_field(2, wire_field(1, gzip(profile_of(5)))),
                          wire_field(2, wire_field(1, gzip(profile_of(7)))));
     expect_holds(http_message("POST /push.v1.PusherService/Push HTTP/1.1\r\n",
@@ -96,14 +130,16 @@ TEST(base64_is_read_in_every_spelling)
     bytes lines = base64(gzip(profile_of(5)));
     bytes line = replaced(lines, LITERAL("\n"), LITERAL(""));
     bytes url = replaced(replaced(line, LITERAL("+"), LITERAL("-")), LITERAL("/"), LITERAL("_"));
-    bytes escaped = replaced(replaced(lines, LITERAL("/"), LITERAL("\\/")), LITERAL("\n"), LITERAL("\\n"));
+    bytes escaped =
+        replaced(replaced(lines, LITERAL("/"), LITERAL("\\/")), LITERAL("\n"), LITERAL("\\n"));
     const bytes spellings[] = {
         line,
         replaced(url, LITERAL("="), LITERAL("")),
         join(LITERAL("\xef\xbb\xbf"), replaced(lines, LITERAL("\n"), LITERAL("\r\n"))),
         join(join(LITERAL("\""), escaped), LITERAL("\"\n")),
         join(LITERAL("data:application/gzip;base64,"), line),
-        join(join(LITERAL("-----BEGIN CERTIFICATE-----\n"), lines), LITERAL("-----END CERTIFICATE-----\n")),
+        join(join(LITERAL("-----BEGIN CERTIFICATE-----\n"), lines),
+             LITERAL("-----END CERTIFICATE-----\n")),
     };
     for (size_t i = 0; i < COUNT_OF(spellings); i++)
         expect_holds(spellings[i], "base64 gzip", "5");
@@ -116,9 +152,11 @@ TEST(a_message_without_a_profile_says_what_it_has)
                 "input/not-a-profile", "HTTP 403 reply is text, not a profile: \"no token\"");
     expect_said(http_message("HTTP/1.1 422 No\r\n", LITERAL("{\"code\":\"unknown\"}")),
                 "input/not-a-profile", "HTTP 422 reply");
-    expect_said(http_message("HTTP/1.1 204 No Content\r\n", LITERAL("")), "input/empty", "HTTP 204");
-    expect_said(http_message("POST / HTTP/1.1\r\nContent-Encoding: br\r\n", LITERAL("\x8b\x03\x80\1\2\3")),
-                "input/not-a-profile", "\"br\"");
+    expect_said(http_message("HTTP/1.1 204 No Content\r\n", LITERAL("")), "input/empty",
+                "HTTP 204");
+    expect_said(
+        http_message("POST / HTTP/1.1\r\nContent-Encoding: br\r\n", LITERAL("\x8b\x03\x80\1\2\3")),
+        "input/not-a-profile", "\"br\"");
     expect_said(LITERAL("POST / HTTP/1.1\r\nAuthorization: secret"), "input/truncated", "headers");
 
     bytes whole = http_message("HTTP/1.1 200 OK\r\n", profile_of(5));
@@ -130,6 +168,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(what_curl_saves_is_read_by_its_bytes),
         CASE(a_capture_of_several_messages_keeps_every_profile),
+        CASE(replies_without_lengths_are_told_apart),
+        CASE(no_profile_hides_among_stray_bytes),
         CASE(a_form_gives_its_profiles_but_not_the_previous_one),
         CASE(push_and_write_raw_requests_give_their_raw_profiles),
         CASE(a_grpc_frame_of_any_length_is_told_from_records),

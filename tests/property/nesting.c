@@ -58,6 +58,39 @@ TEST(any_pair_of_wrappings_comes_off)
     for_each_seed(1, check_otlp_pairs);
 }
 
+static void expect_records(bytes input, uint64_t count)
+{
+    const proflint_report *report = repair(NULL, input);
+    expect_ok(report);
+    assert_int_equal(proflint_report_record_count(report), count);
+    report = validate(NULL, output_of(report));
+    expect_ok(report);
+    assert_int_equal(proflint_report_record_count(report), count);
+}
+
+static void check_appended_records(dice *d)
+{
+    bytes payload = encode(generate_otlp(d, 10, WITH_PROFILE_IDS).root);
+    bytes line = converted(converting_to("otlp-json", 10), payload);
+    const bytes files[] = {line, slice(line, 0, line.size - 1),
+                           slice(grpc_frame(payload), 1, payload.size + 5)};
+    for (const bytes *file = files; file < files + COUNT_OF(files); file++) {
+        bytes reply = http_message("HTTP/1.1 200 OK\r\n", join(*file, *file));
+        expect_records(join(*file, *file), 2);
+        expect_records(join(reply, reply), 4);
+        expect_records(join(gzip(*file), *file), 2);
+        expect_records(join(join(gzip(*file), LITERAL("\n")), zstd(*file, false)), 2);
+        expect_records(join(join(lz4(*file), LITERAL("200\n")), gzip(*file)), 2);
+        expect_records(join(*file, LITERAL("\n")), 1);
+        expect_records(join(*file, (bytes){NEW(uint8_t, 10001), 10001}), 1);
+    }
+}
+
+TEST(files_of_records_can_be_appended_to_each_other)
+{
+    for_each_seed(3, check_appended_records);
+}
+
 static bytes wrap_at_random(dice *d, bytes input, const char **layers)
 {
     for (size_t depth = roll_between(d, 1, 4); depth > 0; depth--) {
@@ -94,7 +127,8 @@ static void check_cut_nesting(dice *d)
     bytes input = wrap_at_random(d, gzip(payload), &layers);
     add_context("%s", layers);
     for (int i = 0; i < 12; i++) {
-        size_t size = one_in(d, 2) ? roll_below(d, input.size) : input.size - roll_between(d, 1, 24);
+        size_t size =
+            one_in(d, 2) ? roll_below(d, input.size) : input.size - roll_between(d, 1, 24);
         bytes damaged = one_in(d, 3) ? mutate(d, input) : slice(input, 0, size);
         const proflint_report *report = repair(NULL, damaged);
         if (proflint_report_ok(report))
@@ -119,6 +153,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(any_pair_of_wrappings_comes_off),
+        CASE(files_of_records_can_be_appended_to_each_other),
         CASE(deeper_nestings_come_off),
         CASE(a_damaged_wrapping_gives_the_profile_or_needs_lossy),
     };

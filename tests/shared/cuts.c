@@ -51,7 +51,8 @@ TEST(no_name_or_value_is_lost_without_lossy)
     /* Go's runtime, which streams; its pprof library; and writers in Python and JavaScript. */
     static const char *const names[] = {"go/go1.26-mutex-after.pb.gz", "pprof/go1.10-cpu.pb.gz",
                                         "pprof/ebpf-parca-agent-2021.pb.gz",
-                                        "pprof/python-pypprof.pb.gz", "pprof/node-datadog-wall.pb.gz"};
+                                        "pprof/python-pypprof.pb.gz",
+                                        "pprof/node-datadog-wall.pb.gz"};
     for (size_t i = 0; i < 2 * COUNT_OF(names); i++) {
         outcomes seen = {0};
         size_t size = 0;
@@ -106,6 +107,49 @@ TEST(a_reference_gives_back_the_names_of_its_own_binary_only)
                          strlen(stack_text(&stranger.traces[i])));
 }
 
+/* This writer puts samples before their types. */
+TEST(evidence_serves_wherever_the_cut_falls)
+{
+    for (size_t size = 900; size < 1100; size++) {
+        end_scope();
+        bytes file = read_shared("corpus/pprof/ddtrace-go-delta-heap.pb");
+        proflint_options *options = options_with(PROFLINT_LOSSY);
+        if (size % 4 < 2)
+            proflint_options_set_kind(options, "heap");
+        else
+            proflint_options_set_reference(options, file.data, file.size);
+        add_context("%zu bytes", size);
+        const proflint_report *report = repair(options, slice(file, 0, size));
+        if (proflint_report_ok(report))
+            assert_string_equal(proflint_report_total(report, 1)->type, "alloc_space");
+        else
+            expect_refused(report);
+    }
+}
+
+TEST(a_whole_profile_names_the_cut_one_beside_it)
+{
+    bytes file = read_shared("corpus/go/go1.26-mutex-after.pb.gz");
+    bytes payload = gunzip(file);
+    bytes cut = gzip(slice(payload, 0, before_strings(payload)));
+    cut = slice(cut, 0, cut.size - 9);
+    meaning twice = meaning_of(parse(output_of(repair(NULL, join(file, file)))), NAMES);
+    const bytes inputs[] = {join(file, cut), join(cut, file)};
+    for (size_t i = 0; i < COUNT_OF(inputs); i++) {
+        expect_refused(repair(NULL, inputs[i]));
+        meaning seen = meaning_of(
+            expect_repaired(repair(options_with(PROFLINT_LOSSY), inputs[i]), NULL), NAMES);
+        expect_same_traces(&twice, &seen);
+    }
+
+    /* A CPU profile has as many types, and is not taken for its like. */
+    bytes other = read_shared("corpus/go/go1.26-cpu-labels.pb.gz");
+    meaning alone = meaning_of(parse(other), NAMES);
+    meaning seen = meaning_of(
+        expect_repaired(repair(options_with(PROFLINT_LOSSY), join(other, cut)), NULL), NAMES);
+    expect_same_traces(&alone, &seen);
+}
+
 static void check_otlp_cuts(const char *name, size_t step)
 {
     size_t salvaged = 0;
@@ -136,9 +180,12 @@ TEST(otlp_is_salvaged_in_binary_and_json)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(no_name_or_value_is_lost_without_lossy),
-                                       CASE(a_reference_gives_back_the_names_of_its_own_binary_only),
-                                       CASE(otlp_is_salvaged_in_binary_and_json)};
+    const struct CMUnitTest tests[] = {
+        CASE(no_name_or_value_is_lost_without_lossy),
+        CASE(a_reference_gives_back_the_names_of_its_own_binary_only),
+        CASE(evidence_serves_wherever_the_cut_falls),
+        CASE(a_whole_profile_names_the_cut_one_beside_it),
+        CASE(otlp_is_salvaged_in_binary_and_json)};
     return has_shared_folder() ? exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL))
                                : EXIT_SKIPPED;
 }

@@ -1,6 +1,6 @@
 /* Taking every wrapping off an input, in whatever order they come. */
-#ifndef PL_PROTO_PEEL_H
-#define PL_PROTO_PEEL_H
+#ifndef PL_PROTO_PEEL_PEEL_H
+#define PL_PROTO_PEEL_PEEL_H
 
 #include "proto/reader.h"
 
@@ -10,6 +10,7 @@ typedef struct pl_piece {
     pl_seams seams;       /* in the payload */
     const char *origin;   /* such as "the body of the HTTP 500 reply"; or NULL */
     pl_str encoding;      /* that a header declares, and that was not taken off */
+    bool is_kept;         /* though it is no profile, it may hide one */
     size_t offset;        /* of the payload, if it is a part of a longer one */
 } pl_piece;
 
