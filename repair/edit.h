@@ -93,6 +93,9 @@ void pl_split_sample(pl_editor *edit, uint32_t sample);
 /* Corrects the value at `index`. The total changes with it, and nothing counts as lost. */
 void pl_correct_value(pl_editor *edit, uint32_t sample, uint32_t index, int64_t value);
 
+/* The same for a value that was measured, so the sample's weight is booked as lost. */
+void pl_overwrite_value(pl_editor *edit, uint32_t sample, uint32_t index, int64_t value);
+
 /* ---- Fixes that many rules share ---- */
 
 /* Unsets the reference, or empties the number or text, at the hit. */

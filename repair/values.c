@@ -25,26 +25,28 @@ void pl_lose_through(pl_editor *edit, pl_table table, uint32_t row)
     (*marks)[row] = true;
 }
 
+/* Books a sample's weight as it is now, unless it has been. */
+static void book_loss(pl_editor *edit, uint32_t sample)
+{
+    if (!edit->is_lost)
+        edit->is_lost = PL_NEW(edit->data->arena, bool, edit->samples_read);
+    bool *is_lost = &edit->is_lost[pl_origin(edit->data, PL_SAMPLES, sample)];
+    if (*is_lost)
+        return;
+    *is_lost = true;
+    pl_entries entries;
+    pl_account *accounts = accounts_of(edit, sample, &entries);
+    for (uint32_t i = 0; i < entries.count; i++)
+        pl_sum_add_magnitude(&accounts[i * entries.stride].lost, pl_entry(&entries, i));
+}
+
 void pl_book_losses(pl_editor *edit)
 {
-    const pl_dataset *data = edit->data;
-    pl_mark_users(data, &edit->batch.losses, edit->scratch);
+    pl_mark_users(edit->data, &edit->batch.losses, edit->scratch);
     const bool *touched = edit->batch.losses.rows[PL_SAMPLES];
-    if (!touched)
-        return;
-    if (!edit->is_lost)
-        edit->is_lost = PL_NEW(data->arena, bool, edit->samples_read);
-
-    PL_EACH_ROW (sample, data->samples) {
-        bool *is_lost = &edit->is_lost[pl_origin(data, PL_SAMPLES, sample)];
-        if (!touched[sample] || *is_lost)
-            continue;
-        *is_lost = true;
-        pl_entries entries;
-        pl_account *accounts = accounts_of(edit, sample, &entries);
-        for (uint32_t i = 0; i < entries.count; i++)
-            pl_sum_add_magnitude(&accounts[i * entries.stride].lost, pl_entry(&entries, i));
-    }
+    for (uint32_t sample = 0; touched && sample < edit->data->samples.count; sample++)
+        if (touched[sample])
+            book_loss(edit, sample);
 }
 
 void pl_drop_sample(pl_editor *edit, uint32_t sample)
@@ -87,6 +89,12 @@ void pl_correct_value(pl_editor *edit, uint32_t sample, uint32_t index, int64_t 
     pl_sum_subtract(&accounts[index * entries.stride].expected, *cell);
     pl_sum_add(&accounts[index * entries.stride].expected, value);
     *cell = value;
+}
+
+void pl_overwrite_value(pl_editor *edit, uint32_t sample, uint32_t index, int64_t value)
+{
+    book_loss(edit, sample);
+    pl_correct_value(edit, sample, index, value);
 }
 
 void pl_fix_by_dropping_sample(pl_editor *edit, pl_hit hit)

@@ -79,6 +79,8 @@ const char *pl_fix_needs(const pl_settings *settings, pl_stance stance, const pl
 {
     if (stance.choice == PL_IGNORED)
         return "the rule, which --ignore takes away";
+    if (kind->fix.needs)
+        return kind->fix.needs;
     if ((kind->traits & PL_CHANGES_LAYOUT) && settings->is_converting)
         return "a --to-layout that the targets read";
     const char *request =

@@ -1,0 +1,19 @@
+/* Whether a sample type's values add up over a process's life, or describe one moment. */
+#ifndef PL_RULES_VALUE_KINDS_H
+#define PL_RULES_VALUE_KINDS_H
+
+#include "model/dataset.h"
+
+typedef enum pl_value_kind {
+    PL_KIND_UNKNOWN,
+    PL_COUNTER, /* it only grows, so two snapshots are subtracted */
+    PL_GAUGE,   /* it rises and falls */
+} pl_value_kind;
+
+/* By the names that Go's runtime uses, and others have taken over. */
+pl_value_kind pl_kind_of_values(pl_str type_name);
+
+/* The same for each of a profile's sample types. */
+const pl_value_kind *pl_kinds_of_profile(const pl_dataset *data, uint32_t profile, pl_arena *arena);
+
+#endif
