@@ -211,20 +211,12 @@ static void convert_document(conversion *c, pl_document *source, pl_sum expected
 static void convert_records(conversion *c)
 {
     pl_job *job = c->job;
-    const char *value = job->options->value;
-    if (job->records.parts.are_alike) {
-        pl_document *merged = pl_merge_parts(job, value);
-        if (merged)
-            convert_document(c, merged,
-                             pl_sum_of_values(merged->datasets, merged->dataset_count, value,
-                                              &job->space->scratch));
-        return;
-    }
     while (pl_advance(job)) {
         pl_mending m = {.document = job->record.document, .is_input = true};
         if (m.document && pl_mend(job, &m) && pl_has_content(&m) && !job->result->refusal)
-            convert_document(c, m.document,
-                             pl_add_totals(&job->totals, &m.ledger, m.document, value));
+            convert_document(
+                c, m.document,
+                pl_add_totals(&job->totals, &m.ledger, m.document, job->options->value));
     }
 }
 
@@ -247,10 +239,16 @@ void pl_convert(pl_job *job)
                                .text = options->is_output_json ? pl_str_of("") : (pl_str){0}};
     pl_start_output(job, pl_choose_wrapper(job, &like_output, is_to_pprof ? &pl_gzip : NULL));
     bool is_split = is_to_pprof && options->is_split && job->write && !options->value;
+    /* Merging uses the arena that the builder is to have. */
+    pl_document *merged = job->records.parts.are_alike ? pl_merge_parts(job, options->value) : NULL;
     if (is_to_pprof && !is_split)
         c.builder = pl_start_pprof(c.dialect, options->value, &job->result->omissions,
                                    &job->space->product);
 
+    if (merged)
+        convert_document(&c, merged,
+                         pl_sum_of_values(merged->datasets, merged->dataset_count, options->value,
+                                          &job->space->scratch));
     convert_records(&c);
     job->record.number = -1;
     if (c.builder && !job->result->refusal)

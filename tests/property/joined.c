@@ -108,6 +108,22 @@ static void check_otlp_merge(dice *d)
     expect_same_traces(&expected, &seen);
 }
 
+static void check_merged_conversion(dice *d)
+{
+    Profile *profile = small_profile();
+    add_sample(profile, 1, (int64_t)roll_between(d, 1, 1000));
+    bytes payload = converted(converting_to("otlp", 0), serialize(profile));
+    proflint_options *options = converting_to("pprof", 0);
+    proflint_options_set_value(options, "cpu");
+    meaning twice = meaning_of(parse(converted(options, join(payload, payload))), NAMES);
+    assert_int_equal(twice.totals[0], 2 * values(samples(profile).at[0]).at[0]);
+}
+
+TEST(merged_otlp_converts_to_pprof)
+{
+    for_each_seed(3, check_merged_conversion);
+}
+
 TEST(otlp_payloads_of_one_layout_merge)
 {
     for_each_seed(100, check_otlp_merge);
@@ -171,7 +187,8 @@ TEST(profiles_of_different_kinds_split_into_their_own_bytes)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(pprof_profiles_of_one_kind_merge), CASE(otlp_payloads_of_one_layout_merge),
+        CASE(pprof_profiles_of_one_kind_merge), CASE(merged_otlp_converts_to_pprof),
+        CASE(otlp_payloads_of_one_layout_merge),
         CASE(profiles_of_different_kinds_split_into_their_own_bytes)};
     return exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL));
 }
