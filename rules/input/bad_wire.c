@@ -55,14 +55,19 @@ static pl_ref heir_of(pl_editor *edit, pl_table table)
 static void skip(pl_editor *edit, pl_hit hit)
 {
     (void)hit;
-    for (size_t i = 0; i < edit->data->spoilt.count; i++) {
-        pl_row spoilt = edit->data->spoilt.items[i];
-        if (spoilt.table == PL_SAMPLES) {
+    /* Losses are marked by row, so the stand-ins must be there first. */
+    const pl_dataset *data = edit->data;
+    for (size_t i = 0; i < data->spoilt.count; i++)
+        heir_of(edit, data->spoilt.items[i].table);
+
+    for (size_t i = 0; i < data->spoilt.count; i++) {
+        pl_row spoilt = data->spoilt.items[i];
+        pl_ref heir = heir_of(edit, spoilt.table);
+        pl_lose_through(edit, spoilt.table, spoilt.row);
+        if (spoilt.table == PL_SAMPLES)
             pl_drop_sample(edit, spoilt.row);
-        } else {
-            pl_lose_through(edit, spoilt.table, spoilt.row);
-            pl_merge_row(edit, spoilt.table, spoilt.row, heir_of(edit, spoilt.table));
-        }
+        else if (heir != spoilt.row)
+            pl_merge_row(edit, spoilt.table, spoilt.row, heir);
     }
 }
 
