@@ -15,13 +15,39 @@ static void add_reason(pl_standing *standing, proflint_verdict verdict, const ch
         standing->has_more_rules = true;
 }
 
+/* Of bytes that are no profile, those that are known to take them all the same. */
+static pl_target_set takers_of(const pl_audience *audience, const pl_consequences *all)
+{
+    pl_target_set takers = 0;
+    PL_EACH_TARGET (id, all->targets)
+        if (all->of[id].effect && all->of[id].verdict != PL_REJECTS)
+            takers |= PL_TARGET_BIT(id) & (audience->catalogue[id]->suits ? audience->named : ~0U);
+    return takers;
+}
+
+static pl_target_set find_judges(const pl_audience *audience, const pl_document *document,
+                                 pl_findings findings)
+{
+    pl_readership who = pl_readership_of(audience, document);
+    bool is_profile = document->format != PL_FORMAT_UNKNOWN;
+    pl_target_set judges = is_profile ? who.addressed | who.unfit : 0;
+    for (size_t i = 0; i < findings.count; i++) {
+        const pl_consequences *all = findings.items[i]->consequences;
+        if (!is_profile && all)
+            judges |= takers_of(audience, all);
+        /* Its fix may have changed whom the document suits, but the rules ran for these. */
+        if (findings.items[i]->kind->traits & PL_ROOT_CAUSE)
+            return (judges & ~who.readers) | (all ? all->targets : 0);
+    }
+    return judges;
+}
+
 void pl_judge(pl_verdicts *verdicts, const pl_audience *audience, const pl_document *document,
               pl_findings findings, bool skips_fixed, pl_arena *arena)
 {
     if (pl_possible_targets(audience) == 0)
         return;
-    pl_readership who = pl_readership_of(audience, document);
-    verdicts->judged |= document->format == PL_FORMAT_UNKNOWN ? 0 : who.addressed | who.unfit;
+    verdicts->judged |= find_judges(audience, document, findings);
     for (size_t i = 0; i < findings.count; i++) {
         const pl_finding *finding = findings.items[i];
         if (!finding->consequences || (skips_fixed && finding->is_fixed))
@@ -55,7 +81,8 @@ pl_judgements pl_list_verdicts(const pl_verdicts *verdicts, const pl_audience *a
         proflint_judgement judgement = {audience->catalogue[id]->name, standing->verdict,
                                         give_reason(standing, arena)};
         if (!(verdicts->judged & PL_TARGET_BIT(id)) && standing->verdict != PL_REJECTS)
-            judgement = (proflint_judgement){judgement.target, PL_REJECTS, "there is no profile for it"};
+            judgement =
+                (proflint_judgement){judgement.target, PL_REJECTS, "there is no profile for it"};
         PL_PUSH(arena, list) = judgement;
     }
     return list;

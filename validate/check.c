@@ -131,6 +131,9 @@ static void find_response(pl_check *check, pl_response *response, const pl_occur
                           pl_target_set targets)
 {
     const pl_rule *rule = check->stance.rule;
+    if (!check->rulings.are_in && occurrence->kind->severity != PROFLINT_NOTE)
+        check->rulings = pl_ask_for_rulings(&check->settings->audience, check->readership.readers,
+                                            check->document, check->scratch);
     if (rule->target || targets) {
         pl_own_response(response,
                         targets | (check->readership.readers & PL_TARGET_BIT(rule->target)),
@@ -142,7 +145,7 @@ static void find_response(pl_check *check, pl_response *response, const pl_occur
     if (!check->reactions)
         check->reactions =
             pl_pick_reactions(&check->settings->audience, targets, rule, check->arena);
-    pl_look_up_response(response, check->reactions, targets, occurrence);
+    pl_look_up_response(response, check->reactions, targets, check->rulings.takers, occurrence);
 }
 
 static bool flag(pl_check *check, unsigned case_index, pl_hit hit, pl_target_set targets)

@@ -34,6 +34,7 @@ struct pl_check {
     pl_findings findings;
     pl_table_set *doubts; /* for each dataset */
     pl_buffer subject_text;
+    pl_rulings rulings;
 
     pl_stance stance;
     unsigned wanted_cases;   /* a bit for each */

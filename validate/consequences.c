@@ -19,22 +19,39 @@ pl_reactions *pl_pick_reactions(const pl_audience *audience, pl_target_set targe
     return picked;
 }
 
-static bool matches(const pl_reaction *reaction, const pl_occurrence *occurrence)
+pl_rulings pl_ask_for_rulings(const pl_audience *audience, pl_target_set targets,
+                              const pl_document *document, pl_arena *scratch)
+{
+    pl_rulings rulings = {.are_in = true};
+    if (document->format != PL_FORMAT_PPROF || document->dataset_count == 0)
+        return rulings;
+    PL_EACH_TARGET (id, targets) {
+        if (!audience->catalogue[id]->refusal)
+            continue;
+        rulings.refusals[id] = audience->catalogue[id]->refusal(document, scratch);
+        rulings.takers |= rulings.refusals[id] ? 0 : PL_TARGET_BIT(id);
+    }
+    return rulings;
+}
+
+static bool matches(const pl_reaction *reaction, bool is_taken, const pl_occurrence *occurrence)
 {
     const pl_case *kind = occurrence->kind;
-    return (kind->severity != PROFLINT_NOTE || strchr(reaction->rule, '/')) &&
+    return (reaction->verdict != PL_REJECTS || !is_taken) &&
+           (kind->severity != PROFLINT_NOTE || strchr(reaction->rule, '/')) &&
            (!reaction->format || reaction->format == occurrence->document->format) &&
            (!reaction->when || (kind->when && strcmp(reaction->when, kind->when) == 0)) &&
            (!reaction->applies || reaction->applies(occurrence));
 }
 
 void pl_look_up_response(pl_response *response, const pl_reactions *reactions,
-                         pl_target_set targets, const pl_occurrence *occurrence)
+                         pl_target_set targets, pl_target_set takers,
+                         const pl_occurrence *occurrence)
 {
     *response = (pl_response){.targets = targets};
     PL_EACH_TARGET (id, targets) {
         for (size_t i = 0; i < reactions->of[id].count && !response->of[id]; i++)
-            if (matches(reactions->of[id].items[i], occurrence))
+            if (matches(reactions->of[id].items[i], takers & PL_TARGET_BIT(id), occurrence))
                 response->of[id] = reactions->of[id].items[i];
         if (response->of[id])
             response->worst = PL_MAX(response->worst, response->of[id]->verdict);
@@ -183,14 +200,24 @@ void pl_add_consequences(pl_consequences *all, const pl_consequences *more, pl_a
     }
 }
 
+/* Two digits, unless that would round to all or need an exponent. */
+const char *pl_tell_percent(double percent, pl_arena *arena)
+{
+    if (percent > 0 && percent < 0.01)
+        return "under 0.01%";
+    if (percent > 99.9 && percent < 100)
+        return "over 99.9%";
+    return pl_format(arena, "%.*g%%", percent < 99 ? 2 : 3, percent);
+}
+
 const char *pl_tell_consequence(const pl_consequence *consequence, const pl_target *target,
                                 pl_arena *arena)
 {
     uint64_t samples = consequence->verdict == PL_LOSES ? consequence->samples : 0;
     if (samples > 0 && consequence->type)
-        return pl_format(arena, "%s drops %" PRIu64 " sample%s, %.*g%% of %s", target->title,
-                         samples, pl_plural(samples), consequence->percent < 99 ? 2 : 3,
-                         consequence->percent, consequence->type);
+        return pl_format(arena, "%s drops %" PRIu64 " sample%s, %s of %s", target->title, samples,
+                         pl_plural(samples), pl_tell_percent(consequence->percent, arena),
+                         consequence->type);
     if (samples > 0)
         return pl_format(arena, "%s drops %" PRIu64 " sample%s", target->title, samples,
                          pl_plural(samples));

@@ -42,9 +42,21 @@ typedef struct pl_reactions {
 pl_reactions *pl_pick_reactions(const pl_audience *audience, pl_target_set targets,
                                 const pl_rule *rule, pl_arena *arena);
 
+/* What the targets that can tell say of a whole document. No rejection matches for one that takes
+ * it, and one that refuses it does so even if no finding shows why. */
+typedef struct pl_rulings {
+    bool are_in;
+    pl_target_set takers;
+    const char *refusals[PL_TARGET_END];
+} pl_rulings;
+
+pl_rulings pl_ask_for_rulings(const pl_audience *audience, pl_target_set targets,
+                              const pl_document *document, pl_arena *scratch);
+
 /* The response of `targets` by their descriptions. */
 void pl_look_up_response(pl_response *response, const pl_reactions *reactions,
-                         pl_target_set targets, const pl_occurrence *occurrence);
+                         pl_target_set targets, pl_target_set takers,
+                         const pl_occurrence *occurrence);
 
 /* The response of `targets` by a case that is about them: an error is a rejection, and a warning a
  * loss. */
@@ -70,6 +82,9 @@ void pl_weigh_drops(pl_consequences *all, const pl_dataset *data, pl_arena *aren
 void pl_add_consequences(pl_consequences *all, const pl_consequences *more, pl_arena *arena);
 
 #define PL_DOES_NOT_MIND "does not mind"
+
+/* Such as "3.1%". */
+const char *pl_tell_percent(double percent, pl_arena *arena);
 
 /* As a sentence: "Pyroscope drops 12 samples, 3.1% of cpu". */
 const char *pl_tell_consequence(const pl_consequence *consequence, const pl_target *target,

@@ -118,6 +118,26 @@ static void run_step(const pl_engine *engine, pl_check *check, const pl_step *st
         uphold(check, check->findings.items[i]);
 }
 
+/* A refusal that no finding accounts for lies behind the first error, which hid it from the rules.
+ */
+static void enforce_refusal(const pl_check *check, pl_target_id target)
+{
+    pl_consequences *first = NULL;
+    for (size_t i = 0; i < check->findings.count; i++) {
+        const pl_finding *finding = check->findings.items[i];
+        pl_consequences *all = finding->consequences;
+        if (!all || !(all->targets & PL_TARGET_BIT(target)))
+            continue;
+        if (all->of[target].verdict == PL_REJECTS)
+            return;
+        if (!first && finding->kind->severity == PROFLINT_ERROR)
+            first = all;
+    }
+    if (first)
+        first->of[target] =
+            (pl_consequence){.verdict = PL_REJECTS, .effect = check->rulings.refusals[target]};
+}
+
 pl_findings pl_run_rules(const pl_engine *engine, const pl_document *document)
 {
     pl_check check = {
@@ -132,5 +152,8 @@ pl_findings pl_run_rules(const pl_engine *engine, const pl_document *document)
     };
     for (size_t i = 0; i < engine->plan->count; i++)
         run_step(engine, &check, &engine->plan->steps[i]);
+    PL_EACH_TARGET (id, check.readership.readers)
+        if (check.rulings.refusals[id])
+            enforce_refusal(&check, id);
     return check.findings;
 }

@@ -8,7 +8,7 @@
 typedef unsigned pl_target_set;
 #define PL_TARGET_BIT(id) ((pl_target_set)1 << (id))
 
-#define PL_EACH_TARGET(id, set)                                      \
+#define PL_EACH_TARGET(id, set)                                        \
     for (pl_target_id id = PL_NO_TARGET; (id) < PL_TARGET_END; (id)++) \
         if (PL_TARGET_BIT(id) & (set))
 
@@ -70,6 +70,11 @@ typedef struct pl_target {
     bool reads_json;
     /* Whether `all` includes it for a document that it can read; NULL for always. */
     bool (*suits)(const pl_document *document);
+    /* Optional: whether it refuses a decoded pprof as it stands, as an effect, or NULL if it takes
+     * it. Rules see through root causes and skip what is in doubt, so their findings alone cannot
+     * always tell. It is asked at the first error or warning, and has the last word: see
+     * pl_rulings. */
+    const char *(*refusal)(const pl_document *document, pl_arena *scratch);
 
     pl_target_limit limits[PL_MOST_TARGET_LIMITS];
     const pl_reaction *reactions; /* the last has no rule */

@@ -29,3 +29,11 @@ for table in "${tables[@]}"; do
         lacks "$out" " rejected"
     done <"$table"
 done
+
+# Every limit that a rule reads, by pl_limit_of() or a pl_TARGET_limit(), is one that the target has.
+limits=$(cat "$root"/rules/{,*/}*.[ch] | tr -d ' \n' | sed 's/pl_/\n&/g' |
+    sed -nE -e 's/^pl_limit_of\([^,]*,PL_([A-Z]+)[A-Z_]*,"([^"]*)".*/\L\1.\2/p' \
+        -e 's/^pl_([a-z]+)_limit\([^,]*,"([^"]*)".*/\1.\2/p' | sort -u)
+for limit in $limits; do
+    run 0 validate healthy/no-samples.pb --target-limit "$limit=1"
+done

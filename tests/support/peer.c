@@ -1,11 +1,14 @@
 #include "support/peer.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#include "support/run.h"
 
 extern char **environ;
 
@@ -15,7 +18,7 @@ typedef struct outcome {
     const char *output; /* standard output alone */
 } outcome;
 
-static outcome run_program(char *const *arguments)
+static outcome run_program(char *const *arguments, bool is_quiet)
 {
     int ends[2];
     assert_int_equal(pipe(ends), 0);
@@ -23,6 +26,8 @@ static outcome run_program(char *const *arguments)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
     posix_spawn_file_actions_addclose(&actions, ends[0]);
+    if (is_quiet)
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
 
     pid_t child;
     outcome result = {.spawn_error =
@@ -36,24 +41,117 @@ static outcome run_program(char *const *arguments)
     return result;
 }
 
+typedef enum tool {
+    PPROF,
+    PREPROFILE,
+    TOOL_COUNT,
+} tool;
+
 /* The tool's binary, which saves starting `go` for each file; "" without Go. */
-static char *peer_path(void)
+static char *path_of(tool which)
 {
-    static char path[4096];
-    static bool is_known;
-    if (!is_known) {
-        outcome go = run_program((char *[]){"go", "tool", "-n", "pprof", NULL});
-        EXPECT(go.succeeded || go.spawn_error == ENOENT, "`go tool -n pprof` fails");
-        (void)snprintf(path, sizeof path, "%.*s", (int)strcspn(go.output, "\n"), go.output);
-        is_known = true;
+    static char *const names[TOOL_COUNT] = {"pprof", "preprofile"};
+    static char paths[TOOL_COUNT][4096];
+    static bool is_known[TOOL_COUNT];
+    if (!is_known[which]) {
+        outcome go = run_program((char *[]){"go", "tool", "-n", names[which], NULL}, false);
+        EXPECT(go.succeeded || go.spawn_error == ENOENT, "`go tool -n %s` fails", names[which]);
+        (void)snprintf(paths[which], sizeof paths[which], "%.*s", (int)strcspn(go.output, "\n"),
+                       go.output);
+        is_known[which] = true;
     }
-    return path;
+    return paths[which];
 }
 
 bool has_peer(void)
 {
-    return peer_path()[0] != '\0';
+    return path_of(PPROF)[0] != '\0';
 }
+
+/* The name of a new file. pprof takes a name that is no file for a URL. */
+static char *save(bytes file)
+{
+    char *name = text_of("./peer-XXXXXX");
+    int descriptor = mkstemp(name);
+    EXPECT(descriptor >= 0, "cannot make a file in the working directory");
+    assert_int_equal(write(descriptor, file.data, file.size), file.size);
+    close(descriptor);
+    return name;
+}
+
+static outcome run_tool(tool which, char *name, bool is_quiet)
+{
+    char *path = path_of(which);
+    outcome result =
+        run_program(which == PPROF ? (char *[]){path, "-raw", "-symbolize=none", name, NULL}
+                                   : (char *[]){path, "-i", name, NULL},
+                    is_quiet);
+    EXPECT(result.spawn_error == 0, "cannot run %s", path);
+    return result;
+}
+
+/* ---- Verdicts ---- */
+
+static const char *const targets[TOOL_COUNT] = {"pprof", "pgo"};
+
+static proflint_options *options_for_both(void)
+{
+    proflint_options *options = options_with(PROFLINT_LOSSY);
+    assert_int_equal(proflint_options_set_max_loss(options, 100), PROFLINT_OK);
+    assert_int_equal(proflint_options_add_targets(options, "pprof,pgo"), PROFLINT_OK);
+    return options;
+}
+
+/* Go skips pairs of zeros as field 0. The reader keeps no trace of them after a payload, and takes
+ * them for a gRPC frame before one, so such a file is called rejected whatever the tools do. */
+static bool has_lost_zeros(const proflint_report *report)
+{
+    const proflint_finding *padding = find_finding(report, "input/trailing-bytes");
+    const proflint_finding *wrapping = find_finding(report, "input/wrapping");
+    return (padding && strstr(padding->message, "zeros")) ||
+           (wrapping && strstr(wrapping->message, "grpc"));
+}
+
+/* Returns whether both tools take the file. */
+static bool expect_agreement(const proflint_report *report, bytes file, const char *what)
+{
+    char *name = save(file);
+    bool both_take = true;
+    for (tool which = 0; which < TOOL_COUNT; which++) {
+        const proflint_judgement *judgement = proflint_report_verdict(report, which);
+        assert_string_equal(judgement->target, targets[which]);
+        bool takes = run_tool(which, name, true).succeeded;
+        EXPECT(takes == (judgement->verdict != PROFLINT_VERDICT_REJECTED) ||
+                   (takes && has_lost_zeros(report)),
+               "the real %s %s the %s, which is kept as %s, but:\n%s", targets[which],
+               takes ? "takes" : "refuses", what, name, rendered(report, PROFLINT_STYLE_TEXT));
+        both_take &= takes;
+    }
+    unlink(name);
+    return both_take;
+}
+
+peer_outcome expect_peers_agree(bytes file)
+{
+    peer_outcome seen = {0};
+    if (!has_peer())
+        return seen;
+    const proflint_options *options = options_for_both();
+    seen.is_taken = expect_agreement(validate(options, file), file, "input");
+
+    const proflint_report *report = repair(options, file);
+    bytes output = output_of(report);
+    EXPECT(!strstr(rendered(report, PROFLINT_STYLE_TEXT), "a bug in proflint"), "on %s: %s",
+           save(file), rendered(report, PROFLINT_STYLE_TEXT));
+    if (!output.data)
+        return seen;
+    seen.is_repaired = !same_bytes(output, file);
+    EXPECT(seen.is_repaired ? expect_agreement(report, output, "output") : seen.is_taken,
+           "the repair of %s is refused", save(file));
+    return seen;
+}
+
+/* ---- Totals ---- */
 
 /* Adds a line of -raw's sample list to `sums`, unless it is one of labels. */
 static void add_sample_line(const char *line, wide *sums, size_t count)
@@ -81,12 +179,8 @@ void expect_peer_opens(bytes file, const meaning *expected)
 {
     if (!has_peer())
         return;
-    char name[] = "./peer-XXXXXX";
-    int descriptor = mkstemp(name);
-    EXPECT(descriptor >= 0, "cannot make a file in the working directory");
-    assert_int_equal(write(descriptor, file.data, file.size), file.size);
-    close(descriptor);
-    outcome pprof = run_program((char *[]){peer_path(), "-raw", "-symbolize=none", name, NULL});
+    char *name = save(file);
+    outcome pprof = run_tool(PPROF, name, false);
     EXPECT(pprof.succeeded, "go tool pprof refuses the output, which is kept as %s", name);
     unlink(name);
 

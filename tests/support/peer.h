@@ -1,4 +1,4 @@
-/* The real `go tool pprof`. */
+/* The real `go tool pprof` and `go tool preprofile`. */
 #ifndef TESTS_SUPPORT_PEER_H
 #define TESTS_SUPPORT_PEER_H
 
@@ -10,6 +10,15 @@ bool has_peer(void);
 /* The tool opens the file and shows the totals of `expected`. Without the tool this does nothing,
  * and exit_status_with_peer() says so. */
 void expect_peer_opens(bytes file, const meaning *expected);
+
+typedef struct peer_outcome {
+    bool is_taken; /* by both tools, as it is */
+    bool is_repaired;
+} peer_outcome;
+
+/* The verdicts of pprof and pgo are `rejected` just where the tools refuse the file, and both take
+ * whatever a repair for them writes. Without the tools this does nothing. */
+peer_outcome expect_peers_agree(bytes file);
 
 /* For main() to return. Without the tool a run that has no failure counts as skipped, or as failed
  * where PROFLINT_REQUIRE_PEERS is 1. */

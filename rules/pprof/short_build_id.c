@@ -1,0 +1,30 @@
+#include "repair/edit.h"
+
+static void check_dataset(pl_check *check, const pl_dataset *data)
+{
+    PL_EACH_ENTRY (row, data->mappings)
+        if (pl_text(data, data->mappings.build_id[row]).size == 1 &&
+            pl_flag(check, 0, pl_at(PL_MAPPING_BUILD_ID, row)))
+            pl_say(check, "the build id \"%s\" has only one byte",
+                   pl_quote(check, data->mappings.build_id[row]));
+}
+
+/* clang-format off */
+const pl_rule pl_rule_pprof_short_build_id = {
+    .id = "pprof/short-build-id",
+    .origin = PROFLINT_CONSUMER,
+    .summary = "a build id of one byte",
+    .explanation =
+        "To look for a binary, the command splits its build id after the second byte, and panics "
+        "if there is only one. It does so with -symbolize=none too. An id that short is a "
+        "placeholder, and identifies no build.",
+    .target = PL_PPROF_TOOL,
+    .stage = PL_STAGE_CONTENT,
+    .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_STRINGS),
+    .check_dataset = check_dataset,
+    .cases = {{
+        .severity = PROFLINT_ERROR,
+        .effect = "go tool pprof crashes",
+        .fix = PL_INFERRED(pl_fix_by_unsetting, "take it for a placeholder, and unset it"),
+    }},
+};
