@@ -6,6 +6,10 @@
 #define FAILS "fails the build"
 #define CRASHES "crashes, which fails the build"
 
+enum {
+    LONGEST_RUN = 64, /* of empty stacks, that a search steps over */
+};
+
 /* ---- The wire ---- */
 
 /* The fields that its parser knows, from 1 on: n is a number, l a list of them, s a string, and a
@@ -118,21 +122,26 @@ static bool is_of_a_line(const pl_occurrence *occurrence)
     return occurrence->place.table == PL_LINES;
 }
 
-/* Frames lie in the order of their samples. Weight is left to refusal(), which knows the column. */
+/* Frames lie in the order of their stacks, but an empty stack does not say where. After a long run
+ * of those this errs on the side of a crash, and refusal() has the last word. */
 static bool is_too_deep(const pl_occurrence *occurrence)
 {
-    const pl_dataset *data = occurrence->data;
+    const pl_stacks *stacks = &occurrence->data->stacks;
     uint32_t frame = occurrence->place.row;
-    uint32_t low = 0;
-    for (uint32_t high = data->stacks.count; high - low > 1;) {
+    for (uint32_t low = 0, high = stacks->count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        pl_span frames = data->stacks.frames[middle];
-        if (frames.start <= frame)
-            low = middle;
-        else
+        uint32_t probe = middle;
+        while (stacks->frames[probe].count == 0 && probe + 1 < PL_MIN(high, middle + LONGEST_RUN))
+            probe++;
+        pl_span frames = stacks->frames[probe];
+        if (frames.count == 0 || frame < frames.start)
             high = middle;
+        else if (frame - frames.start >= frames.count)
+            low = probe + 1;
+        else
+            return frame - frames.start >= PL_GRAPH_DEPTH;
     }
-    return frame - data->stacks.frames[low].start >= PL_GRAPH_DEPTH;
+    return false;
 }
 
 static bool has_no_samples(const pl_occurrence *occurrence)
@@ -163,6 +172,7 @@ static const pl_reaction reactions[] = {
     {"index/zero-reference", PL_REJECTS, .effect = CRASHES},
     {"index/dangling-location", PL_ACCEPTED, .effect = STOPS_SHORT, .applies = is_too_deep},
     {"index/dangling-location", PL_REJECTS, .effect = CRASHES},
+    {"index/dangling-location", PL_ACCEPTED, .effect = "skips samples without weight"},
     {"index", PL_REJECTS, .effect = FAILS, .applies = is_error},
     {"index/off-by-one", PL_LOSES, .effect = "optimises the wrong calls",
      .when = "--reference confirms it"},

@@ -3,13 +3,15 @@
 static bool is_wanted(const pl_plan *plan, pl_stance stance, const pl_case *kind)
 {
     pl_target_id own = stance.rule->target;
-    bool is_chosen = pl_possible_targets(&plan->settings->audience) & PL_TARGET_BIT(own);
+    pl_target_set targets = pl_possible_targets(&plan->settings->audience);
+    bool is_chosen = targets & PL_TARGET_BIT(own);
     if (own && !is_chosen && stance.choice != PL_SELECTED)
         return false;
-    /* A verdict does not depend on what the user wants to hear. */
-    if ((stance.is_minded && pl_possible_targets(&plan->settings->audience) != 0) ||
-        (kind->traits & PL_ABOUT_TARGETS) ||
-        (is_chosen && (kind->severity != PROFLINT_NOTE || (kind->traits & PL_REMARKS))))
+    /* A verdict does not depend on what the user wants to hear, and a reaction to a family may
+     * be to any error or warning. */
+    bool may_decide = stance.is_minded || kind->severity != PROFLINT_NOTE;
+    if ((may_decide && (own ? is_chosen : targets != 0)) || (kind->traits & PL_ABOUT_TARGETS) ||
+        (is_chosen && (kind->traits & PL_REMARKS)))
         return true;
     /* These are found even when ignored: their echoes must stay quiet, and repair must stop. */
     if (kind->traits & (PL_REFUSED | PL_ROOT_CAUSE))

@@ -157,6 +157,32 @@ TEST(ignored_and_known_findings_still_decide)
     assert_string_equal(verdicts_of(report), "perfetto:rejected");
 }
 
+TEST(an_ignored_finding_decides_by_a_reaction_to_its_family)
+{
+    Profile *profile = healthy();
+    PB(Location_set_mapping_id)(locations(profile).at[0], 9);
+    proflint_options *options = for_targets("parca");
+    assert_int_equal(proflint_options_ignore(options, "index"), PROFLINT_OK);
+    assert_string_equal(verdicts_of(validate(options, serialize(profile))), "parca:rejected");
+}
+
+TEST(a_judgement_is_of_its_own_fault_in_a_file_that_is_refused)
+{
+    for (size_t depth = 1; depth <= 2; depth++) {
+        Profile *profile = healthy();
+        add_stackless(profile, 1);
+        Sample *sample = add_sample(profile, 1, 10);
+        for (size_t i = 1; i <= depth; i++)
+            PB(Sample_add_location_id)(sample, i < depth ? 1 : 9, scope_arena());
+        for (int i = 0; i < 5; i++)
+            add_stackless(profile, 1);
+        const proflint_report *report = validate(for_targets("pgo"), serialize(profile));
+        assert_string_equal(verdicts_of(report), "pgo:rejected");
+        assert_int_equal(expect_finding(report, "index/dangling-location")->judgements[0]->verdict,
+                         depth == 1 ? REJECTED : ACCEPTED);
+    }
+}
+
 TEST(all_is_those_that_read_the_format)
 {
     const proflint_options *options = for_targets("all");
@@ -294,6 +320,8 @@ int main(void)
         CASE(a_finding_has_a_judgement_for_each_target_and_the_gravest_sets_its_severity),
         CASE(dropped_samples_are_weighed),
         CASE(ignored_and_known_findings_still_decide),
+        CASE(an_ignored_finding_decides_by_a_reaction_to_its_family),
+        CASE(a_judgement_is_of_its_own_fault_in_a_file_that_is_refused),
         CASE(all_is_those_that_read_the_format),
         CASE(all_has_pgo_only_for_cpu_profiles_of_go),
         CASE(a_remark_goes_with_the_verdict),
