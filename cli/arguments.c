@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "config.h"
+#include "moment.h"
 #include "paths.h"
 #include "words.h"
 
@@ -44,11 +45,22 @@ static exit_code refuse_option(const arguments *parsed, const char *flag)
     return EXIT_TROUBLE;
 }
 
+/* A misspelt time must not pass for a file that is missing, nor a file for a time. */
+static bool is_meant_as_moment(const char *word)
+{
+    int64_t moment = 0;
+    return word && (parse_moment(word, &moment) ||
+                    (word[0] >= '0' && word[0] <= '9' &&
+                     word[strspn(word, "0123456789-+:.TZ")] == '\0' && access(word, F_OK) != 0));
+}
+
 /* `value` is what was attached to the flag, if anything. It may take the next word instead. */
 static exit_code take_option(arguments *parsed, const option *row, const char *value, char ***words)
 {
     if (!takes_value(row) && value)
         return complain("--%s takes no value", row->name);
+    if (row->kind == MOMENT && !value && !is_meant_as_moment((*words)[1]))
+        value = PRESENT_MOMENT;
     if (takes_value(row) && !value && (*words)[1])
         value = *++*words;
     if (takes_value(row) && (!value || !*value))
@@ -160,6 +172,9 @@ static exit_code check_inputs(const arguments *parsed)
         return complain("standard input can be read only once");
     if (parsed->new_baseline && setting_text(&parsed->settings, BASELINE))
         return complain("--write-baseline records all findings, and so takes no --baseline");
+    if (parsed->command->id == DELTA)
+        return parsed->output || parsed->is_dry_run ? EXIT_CLEAN
+                                                    : complain("delta needs -o FILE, or --dry-run");
     if (parsed->command->id & (REPAIR | CONVERT))
         return check_destination(parsed, operands_from_stdin > 0);
     return worse(check_text_output(parsed, parsed->command->id == SHOW ? OUTPUT : REPORT_FILE),
@@ -180,6 +195,11 @@ static exit_code check_operands(const arguments *parsed)
     case GENERATE:
         return count == 1 ? EXIT_CLEAN
                           : complain("generate takes one of %s", parsed->command->words);
+    case DELTA:
+        return count == 2 && !is_folder(parsed->operands[0]) && !is_folder(parsed->operands[1])
+                   ? check_inputs(parsed)
+                   : complain(
+                         "delta takes two files: the earlier snapshot, and then the later one");
     case SHOW:
         return count == 1 && !is_folder(parsed->operands[0])
                    ? check_inputs(parsed)

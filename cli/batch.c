@@ -100,18 +100,6 @@ static verdict judge_optional(const proflint_report *report)
     return strcmp(rule, "input/limit") == 0 ? PAST_LIMIT : SKIPPED;
 }
 
-/* A repair that no finding stops was asked for something that it cannot do. */
-static exit_code exit_code_of(const proflint_report *report, proflint_job job)
-{
-    if (proflint_report_ok(report))
-        return EXIT_CLEAN;
-    const proflint_finding *finding;
-    for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
-        if (job == PROFLINT_VALIDATE || finding->blocks)
-            return EXIT_FAULTS;
-    return EXIT_TROUBLE;
-}
-
 static void work_on_task(void *context, void *item, proflint_report *report)
 {
     batch *run = context;

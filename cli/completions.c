@@ -43,13 +43,13 @@ static void print_bash_offer(value_kind kind, const char *words)
     if (words) {
         printf("words='");
         print_words(words);
-        printf("'");
+        printf("'%s", kind == NAME_LIST ? " is_list=1" : "");
     } else {
-        printf("%s", kind == FILE_PATH     ? "paths=-f"
-                     : kind == FOLDER_PATH ? "paths=-d"
-                     : kind == RULE        ? "words=$rules"
-                     : kind == RULE_LIST   ? "words=$names is_list=1"
-                                           : "words=");
+        printf("%s", kind == FILE_PATH || kind == MOMENT ? "paths=-f"
+                     : kind == FOLDER_PATH               ? "paths=-d"
+                     : kind == RULE                      ? "words=$rules"
+                     : kind == RULE_LIST                 ? "words=$names is_list=1"
+                                                         : "words=");
     }
     puts(" ;;");
 }
@@ -135,9 +135,9 @@ void print_bash_completions(void)
 static void print_zsh_action(value_kind kind, const char *words)
 {
     if (words) {
-        printf("(");
+        printf("%s", kind == NAME_LIST ? "_sequence compadd - " : "(");
         print_words(words);
-        printf(")");
+        printf("%s", kind == NAME_LIST ? "" : ")");
     } else {
         printf("%s", kind == FILE_PATH     ? "_files"
                      : kind == FOLDER_PATH ? "_files -/"
@@ -152,10 +152,8 @@ static void print_zsh_options(command_id id)
     for (const option *row = options; row->name; row++) {
         if (!is_taken_by(row, id))
             continue;
-        bool is_repeated =
-            row->kind == RULE_LIST || row->kind == SEVERITY_LIST || row->kind == GLOB;
-        const char *joint = takes_value(row) ? "=" : "";
-        printf(" \\\n            %s", is_repeated ? "'*'" : "");
+        const char *joint = row->kind == MOMENT ? "=-" : takes_value(row) ? "=" : "";
+        printf(" \\\n            %s", is_repeatable(row) ? "'*'" : "");
         if (row->letter)
             printf("{-%c%s,--%s%s}'[", row->letter, *joint ? "+" : "", row->name, joint);
         else
@@ -218,9 +216,9 @@ void print_zsh_completions(void)
 static void print_fish_offer(value_kind kind, const char *words)
 {
     if (words) {
-        printf(" -a '");
+        printf(" -a '%s", kind == NAME_LIST ? "(__fish_complete_list , \"string join \\\\n " : "");
         print_words(words);
-        printf("'");
+        printf("%s'", kind == NAME_LIST ? "\")" : "");
     } else if (kind == RULE) {
         printf(" -a '");
         print_rule_names(false);
@@ -246,7 +244,7 @@ static void print_fish_option(const option *row)
     if (row->letter)
         printf(" -s %c", row->letter);
     printf(" -l %s", row->name);
-    if (takes_value(row)) {
+    if (takes_value(row) && row->kind != MOMENT) {
         printf(" %s", row->kind == FILE_PATH ? "-r" : "-x");
         print_fish_offer(row->kind, row->words);
     }

@@ -18,7 +18,8 @@ enum {
 typedef struct reader {
     const char *path;
     settings *list;
-    source from; /* of the value in hand */
+    source from;        /* of the value in hand */
+    const char *target; /* whose limits are in hand, or NULL */
     bool is_set[OPTION_COUNT];
 } reader;
 
@@ -185,6 +186,7 @@ static exit_code read_option(reader *file, const option *row, const cJSON *value
         return read_number(file, row, value);
     case SEVERITY_LIST:
         return read_object(file, value, read_severity, is_same_text);
+    case NAME_LIST:
     case RULE_LIST:
     case GLOB:
         return read_strings(file, row, value);
@@ -206,11 +208,6 @@ static exit_code read_version(reader *file, const cJSON *value)
                : complain("%s must be %d", file->from.name, NEWEST_VERSION);
 }
 
-static exit_code read_targets(reader *file, const cJSON *list)
-{
-    return read_strings(file, row_of(TARGET), list);
-}
-
 static exit_code read_path_ignore(reader *file, const cJSON *member)
 {
     if (!*member->string)
@@ -228,8 +225,33 @@ static exit_code read_path_ignores(reader *file, const cJSON *object)
     return read_object(file, object, read_path_ignore, is_same_text);
 }
 
+static exit_code read_target_limit(reader *file, const cJSON *member)
+{
+    if (!cJSON_IsNumber(member) && !cJSON_IsString(member))
+        return refuse_type(file, member, "a number or a size");
+    char *pair = format_text("%s%s%s=", file->target ? file->target : "", file->target ? "." : "",
+                             member->string);
+    char *value = cJSON_IsNumber(member) ? format_text("%.17g", member->valuedouble)
+                                         : copy_text(member->valuestring);
+    extend_text(&pair, "", value);
+    exit_code code = add_setting(file->list, row_of(TARGET_LIMIT), pair, file->from);
+    free(value);
+    free(pair);
+    return code;
+}
+
+static exit_code read_limits_of_target(reader *file, const cJSON *object)
+{
+    file->target = object->string;
+    exit_code code = read_object(file, object, read_target_limit, is_same_text);
+    file->target = NULL;
+    return code;
+}
+
 static exit_code read_limit(reader *file, const cJSON *member)
 {
+    if (strchr(member->string, '.'))
+        return read_target_limit(file, member);
     const char *keys[OPTION_COUNT];
     size_t count = 0;
     for (const option *row = options; row->name; row++) {
@@ -240,6 +262,8 @@ static exit_code read_limit(reader *file, const cJSON *member)
             return read_option(file, row, member);
         keys[count++] = row->key;
     }
+    if (cJSON_IsObject(member))
+        return read_limits_of_target(file, member);
     return refuse_key(file, "limit", member->string, keys, count);
 }
 
@@ -254,7 +278,6 @@ static const struct {
     member_reader *read;
 } sections[] = {
     {"version", read_version},
-    {"targets", read_targets},
     {"per_path_ignores", read_path_ignores},
     {"limits", read_limits},
 };

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "batch.h"
+#include "delta.h"
 #include "generate.h"
 #include "help.h"
 #include "show.h"
@@ -50,6 +51,8 @@ static exit_code dispatch(const arguments *parsed)
     case REPAIR:
     case CONVERT:
         return run_batch(parsed);
+    case DELTA:
+        return run_delta(parsed);
     case SHOW:
         return run_show(parsed);
     case RULES:

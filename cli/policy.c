@@ -33,6 +33,8 @@ static bool overrides(const setting *higher, const setting *lower)
         return false;
     if (is_rule_choice(lower))
         return is_rule_choice(higher) && includes(higher->text, lower->text);
+    if (lower->id == TARGET_LIMIT)
+        return higher->id == TARGET_LIMIT && strcmp(higher->text, lower->text) == 0;
     return higher->id == lower->id &&
            (lower->id != SEVERITY || includes(higher->text, lower->text));
 }
@@ -55,8 +57,9 @@ static bool *find_applying(const settings *list, const located_path *path)
     return applies;
 }
 
-/* Takes over `applies`. Each setting has been tried out, so only the reference can be refused. */
-static proflint_status add_variant(policy *rules, bool *applies)
+/* Takes over `applies`. Each setting has been tried out alone, so only two that contradict each
+ * other, or the reference, can be refused. Returns the option that is, or NULL. */
+static const option *add_variant(policy *rules, bool *applies)
 {
     const settings *list = rules->settings;
     proflint_options *made = require(proflint_options_new());
@@ -66,16 +69,19 @@ static proflint_status add_variant(policy *rules, bool *applies)
     added->options = made;
 
     proflint_status status = PROFLINT_OK;
-    for (size_t i = 0; i < list->count && status == PROFLINT_OK; i++)
+    option_id last = REFERENCE;
+    for (size_t i = 0; i < list->count && status == PROFLINT_OK; i++) {
         if (is_in_force(list, applies, i))
             status = apply_setting(&list->items[i], made);
+        last = status == PROFLINT_OK ? REFERENCE : list->items[i].id;
+    }
     if (status == PROFLINT_OK && rules->reference)
         status = proflint_options_set_reference(made, rules->reference, rules->reference_size);
     if (status == PROFLINT_OK)
         status = proflint_options_set_baseline(made, rules->baseline);
     if (status == PROFLINT_NO_MEMORY)
         run_out_of_memory();
-    return status;
+    return status == PROFLINT_OK ? NULL : row_of(last);
 }
 
 exit_code load_policy(policy *rules, const settings *list)
@@ -97,8 +103,10 @@ exit_code load_policy(policy *rules, const settings *list)
     rules->baseline = baseline ? read_baseline(baseline) : NULL;
     if (baseline && !rules->baseline)
         return EXIT_TROUBLE;
-    if (add_variant(rules, find_applying(list, NULL)) != PROFLINT_OK)
-        return complain("--reference: %s", proflint_options_error(rules->variants[0].options));
+    const option *refused = add_variant(rules, find_applying(list, NULL));
+    if (refused)
+        return complain("--%s: %s", refused->name,
+                        proflint_options_error(rules->variants[0].options));
     return EXIT_CLEAN;
 }
 

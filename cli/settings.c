@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "moment.h"
 #include "paths.h"
 #include "words.h"
 
@@ -23,7 +24,19 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
     case TARGET_LIMIT:
         return proflint_options_set_target_limit(target, item->text, item->number);
     case NOW:
-        return proflint_options_set_now(target, (int64_t)item->number * 1000000000);
+        return proflint_options_set_now(target, item->nanoseconds);
+    case DROP_TYPE:
+        return proflint_options_add_types(target, PROFLINT_DROP_TYPES, item->text);
+    case KEEP_TYPE:
+        return proflint_options_add_types(target, PROFLINT_KEEP_TYPES, item->text);
+    case COUNTER:
+        return proflint_options_add_types(target, PROFLINT_COUNTER_TYPES, item->text);
+    case GAUGE:
+        return proflint_options_add_types(target, PROFLINT_GAUGE_TYPES, item->text);
+    case GAUGES:
+        return proflint_options_set_switch(target, PROFLINT_SUBTRACT_GAUGES, item->number > 0);
+    case ON_RESET:
+        return proflint_options_set_switch(target, PROFLINT_TAKE_RESET, item->number > 0);
     case SELECT:
         return proflint_options_select(target, item->text);
     case IGNORE:
@@ -133,21 +146,29 @@ static exit_code parse_severity(setting *item, source from)
     return parse_word(item, row_of(FAIL_ON)->words, level, from);
 }
 
+/* Of TARGET.NAME=N, it leaves the limit's name as the text. */
+static exit_code parse_limit(setting *item, source from)
+{
+    char *value = strchr(item->text, '=');
+    if (!value)
+        return complain("%s must be such as pyroscope.samples=32000, not \"%s\"", from.name,
+                        item->text);
+    *value++ = '\0';
+    return parse_size(value, &item->number)
+               ? EXIT_CLEAN
+               : complain("%s: a limit is a whole number such as 32000 or 8M, not \"%s\"",
+                          from.name, value);
+}
+
 /* Works out the rest of `item` from its text. */
 static exit_code parse_value(setting *item, const option *row, source from)
 {
     const char *wanted = NULL;
     if (row->kind == SEVERITY_LIST)
         return parse_severity(item, from);
-    char *limit = row->id == TARGET_LIMIT ? strchr(item->text, '=') : NULL;
-    if (row->id == TARGET_LIMIT && !(limit && parse_size(limit + 1, &item->number)))
-        wanted = "such as pyroscope.samples=32000";
-    else if (limit)
-        *limit = '\0';
-    if (row->id == NOW &&
-        (!parse_count(item->text, &item->number) || item->number > INT32_MAX * 4UL))
-        wanted = "seconds since 1970";
-    if (row->words && row->kind != NAME)
+    if (row->kind == LIMIT_LIST)
+        return parse_limit(item, from);
+    if (row->words && row->kind != NAME && row->kind != NAME_LIST)
         return parse_word(item, row->words, item->text, from);
     if (row->kind == COUNT && !parse_count(item->text, &item->number))
         wanted = "a whole number";
@@ -155,6 +176,8 @@ static exit_code parse_value(setting *item, const option *row, source from)
         wanted = "a size such as 64M or 2G";
     else if (row->kind == PERCENT && !parse_percent(item->text, &item->percent))
         wanted = "a percentage such as 2.5";
+    else if (row->kind == MOMENT && !parse_moment(item->text, &item->nanoseconds))
+        wanted = "seconds since 1970, or a time such as 2025-01-31T12:00:00Z";
     else if (row->kind == GLOB || from.paths)
         item->glob = make_glob(from.folder, from.paths ? from.paths : item->text);
     return wanted ? complain("%s must be %s, not \"%s\"", from.name, wanted, item->text)
@@ -202,13 +225,13 @@ static exit_code add_one(settings *list, const option *row, const char *value, s
 
 exit_code add_setting(settings *list, const option *row, const char *value, source from)
 {
-    if (row->kind != RULE_LIST && row->kind != SEVERITY_LIST)
+    if (row->kind != RULE_LIST && row->kind != SEVERITY_LIST && row->kind != LIMIT_LIST)
         return add_one(list, row, value, from);
 
     exit_code code = EXIT_CLEAN;
     char *copy = copy_text(value);
     for (char *rest = copy; rest && code == EXIT_CLEAN;) {
-        const char *name = strsep(&rest, ", \t");
+        const char *name = strsep(&rest, row->kind == LIMIT_LIST ? "," : ", \t");
         if (*name)
             code = add_one(list, row, name, from);
     }

@@ -29,6 +29,7 @@ typedef struct setting {
     char *text;    /* "" for a switch, and NULL for a negation */
     size_t number; /* a count, a size, or a word's position among the choices */
     double percent;
+    int64_t nanoseconds;
     path_glob glob; /* the value of EXCLUDE, or the inputs that the setting is for */
 } setting;
 

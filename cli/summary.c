@@ -25,6 +25,18 @@ static void add_waiting(summary *counts, const char *flag, size_t findings)
     counts->waiting[i].findings += findings;
 }
 
+static size_t *verdicts_of(summary *counts, const char *target)
+{
+    size_t i = 0;
+    while (i < counts->target_count && strcmp(counts->targets[i].target, target) != 0)
+        i++;
+    if (i == counts->target_count) {
+        counts->targets = make_room(counts->targets, i, sizeof *counts->targets);
+        counts->targets[counts->target_count++] = (verdict_count){.target = copy_text(target)};
+    }
+    return counts->targets[i].files;
+}
+
 /* The option that a finding's fix waits for, or NULL. */
 static const char *awaited_option(const proflint_finding *finding)
 {
@@ -52,6 +64,10 @@ summary summarise(const proflint_report *report, bool is_validation)
         .changed = proflint_report_changed(report),
         .known = (size_t)proflint_report_known_count(report),
     };
+    const proflint_judgement *judgement;
+    for (size_t i = 0; (judgement = proflint_report_verdict(report, i)); i++)
+        verdicts_of(&counts, judgement->target)[judgement->verdict]++;
+
     const proflint_finding *finding;
     for (size_t i = 0; (finding = proflint_report_fix(report, i)); i++)
         count_finding(&counts, finding, true);
@@ -87,6 +103,11 @@ void add_summary(summary *total, const summary *more)
     }
     for (size_t i = 0; i < more->waiting_count; i++)
         add_waiting(total, more->waiting[i].option, more->waiting[i].findings);
+    for (size_t i = 0; i < more->target_count; i++) {
+        size_t *files = verdicts_of(total, more->targets[i].target);
+        for (size_t verdict = 0; verdict < COUNT_OF(more->targets[i].files); verdict++)
+            files[verdict] += more->targets[i].files[verdict];
+    }
 }
 
 /* Gravest first, and then commonest. */
@@ -118,6 +139,28 @@ static void print_rules(FILE *stream, summary *total, const char *fix_heading)
         (void)fprintf(stream, "  %-*s  %-8s  %6zu  %8zu  %*zu\n", width, row->rule,
                       severities[row->severity], row->files, row->findings,
                       (int)strlen(fix_heading), row->fixes);
+    }
+    (void)fputc('\n', stream);
+}
+
+/* In the order of the option's words, whichever the first input had. */
+static int compare_targets(const void *first, const void *second)
+{
+    const char *words = row_of(TARGET)->words;
+    const char *a = strstr(words, ((const verdict_count *)first)->target);
+    const char *b = strstr(words, ((const verdict_count *)second)->target);
+    return (a > b) - (a < b);
+}
+
+static void print_verdicts(FILE *stream, summary *total)
+{
+    qsort(total->targets, total->target_count, sizeof *total->targets, compare_targets);
+    (void)fprintf(stream, "  target     accepted     lossy  rejected\n");
+    for (size_t i = 0; i < total->target_count; i++) {
+        const size_t *files = total->targets[i].files;
+        (void)fprintf(stream, "  %-9s  %8zu  %8zu  %8zu\n", total->targets[i].target,
+                      files[PROFLINT_VERDICT_ACCEPTED], files[PROFLINT_VERDICT_LOSSY],
+                      files[PROFLINT_VERDICT_REJECTED]);
     }
     (void)fputc('\n', stream);
 }
@@ -170,6 +213,8 @@ static void print_files(FILE *stream, const summary *total, const arguments *par
 void print_summary(FILE *stream, summary *total, const arguments *parsed)
 {
     (void)fputc('\n', stream);
+    if (total->target_count > 0)
+        print_verdicts(stream, total);
     if (total->rule_count > 0) {
         print_rules(stream, total,
                     parsed->command->id == VALIDATE || parsed->is_dry_run ? "fixable" : "fixed");
@@ -187,6 +232,9 @@ void free_summary(summary *counts)
         free(counts->rules[i].rule);
     for (size_t i = 0; i < counts->waiting_count; i++)
         free(counts->waiting[i].option);
+    for (size_t i = 0; i < counts->target_count; i++)
+        free(counts->targets[i].target);
+    free(counts->targets);
     free(counts->rules);
     free(counts->waiting);
 }

@@ -19,6 +19,12 @@ typedef struct waiting_count {
     size_t findings;
 } waiting_count;
 
+/* How many inputs met with each verdict of one target. */
+typedef struct verdict_count {
+    char *target;
+    size_t files[PROFLINT_VERDICT_REJECTED + 1];
+} verdict_count;
+
 /* Of one input or of many. Its size depends only on the catalogue. All zeros is empty. */
 typedef struct summary {
     size_t profiles;
@@ -34,6 +40,8 @@ typedef struct summary {
     size_t rule_count;
     waiting_count *waiting;
     size_t waiting_count;
+    verdict_count *targets;
+    size_t target_count;
 } summary;
 
 /* Of one input. */

@@ -97,6 +97,18 @@ exit_code complain_of_transfer(const transfer *t, proflint_status status, const 
     return complain("cannot %s %s: %s", verb, path, cause_of_failure(t, status));
 }
 
+/* A repair that no finding stops was asked for something that it cannot do. */
+exit_code exit_code_of(const proflint_report *report, proflint_job job)
+{
+    if (proflint_report_ok(report))
+        return EXIT_CLEAN;
+    const proflint_finding *finding;
+    for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
+        if (job == PROFLINT_VALIDATE || finding->blocks)
+            return EXIT_FAULTS;
+    return EXIT_TROUBLE;
+}
+
 content content_of_part(const transfer *t, size_t index)
 {
     if (t->is_changed)

@@ -41,6 +41,9 @@ proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
 const char *cause_of_failure(const transfer *t, proflint_status status);
 exit_code complain_of_transfer(const transfer *t, proflint_status status, const char *path);
 
+/* For a run that has a report. */
+exit_code exit_code_of(const proflint_report *report, proflint_job job);
+
 /* The bytes of an output of a report that is ok. There is at least one. */
 content content_of_part(const transfer *t, size_t index);
 

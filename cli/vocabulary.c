@@ -11,6 +11,7 @@ const command commands[] = {
         .usage = "validate PATH... [OPTION...]\n",
         .description = "Checks profiles. A PATH is a file, a folder, or - for standard input.",
         .examples = "proflint validate cpu.pb.gz\n"
+                    "proflint validate cpu.pb.gz --target pyroscope,parca\n"
                     "proflint validate profiles/ --fail-on warning --ignore mapping\n"
                     "proflint validate profiles/ --format sarif -o proflint.sarif\n"
                     "curl -s localhost:6060/debug/pprof/heap | proflint validate - --notes\n",
@@ -26,10 +27,12 @@ const command commands[] = {
                  "repair PATH... (--in-place | --out-dir DIR | --dry-run)\n",
         .description = "Fixes errors and warnings, checks the result, and writes it only if it "
                        "conforms. A profile with nothing to fix comes out byte for byte.",
-        .examples = "proflint repair mutex.pb.gz -o fixed.pb.gz\n"
-                    "proflint repair delta.pb.gz -o fixed.pb.gz --reference healthy.pb.gz\n"
-                    "proflint repair cpu.pb.gz -o fixed.pb.gz --lossy --max-loss 1\n"
-                    "proflint repair profiles/ --out-dir fixed/ --compact\n",
+        .examples =
+            "proflint repair mutex.pb.gz -o fixed.pb.gz\n"
+            "proflint repair delta.pb.gz -o fixed.pb.gz --reference healthy.pb.gz\n"
+            "proflint repair cpu.pb.gz -o fixed.pb.gz --lossy --max-loss 1\n"
+            "proflint repair heap.pb.gz -o fixed.pb.gz --target parca --keep-type alloc_space\n"
+            "proflint repair profiles/ --out-dir fixed/ --compact\n",
         .exit_codes = "0 the output conforms; 1 the input's faults prevent that, and nothing was "
                       "written; 2 wrong usage, or a file that cannot be read or written.",
     },
@@ -45,6 +48,21 @@ const command commands[] = {
         .examples = "proflint convert cpu.pb.gz --to otlp -o cpu.otlp\n"
                     "proflint convert old.otlp --to otlp --to-layout 1.10 -o new.otlp\n"
                     "proflint convert collector.jsonl --to pprof --value samples -o all.pb.gz\n",
+        .exit_codes = "as for repair.",
+    },
+    {
+        .id = DELTA,
+        .name = "delta",
+        .operand = FILE_PATH,
+        .summary = "subtract one snapshot from a later one",
+        .usage = "delta BEFORE AFTER (-o OUT | --dry-run) [OPTION...]\n",
+        .description = "Writes what happened between two snapshots of one process. Counters such "
+                       "as alloc_space are subtracted, and gauges such as inuse_space keep their "
+                       "later value.",
+        .examples =
+            "proflint delta heap1.pb.gz heap2.pb.gz -o delta.pb.gz --target pyroscope\n"
+            "proflint delta heap1.pb.gz heap2.pb.gz -o growth.pb.gz --gauges subtract\n"
+            "proflint delta a.otlp b.otlp -o delta.otlp --counter samples --on-reset after\n",
         .exit_codes = "as for repair.",
     },
     {
@@ -91,14 +109,16 @@ const command commands[] = {
 };
 
 const char *const topic_names[] = {
-    [OF_OUTPUT] = "Output", [OF_RULES] = "Rules",   [OF_FIXES] = "Fixes",
-    [OF_INPUT] = "Input",   [OF_LIMITS] = "Limits", [OF_RUN] = "General",
+    [OF_OUTPUT] = "Output", [OF_DELTA] = "Subtracting", [OF_TARGETS] = "Targets",
+    [OF_RULES] = "Rules",   [OF_FIXES] = "Fixes",       [OF_INPUT] = "Input",
+    [OF_LIMITS] = "Limits", [OF_RUN] = "General",
 };
 
 enum {
-    WRITES = REPAIR | CONVERT,
-    CHECKS = VALIDATE | WRITES,
-    READS = CHECKS | SHOW,
+    REWRITES = REPAIR | CONVERT,
+    WRITES = REWRITES | DELTA,
+    WALKS = VALIDATE | REWRITES,
+    READS = WALKS | DELTA | SHOW,
 };
 
 /* clang-format off */
@@ -115,7 +135,7 @@ const option options[] = {
      .help = "what to show (default: dump)"},
     {OUTPUT, OF_OUTPUT, "output", SHOW, FILE_PATH, "FILE", .letter = 'o',
      .help = "where to write (default: standard output)"},
-    {OUT_DIR, OF_OUTPUT, "out-dir", WRITES, FOLDER_PATH, "DIR",
+    {OUT_DIR, OF_OUTPUT, "out-dir", REWRITES, FOLDER_PATH, "DIR",
      .help = "write each input under DIR, keeping relative paths; one that holds several "
              "profiles may give several files"},
     {IN_PLACE, OF_OUTPUT, "in-place", REPAIR,
@@ -123,7 +143,7 @@ const option options[] = {
     {DRY_RUN, OF_OUTPUT, "dry-run", WRITES,
      .help = "report what would be done, and write nothing"},
     {COMPRESS, OF_OUTPUT, "compress", WRITES, WORD, .words = "gzip|zstd|none", .key = "compress",
-     .help = "the output's compression; zstd is for OTLP only"},
+     .help = "the output's compression; a pprof takes zstd only if every --target reads that"},
     {FORMAT, OF_OUTPUT, "format", VALIDATE, WORD, .words = "text|json|sarif|junit",
      .help = "how to report; JSON is one object for each input, one a line"},
     {FORMAT, OF_OUTPUT, "format", WRITES, WORD, .words = "text|json",
@@ -133,16 +153,27 @@ const option options[] = {
     {REPORT_FILE, OF_OUTPUT, "output", VALIDATE, FILE_PATH, "FILE", .letter = 'o',
      .help = "write the report to FILE, whole or not at all, and print it as text too"},
 
-    {FAIL_ON, OF_RULES, "fail-on", VALIDATE, WORD, .words = "error|warning|note", .key = "fail_on",
-     .help = "the least severity that exits 1 (default: error)"},
-    {TARGET, OF_RULES, "target", READS, NAME, "TARGET,...",
-     "pprof|pgo|pyroscope|parca|perfetto|otel|profcheck|all",
+    {GAUGES, OF_DELTA, "gauges", DELTA, WORD, .words = "keep|subtract", .key = "gauges",
+     .help = "give gauges their later value (the default), or their change"},
+    {ON_RESET, OF_DELTA, "on-reset", DELTA, WORD, .words = "fail|after", .key = "on_reset",
+     .help = "if the process restarted, fail (the default), or take AFTER as it is"},
+    {COUNTER, OF_DELTA, "counter", DELTA, NAME_LIST, "TYPE,...", .key = "counter_types",
+     .help = "these sample types only grow while the process lives"},
+    {GAUGE, OF_DELTA, "gauge", DELTA, NAME_LIST, "TYPE,...", .key = "gauge_types",
+     .help = "these sample types describe one moment"},
+
+    {TARGET, OF_TARGETS, "target", READS, NAME_LIST, "TARGET,...",
+     "pprof|pgo|pyroscope|parca|perfetto|otel|profcheck|all", .key = "targets",
      .help = "judge and mend for these consumers: pprof, pgo, pyroscope, parca, perfetto, otel, "
              "profcheck, or all that read the input"},
-    {TARGET_LIMIT, OF_RULES, "target-limit", READS, NAME, "TARGET.NAME=N",
+    {TARGET_LIMIT, OF_TARGETS, "target-limit", READS, LIMIT_LIST, "TARGET.NAME=N",
      .help = "change one of a consumer's limits, as in pyroscope.samples=32000"},
-    {NOW, OF_RULES, "now", READS, NAME, "TIME",
-     .help = "apply limits on a profile's age, at this time in seconds since 1970"},
+    {NOW, OF_TARGETS, "now", READS, MOMENT, "[TIME]",
+     .help = "apply limits on a profile's age, as of this moment or of TIME: seconds since 1970, "
+             "or as in 2025-01-31T12:00:00Z"},
+
+    {FAIL_ON, OF_RULES, "fail-on", VALIDATE, WORD, .words = "error|warning|note", .key = "fail_on",
+     .help = "the least severity that exits 1 (default: error)"},
     {SELECT, OF_RULES, "select", READS, RULE_LIST, "RULE,...", .key = "select",
      .help = "add notes and fixes that are off by default, by id or family"},
     {IGNORE, OF_RULES, "ignore", READS, RULE_LIST, "RULE,...", .key = "ignore",
@@ -174,8 +205,12 @@ const option options[] = {
      .help = "remove duplicates, unused entries and zero samples"},
     {COMPACT, OF_FIXES, "no-compact", WRITES, NEGATION,
      .help = "take back --compact"},
+    {DROP_TYPE, OF_FIXES, "drop-type", WRITES, NAME_LIST, "TYPE,...", .key = "drop_types",
+     .help = "remove these sample types, each NAME or NAME/UNIT; it needs no --lossy"},
+    {KEEP_TYPE, OF_FIXES, "keep-type", WRITES, NAME_LIST, "TYPE,...", .key = "keep_types",
+     .help = "remove all sample types but these"},
 
-    {EXCLUDE, OF_INPUT, "exclude", CHECKS, GLOB, "GLOB", .key = "exclude",
+    {EXCLUDE, OF_INPUT, "exclude", WALKS, GLOB, "GLOB", .key = "exclude",
      .help = "in folders, pass over the files and folders that match"},
     {INPUT_FORMAT, OF_INPUT, "input-format", READS, NAME, .words = "pprof|otlp",
      .key = "input_format",
@@ -201,7 +236,7 @@ const option options[] = {
     {MAX_FINDINGS, OF_LIMITS, "max-findings", READS, COUNT, "N", .key = "max_findings",
      .help = "how many places to keep for each rule; the rest are only counted"},
 
-    {JOBS, OF_RUN, "jobs", CHECKS, COUNT, "N", .key = "jobs", .letter = 'j',
+    {JOBS, OF_RUN, "jobs", WALKS, COUNT, "N", .key = "jobs", .letter = 'j',
      .help = "work on N files at once (default, or 0: one for each core)"},
     {CONFIG, OF_RUN, "config", READS, FILE_PATH, "FILE",
      .help = "read options from FILE, not from the nearest .proflint.json"},

@@ -12,19 +12,23 @@ typedef enum command_id {
     VALIDATE = 1 << 0,
     REPAIR = 1 << 1,
     CONVERT = 1 << 2,
-    SHOW = 1 << 3,
-    RULES = 1 << 4,
-    EXPLAIN = 1 << 5,
-    GENERATE = 1 << 6,
+    DELTA = 1 << 3,
+    SHOW = 1 << 4,
+    RULES = 1 << 5,
+    EXPLAIN = 1 << 6,
+    GENERATE = 1 << 7,
     ANY_COMMAND = (GENERATE << 1) - 1,
 } command_id;
 
 /* What an option's value, or a command's operand, is. */
 typedef enum value_kind {
-    NOTHING,  /* a switch */
-    NEGATION, /* a switch that takes back another option */
-    WORD,     /* one of `words` */
-    NAME,     /* text that the library judges; `words`, if any, are for completing */
+    NOTHING,   /* a switch */
+    NEGATION,  /* a switch that takes back another option */
+    WORD,      /* one of `words` */
+    NAME,      /* text that the library judges; `words`, if any, are for completing */
+    NAME_LIST, /* the same, with commas between */
+    LIMIT_LIST,
+    MOMENT, /* it may be left out */
     COUNT,
     SIZE,
     PERCENT,
@@ -85,6 +89,12 @@ typedef enum option_id {
     MAX_LOSS,
     NO_INFER,
     COMPACT,
+    DROP_TYPE,
+    KEEP_TYPE,
+    GAUGES,
+    ON_RESET,
+    COUNTER,
+    GAUGE,
     COMPRESS,
     TO,
     TO_LAYOUT,
@@ -95,6 +105,8 @@ typedef enum option_id {
 
 typedef enum topic {
     OF_OUTPUT,
+    OF_DELTA,
+    OF_TARGETS,
     OF_RULES,
     OF_FIXES,
     OF_INPUT,
@@ -129,6 +141,13 @@ const option *row_of(option_id id);
 static inline bool takes_value(const option *row)
 {
     return row->kind != NOTHING && row->kind != NEGATION;
+}
+
+/* Whether giving the option again adds to it. */
+static inline bool is_repeatable(const option *row)
+{
+    return row->kind == NAME_LIST || row->kind == LIMIT_LIST || row->kind == RULE_LIST ||
+           row->kind == SEVERITY_LIST || row->kind == GLOB;
 }
 
 /* How the help shows the value. */

@@ -111,7 +111,9 @@ typedef enum proflint_switch {
     /* A streamed job may write several named outputs: a conversion to pprof one for each profile,
      * and a repair one for each of concatenated profiles that cannot be merged. */
     PROFLINT_SPLIT = 4,
-    PROFLINT_KEEP_SUBJECTS = 5, /* validation keeps what proflint_baseline_add() needs */
+    PROFLINT_KEEP_SUBJECTS = 5,   /* validation keeps what proflint_baseline_add() needs */
+    PROFLINT_SUBTRACT_GAUGES = 6, /* a delta subtracts gauges too */
+    PROFLINT_TAKE_RESET = 7,      /* after a restart, a delta is the later snapshot as it is */
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -190,6 +192,21 @@ PROFLINT_API proflint_status proflint_options_set_output_layout(proflint_options
 PROFLINT_API proflint_status proflint_options_set_value(proflint_options *options,
                                                         const char *type);
 
+/* What to do with the sample types that are named. */
+typedef enum proflint_type_role {
+    /* A repair, conversion or delta removes them before it judges any value. That needs no
+     * PROFLINT_LOSSY, and does not count against the maximum loss. */
+    PROFLINT_DROP_TYPES = 0,
+    PROFLINT_KEEP_TYPES = 1,    /* the same for all others */
+    PROFLINT_COUNTER_TYPES = 2, /* to a delta they only grow, whatever their names suggest */
+    PROFLINT_GAUGE_TYPES = 3,   /* to a delta they describe one moment */
+} proflint_type_role;
+
+/* `types` is a comma-separated list of "name" or "name/unit". It is copied, and calls add up. No
+ * name can be both dropped and kept, or both a counter and a gauge. */
+PROFLINT_API proflint_status proflint_options_add_types(proflint_options *options,
+                                                        proflint_type_role role, const char *types);
+
 typedef enum proflint_compression {
     PROFLINT_COMPRESS_KEEP = 0, /* as the input, unless that is the fault; the default */
     PROFLINT_COMPRESS_NONE = 1,
@@ -260,6 +277,15 @@ PROFLINT_API proflint_status proflint_convert(proflint_report *report,
                                               const proflint_options *options, const void *data,
                                               size_t size);
 
+/* The change from one snapshot of a process to a later one, both pprof or both OTLP of one layout.
+ * Counters are subtracted, and gauges keep their later value. Each input is mended first, and the
+ * result is checked and reported as a repair's is. It has the form, types, period, mappings and
+ * time of `after`, and the time since `before` as its duration. */
+PROFLINT_API proflint_status proflint_delta(proflint_report *report,
+                                            const proflint_options *options, const void *before,
+                                            size_t before_size, const void *after,
+                                            size_t after_size);
+
 typedef enum proflint_job {
     PROFLINT_VALIDATE = 0,
     PROFLINT_REPAIR = 1,
@@ -267,6 +293,7 @@ typedef enum proflint_job {
     /* Writes a view as text. What it writes is final, and the report is that of a validation,
      * except that it is ok if the view could be made. A dump always can. */
     PROFLINT_SHOW = 3,
+    PROFLINT_DELTA = 4, /* has two inputs, so only proflint_delta() does it */
 } proflint_job;
 
 /* Stores up to `size` bytes and returns how many: 0 at the end, or -1 on failure. */
@@ -358,6 +385,7 @@ typedef struct proflint_finding {
     const char *fingerprint; /* of its rule and what it concerns: the same in tomorrow's profile */
     size_t judgement_count;  /* one for each chosen target that meets the fault */
     const proflint_judgement *const *judgements;
+    bool is_in_before; /* of a delta: its place is in the earlier input */
 } proflint_finding;
 
 /* The findings, gravest first; NULL past the last. After a repair they are those that remain,
@@ -383,6 +411,10 @@ typedef struct proflint_total {
     const char *after;
     const char *lost;    /* the sum of |value| over samples dropped, changed or moved */
     double lost_percent; /* that, as a share of the column's sum of |value| */
+    bool is_dropped;     /* the type was not wanted, so all of it is lost */
+    /* Of a delta, where `before` and `after` are the two inputs'. */
+    const char *delta; /* the output's; otherwise NULL */
+    bool is_gauge;
 } proflint_total;
 
 /* NULL past the last, and where repair gave no output. */
@@ -451,6 +483,10 @@ typedef enum proflint_style {
  * repair's output was stored, or is NULL if it was not. */
 PROFLINT_API char *proflint_render_report(const proflint_report *report, proflint_style style,
                                           const char *input, const char *output);
+
+/* The same for a delta, with the names of both inputs. */
+PROFLINT_API char *proflint_render_delta(const proflint_report *report, proflint_style style,
+                                         const char *before, const char *after, const char *output);
 
 /* In JSON, what stands in for the report of an input that could not be read or checked. */
 PROFLINT_API char *proflint_render_failure(const char *input, const char *cause);

@@ -1,5 +1,5 @@
 /* The output of a repair or conversion, and the decision whether it stands. */
-#include "lib/job.h"
+#include "lib/choice.h"
 
 static void sink(void *context, pl_str bytes)
 {
@@ -85,7 +85,7 @@ const pl_wrapper *pl_choose_wrapper(pl_job *job, const pl_document *document,
     return wrapper;
 }
 
-static void weigh_losses(pl_job *job)
+void pl_weigh_losses(pl_job *job)
 {
     for (size_t i = 0; i < job->totals.list.count && !job->result->refusal; i++) {
         proflint_total total = pl_show_total(&job->totals.list.items[i], &job->space->result);
@@ -104,7 +104,12 @@ static void weigh_losses(pl_job *job)
 void pl_finish(pl_job *job)
 {
     pl_result *result = job->result;
-    weigh_losses(job);
+    pl_conclude_choice(job);
+    pl_weigh_losses(job);
+    for (size_t i = 0; i < job->dropped.list.count; i++) {
+        proflint_total total = pl_show_dropped(&job->dropped.list.items[i], &job->space->result);
+        PL_PUSH(&job->space->result, result->totals) = total;
+    }
     result->ok = !result->refusal;
     if (result->ok) {
         if (result->changed)

@@ -20,6 +20,17 @@ static void note_form(pl_job *job, const pl_document *document)
         note_layers(result, document);
 }
 
+void pl_open_input(pl_job *job, pl_source *source, size_t size_hint, const pl_layout *likely_layout)
+{
+    pl_workspace *space = job->space;
+    pl_reader reader = space->reader;
+    reader.layout = job->options->layout;
+    reader.format = job->options->input_format;
+    reader.likely_layout = likely_layout;
+    pl_open_records(&job->records, &reader, source, size_hint, &space->stream_codecs,
+                    &space->input);
+}
+
 bool pl_advance(pl_job *job)
 {
     if (job->stand_in) {

@@ -8,6 +8,13 @@
 #include "repair/pass.h"
 #include "report/result.h"
 
+/* What --drop-type and --keep-type have met with. */
+typedef struct pl_type_survey {
+    bool *is_matched; /* for each of their names; NULL until there has been a type */
+    bool keeps_some;
+    pl_buffer list; /* of the first few types, for messages */
+} pl_type_survey;
+
 typedef struct pl_job {
     pl_workspace *space;
     const proflint_options *options;
@@ -29,6 +36,8 @@ typedef struct pl_job {
     pl_findings remaining; /* and what it lists if there is */
     pl_verdicts output_verdicts;
     pl_totals totals;
+    pl_totals dropped; /* of the types that were not wanted */
+    pl_type_survey survey;
     bool must_rewrap;
     bool must_compress;
 } pl_job;
@@ -36,6 +45,11 @@ typedef struct pl_job {
 void pl_validate(pl_job *job);
 void pl_repair(pl_job *job);
 void pl_convert(pl_job *job);
+void pl_make_delta(pl_job *job, pl_str before, pl_str after);
+
+/* Starts on an input. `likely_layout` settles a tie, and may be NULL. */
+void pl_open_input(pl_job *job, pl_source *source, size_t size_hint,
+                   const pl_layout *likely_layout);
 
 /* Moves on to the next record, and enters what it shows of the input in the result. */
 bool pl_advance(pl_job *job);
@@ -58,6 +72,15 @@ void pl_deliver(pl_job *job, const char *name, pl_str bytes);
 
 /* Rules the output out. The first reason stands. */
 void pl_refuse(pl_job *job, const char *format, ...) PL_PRINTF(2, 3);
+
+/* Mends a document that was made from mended ones, and delivers it as the one output. */
+void pl_write_product(pl_job *job, pl_document *product, const pl_wrapper *usual);
+
+/* What an output keeps of its input's wrapping, before the options have their say. */
+const pl_wrapper *pl_usual_wrapper(const pl_document *document);
+
+/* Enters the totals in the result, and refuses the job if one has lost too much. */
+void pl_weigh_losses(pl_job *job);
 
 /* Ends a repair or conversion: weighs the losses, and completes the output and the result. */
 void pl_finish(pl_job *job);

@@ -3,6 +3,7 @@
  * nothing. */
 #include "lib/mend.h"
 
+#include "lib/choice.h"
 #include "model/slices.h"
 #include "proto/encode.h"
 
@@ -50,13 +51,21 @@ static const char *find_blockers(pl_arena *arena, pl_findings findings)
     return reason.size > 0 ? pl_buffer_text(&reason) : NULL;
 }
 
-/* Enters a round's findings, and returns whether any fix changed the payload. Only the input's have
- * a place: later ones were found in bytes that nobody will see. */
-static bool enter_findings(pl_job *job, pl_mending *m, pl_findings findings)
+static bool changes_payload(pl_findings findings)
+{
+    for (size_t i = 0; i < findings.count; i++)
+        if (findings.items[i]->is_fixed &&
+            !(findings.items[i]->kind->traits & (PL_REWRAPS | PL_DROPS_RECORD | PL_CHANGES_LAYOUT)))
+            return true;
+    return false;
+}
+
+/* Enters a round's findings. Only the input's have a place: later ones were found in bytes that
+ * nobody will see. */
+static void enter_findings(pl_job *job, pl_mending *m, pl_findings findings, bool has_changed)
 {
     const pl_document *source = m->is_input && !m->is_rewritten ? m->document : NULL;
     uint64_t offset = job->record.offset;
-    bool has_changed = false;
     for (size_t i = 0; i < findings.count; i++) {
         pl_finding *finding = findings.items[i];
         if (source ? !finding->is_hidden : finding->shown.blocks)
@@ -69,15 +78,12 @@ static bool enter_findings(pl_job *job, pl_mending *m, pl_findings findings)
         job->must_rewrap |= (finding->kind->traits & (PL_REWRAPS | PL_COMPRESSES)) == PL_REWRAPS;
         job->must_compress |= finding->kind->traits & PL_COMPRESSES;
         m->is_dropped |= finding->kind->traits & PL_DROPS_RECORD;
-        has_changed |=
-            !(finding->kind->traits & (PL_REWRAPS | PL_DROPS_RECORD | PL_CHANGES_LAYOUT));
     }
 
     bool is_evidence_going = source && (has_changed || !m->is_output);
     for (size_t i = 0; is_evidence_going && i < findings.count; i++)
         if (!findings.items[i]->is_fixed && (findings.items[i]->kind->traits & PL_LINGERS))
             pl_keep_finding(job, &job->remaining, findings.items[i], source, offset);
-    return has_changed;
 }
 
 static void enter_remaining(pl_job *job, const pl_mending *m, pl_findings findings)
@@ -118,29 +124,74 @@ static const char *stage_of(const pl_job *job, const pl_mending *m)
 {
     if (m->is_input)
         return m->is_rewritten ? "after the other fixes, " : "";
+    if (job->result->job == PROFLINT_DELTA && m->is_output)
+        return "in the result, ";
     return job->result->job == PROFLINT_CONVERT || job->result->output_layout ? "once converted, "
                                                                               : "once merged, ";
+}
+
+/* Enters what a round found. Returns false, having refused the job, if an error remains. */
+static bool take_round(pl_job *job, pl_mending *m, const pl_plan *plan, pl_findings findings,
+                       bool is_judged, bool has_changed)
+{
+    const char *reason = find_blockers(&job->space->record, findings);
+    if (is_judged || reason)
+        pl_judge(&job->input_verdicts, &plan->settings->audience, m->document, findings, false,
+                 &job->space->result);
+    enter_findings(job, m, findings, has_changed);
+    if (reason)
+        pl_refuse(job, "%s%s", stage_of(job, m), reason);
+    return !reason;
+}
+
+static bool give_up(pl_job *job)
+{
+    pl_refuse(job, "the fixes do not settle or do not add up, which is a bug in proflint");
+    return false;
+}
+
+/* Mends just enough to know the columns, and removes those that are not wanted, so that no rule
+ * judges a sample by a value that is to go. */
+static bool choose_types(pl_job *job, pl_mending *m, const pl_plan *plan)
+{
+    pl_workspace *space = job->space;
+    for (int round = 0; round < MOST_ROUNDS; round++) {
+        pl_plan early = pl_plan_before_choice(plan, m->document);
+        pl_findings findings =
+            pl_run_pass(m->document, &early, &m->ledger, &space->record, &space->scratch);
+        bool is_settled = !changes_payload(findings) && !find_blockers(&space->record, findings);
+        if (is_settled && !pl_survey_types(job, m->document))
+            return true;
+        if (!take_round(job, m, plan, findings, false, true))
+            return false;
+        if (is_settled && !m->is_dropped)
+            pl_apply_choice(job, m);
+        if (!m->is_dropped) {
+            m->document = rewrite(job, m->document);
+            m->is_rewritten = true;
+        }
+        if (is_settled || m->is_dropped)
+            return true;
+    }
+    return give_up(job);
 }
 
 bool pl_mend(pl_job *job, pl_mending *m)
 {
     pl_workspace *space = job->space;
     const pl_plan *plan = m->is_output ? &job->plan : &job->plan_for_sources;
-    const pl_audience *audience = &plan->settings->audience;
     m->ledger = pl_open_ledger(m->document, &space->record);
-    for (int round = 0; round < MOST_ROUNDS; round++) {
+    if (m->is_input && pl_chooses_types(job) && !choose_types(job, m, plan))
+        return false;
+
+    for (int round = 0; round < MOST_ROUNDS && !m->is_dropped; round++) {
         pl_findings findings =
             pl_run_pass(m->document, plan, &m->ledger, &space->record, &space->scratch);
-        const char *reason = find_blockers(&space->record, findings);
-        if (round == 0 || reason)
-            pl_judge(&job->input_verdicts, audience, m->document, findings, false, &space->result);
-        bool has_changed = enter_findings(job, m, findings);
-        if (reason) {
-            pl_refuse(job, "%s%s", stage_of(job, m), reason);
+        bool has_changed = changes_payload(findings);
+        if (!take_round(job, m, plan, findings, round == 0, has_changed))
             return false;
-        }
         if (m->is_dropped)
-            return true;
+            break;
         if (has_changed) {
             m->document = rewrite(job, m->document);
             m->is_rewritten = true;
@@ -151,12 +202,12 @@ bool pl_mend(pl_job *job, pl_mending *m)
             break;
         if (m->is_output && !m->needs_new_layout) {
             enter_remaining(job, m, findings);
-            pl_judge(&job->output_verdicts, audience, m->document, findings, true, &space->result);
+            pl_judge(&job->output_verdicts, &plan->settings->audience, m->document, findings, true,
+                     &space->result);
         }
         return true;
     }
-    pl_refuse(job, "the fixes do not settle or do not add up, which is a bug in proflint");
-    return false;
+    return m->is_dropped || give_up(job);
 }
 
 bool pl_mend_product(pl_job *job, pl_mending *m)

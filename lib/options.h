@@ -2,6 +2,7 @@
 #define PL_LIB_OPTIONS_H
 
 #include "lib/workspace.h"
+#include "transform/delta/delta.h"
 #include "validate/settings.h"
 
 enum {
@@ -26,11 +27,18 @@ struct proflint_options {
     bool is_split;
     char *value;
 
+    pl_type_choice types;
+    pl_delta_choices delta;
+
     pl_wish *wishes;         /* behind settings.wishes */
     pl_workspace *reference; /* behind settings.reference */
     char error[PL_ERROR_TEXT_SIZE];
 };
 
 extern const proflint_options pl_default_options;
+
+/* For proflint_options_free(). */
+void pl_free_reference(proflint_options *options);
+void pl_free_type_names(proflint_options *options);
 
 #endif

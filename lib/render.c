@@ -61,6 +61,17 @@ char *proflint_render_report(const proflint_report *report, proflint_style style
                                                  .output = output});
 }
 
+char *proflint_render_delta(const proflint_report *report, proflint_style style, const char *before,
+                            const char *after, const char *output)
+{
+    if (!report || !before || !after || (unsigned)style > PROFLINT_STYLE_JSON)
+        return NULL;
+    pl_result named = report->result;
+    named.before = before;
+    return pl_render(render_report,
+                     (pl_request){style, .result = &named, .input = after, .output = output});
+}
+
 static void render_failure(pl_buffer *out, const pl_request *wanted)
 {
     pl_render_json(out, wanted->result, wanted->input, NULL);

@@ -11,8 +11,7 @@ static const pl_wrapper *own_wrapper(const pl_document *document)
     return NULL;
 }
 
-/* What an output keeps of its input's wrapping, before the options have their say. */
-static const pl_wrapper *usual_wrapper(const pl_document *document)
+const pl_wrapper *pl_usual_wrapper(const pl_document *document)
 {
     if (document->format != PL_FORMAT_PPROF)
         return own_wrapper(document);
@@ -62,11 +61,6 @@ static bool mend_record(pl_job *job, pl_mending *m)
     return !m->needs_new_layout || change_layout(job, m);
 }
 
-static bool mend_merged(pl_job *job, pl_mending *m)
-{
-    return pl_mend_product(job, m) && (!m->needs_new_layout || change_layout(job, m));
-}
-
 static const pl_wrapper *choose_wrapper(pl_job *job, const pl_document *document,
                                         const pl_wrapper *usual)
 {
@@ -85,11 +79,19 @@ static void deliver(pl_job *job, const char *name, const pl_document *document,
         pl_deliver(job, name, bytes);
 }
 
+void pl_write_product(pl_job *job, pl_document *product, const pl_wrapper *usual)
+{
+    pl_mending m = {.document = product, .is_output = true};
+    job->result->changed = true;
+    if (pl_mend_product(job, &m) && (!m.needs_new_layout || change_layout(job, &m)))
+        deliver(job, NULL, m.document, choose_wrapper(job, m.document, usual));
+}
+
 static void repair_whole(pl_job *job)
 {
     pl_advance(job);
     pl_mending m = {.document = job->record.document, .is_input = true, .is_output = true};
-    const pl_wrapper *usual = usual_wrapper(m.document);
+    const pl_wrapper *usual = pl_usual_wrapper(m.document);
     if (!mend_record(job, &m))
         return;
 
@@ -102,14 +104,11 @@ static void repair_whole(pl_job *job)
 static void repair_by_merging(pl_job *job)
 {
     const pl_wrapper *compression = own_wrapper(&job->records.parts.list.items[0].document);
-    pl_mending m = {.document = pl_merge_parts(job, NULL), .is_output = true};
-    if (!m.document)
-        return;
-    bool is_pprof = m.document->format == PL_FORMAT_PPROF;
-    const pl_wrapper *usual = is_pprof ? usual_wrapper(m.document) : compression;
-    job->result->changed = true;
-    if (mend_merged(job, &m))
-        deliver(job, NULL, m.document, choose_wrapper(job, m.document, usual));
+    pl_document *merged = pl_merge_parts(job, NULL);
+    if (merged)
+        pl_write_product(job, merged,
+                         merged->format == PL_FORMAT_PPROF ? pl_usual_wrapper(merged)
+                                                           : compression);
 }
 
 static void repair_by_splitting(pl_job *job)
@@ -117,7 +116,7 @@ static void repair_by_splitting(pl_job *job)
     job->result->changed = true;
     while (pl_advance(job)) {
         pl_mending m = {.document = job->record.document, .is_input = true, .is_output = true};
-        const pl_wrapper *usual = usual_wrapper(m.document);
+        const pl_wrapper *usual = pl_usual_wrapper(m.document);
         if (!mend_record(job, &m) || !pl_has_content(&m))
             continue;
         const pl_dataset *last = &m.document->datasets[m.document->dataset_count - 1];

@@ -9,7 +9,8 @@ typedef struct run {
     proflint_report *report;
     const proflint_options *options;
     proflint_job kind;
-    pl_str input; /* unless there is a function to read it */
+    pl_str input;  /* unless there is a function to read it */
+    pl_str before; /* of a delta, whose input is AFTER */
     proflint_read_function *read;
     proflint_write_function *write;
     void *context;
@@ -66,6 +67,7 @@ static void work(void *context)
         .write = asked->write,
         .context = asked->context,
         .totals = {.arena = &space->result},
+        .dropped = {.arena = &space->result},
     };
 
     pl_settings for_sources = settings;
@@ -76,26 +78,26 @@ static void work(void *context)
             ? pl_make_plan(pl_all_rules, &for_sources, true, &space->result)
             : job.plan;
 
-    pl_reader reader = space->reader;
-    reader.layout = asked->options->layout;
-    reader.format = asked->options->input_format;
     pl_source source = asked->read
                            ? (pl_source){.pull = pull, .context = asked, .arena = &space->input}
                            : pl_memory_source(asked->input);
-    if (asked->is_over_budget)
+    if (asked->is_over_budget) {
         job.stand_in = pl_damaged_document(
-            &reader, PL_DAMAGE_OVER_LIMIT,
-            pl_format(reader.arena, "the profile needs more than the limit of %zu bytes of memory",
+            &space->reader, PL_DAMAGE_OVER_LIMIT,
+            pl_format(&space->record,
+                      "the profile needs more than the limit of %zu bytes of memory",
                       space->pool.budget));
-    else
-        pl_open_records(&job.records, &reader, &source, asked->size_hint, &space->stream_codecs,
-                        &space->input);
+    } else if (asked->kind == PROFLINT_DELTA) {
+        pl_make_delta(&job, asked->before, asked->input);
+        return;
+    } else {
+        pl_open_input(&job, &source, asked->size_hint, NULL);
+    }
 
     static void (*const jobs[])(pl_job *) = {
-        [PROFLINT_VALIDATE] = pl_validate,
-        [PROFLINT_REPAIR] = pl_repair,
-        [PROFLINT_CONVERT] = pl_convert,
-        [PROFLINT_SHOW] = pl_show,
+        [PROFLINT_VALIDATE] = pl_validate, [PROFLINT_REPAIR] = pl_repair,
+        [PROFLINT_CONVERT] = pl_convert,   [PROFLINT_SHOW] = pl_show,
+        [PROFLINT_DELTA] = pl_repair, /* only to refuse the stand-in */
     };
     jobs[asked->kind](&job);
     if (asked->kind == PROFLINT_REPAIR && result->ok && !result->changed)
@@ -155,6 +157,15 @@ proflint_status proflint_convert(proflint_report *report, const proflint_options
                                  const void *data, size_t size)
 {
     return run_on_buffer(report, options, PROFLINT_CONVERT, data, size);
+}
+
+proflint_status proflint_delta(proflint_report *report, const proflint_options *options,
+                               const void *before, size_t before_size, const void *after,
+                               size_t after_size)
+{
+    return start((run){report, options, PROFLINT_DELTA, .input = {after, after_size},
+                       .before = {before, before_size}},
+                 (before || before_size == 0) && (after || after_size == 0));
 }
 
 proflint_status proflint_run_stream(proflint_report *report, const proflint_options *options,

@@ -46,6 +46,31 @@ static pl_total *total_for(pl_totals *totals, pl_str name, pl_str unit)
     return find_total(totals, name, unit, first->namesakes);
 }
 
+static void add_account(pl_account *to, pl_account from)
+{
+    pl_sum_add_sum(&to->before, from.before);
+    pl_sum_add_sum(&to->expected, from.expected);
+    pl_sum_add_sum(&to->weight, from.weight);
+    pl_sum_add_sum(&to->lost, from.lost);
+}
+
+void pl_add_to_total(pl_totals *totals, const pl_dataset *data, uint32_t type, pl_account account)
+{
+    pl_total *total = find_total(totals, pl_text(data, data->sample_types.name[type]),
+                                 pl_text(data, data->sample_types.unit[type]), 0);
+    add_account(&total->account, account);
+}
+
+void pl_add_change(pl_totals *totals, const pl_column_change *change)
+{
+    pl_total *total = find_total(totals, change->name, change->unit, 0);
+    add_account(&total->account,
+                (pl_account){.expected = change->result, .weight = change->weight});
+    total->inputs.kind = change->kind;
+    pl_sum_add_sum(&total->inputs.before, change->before);
+    pl_sum_add_sum(&total->inputs.after, change->after);
+}
+
 pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
                      const char *only)
 {
@@ -62,11 +87,7 @@ pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_docume
                 if (only && !pl_is_chosen_type(pl_str_of(only), name, unit))
                     continue;
                 pl_account from = pl_account_of(ledger, number, type);
-                pl_account *to = &total_for(totals, name, unit)->account;
-                pl_sum_add_sum(&to->before, from.before);
-                pl_sum_add_sum(&to->expected, from.expected);
-                pl_sum_add_sum(&to->weight, from.weight);
-                pl_sum_add_sum(&to->lost, from.lost);
+                add_account(&total_for(totals, name, unit)->account, from);
                 pl_sum_add_sum(&all, from.expected);
             }
         }
@@ -118,12 +139,26 @@ pl_sum pl_sum_of_values(const pl_dataset *datasets, size_t count, const char *on
 
 proflint_total pl_show_total(const pl_total *total, pl_arena *arena)
 {
+    const pl_account *account = &total->account;
+    bool is_delta = total->inputs.kind != PL_KIND_UNKNOWN;
     return (proflint_total){
         .type = total->type,
         .unit = total->unit,
-        .before = pl_sum_text(arena, total->account.before),
-        .after = pl_sum_text(arena, total->account.expected),
-        .lost = pl_sum_text(arena, total->account.lost),
-        .lost_percent = pl_sum_percent(total->account.lost, total->account.weight),
+        .before = pl_sum_text(arena, is_delta ? total->inputs.before : account->before),
+        .after = pl_sum_text(arena, is_delta ? total->inputs.after : account->expected),
+        .lost = pl_sum_text(arena, account->lost),
+        .lost_percent = pl_sum_percent(account->lost, account->weight),
+        .delta = is_delta ? pl_sum_text(arena, account->expected) : NULL,
+        .is_gauge = total->inputs.kind == PL_GAUGE,
     };
+}
+
+proflint_total pl_show_dropped(const pl_total *total, pl_arena *arena)
+{
+    pl_total gone = *total;
+    gone.account.expected = (pl_sum){0};
+    gone.account.lost = gone.account.weight;
+    proflint_total shown = pl_show_total(&gone, arena);
+    shown.is_dropped = true;
+    return shown;
 }

@@ -5,13 +5,15 @@
 #include "base/map.h"
 #include "proflint.h"
 #include "repair/ledger.h"
+#include "transform/delta/delta.h"
 
 typedef struct pl_total {
     const char *type; /* printable */
     const char *unit;
     pl_account account;
-    uint64_t last_profile; /* that was added, counted from 1 */
-    uint32_t namesakes;    /* that it had */
+    pl_column_change inputs; /* of a delta: the kind and the totals that it was made from */
+    uint64_t last_profile;   /* that was added, counted from 1 */
+    uint32_t namesakes;      /* that it had */
 } pl_total;
 
 /* All zeros, with an arena, is empty. */
@@ -29,6 +31,12 @@ bool pl_is_balanced(const pl_ledger *ledger, const pl_document *output, pl_arena
  * "name/unit", it leaves the others out. Returns the sum of all that it added. */
 pl_sum pl_add_totals(pl_totals *totals, const pl_ledger *ledger, const pl_document *output,
                      const char *only);
+
+/* Adds one account, under a row of PL_SAMPLE_TYPES. */
+void pl_add_to_total(pl_totals *totals, const pl_dataset *data, uint32_t type, pl_account account);
+
+/* Adds a column of a delta. */
+void pl_add_change(pl_totals *totals, const pl_column_change *change);
 
 /* Where the columns of one profile are among the totals. */
 typedef struct pl_profile_lines {
@@ -48,5 +56,8 @@ pl_sum pl_sum_of_values(const pl_dataset *datasets, size_t count, const char *on
                         pl_arena *scratch);
 
 proflint_total pl_show_total(const pl_total *total, pl_arena *arena);
+
+/* The same for a type that the output lacks. */
+proflint_total pl_show_dropped(const pl_total *total, pl_arena *arena);
 
 #endif

@@ -26,7 +26,7 @@ void pl_workspace_init(pl_workspace *space)
 void pl_workspace_reset(pl_workspace *space, pl_limits limits)
 {
     pl_arena *arenas[] = {&space->result, &space->input,   &space->record, &space->payload,
-                          &space->model,  &space->product, &space->scratch};
+                          &space->model,  &space->product, &space->held,   &space->scratch};
     for (size_t i = 0; i < PL_COUNT_OF(arenas); i++) {
         arenas[i]->pool = &space->pool;
         pl_arena_clear(arenas[i]);

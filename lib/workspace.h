@@ -13,6 +13,7 @@ typedef struct pl_workspace {
     pl_arena payload; /* the bytes of the document in hand */
     pl_arena model;   /* its tables */
     pl_arena product; /* the tables of a conversion */
+    pl_arena held;    /* the inputs of a delta */
     pl_arena scratch; /* one step's temporaries */
     pl_codecs codecs;
     pl_codecs stream_codecs; /* apart, since a stream's records may be compressed too */

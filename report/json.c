@@ -24,6 +24,11 @@ static void add_occurrences(pl_json *json, cJSON *object, const pl_finding *find
                             const pl_result *result)
 {
     pl_json_count(json, object, "count", finding->shown.count);
+    if (result->job == PROFLINT_DELTA)
+        pl_json_text(json, object, "in",
+                     finding->is_in_output         ? "output"
+                     : finding->shown.is_in_before ? "before"
+                                                   : "after");
     add_position(json, object, &finding->sites.items[0].shown);
     pl_json_text(json, object, "message", finding->shown.message);
     if (!result->lists_places)
@@ -81,6 +86,8 @@ static void add_fix(pl_json *json, cJSON *array, const pl_finding *whole, const 
     pl_json_text(json, object, "class", pl_fix_class_name(finding->fix));
     pl_json_text(json, object, "severity", pl_severity_name(finding->severity));
     add_occurrences(json, object, whole, result);
+    pl_json_text(json, object, "when", whole->kind->when);
+    pl_json_text(json, object, "effect", finding->effect);
     pl_json_text(json, object, "remedy", finding->remedy);
 }
 
@@ -93,6 +100,12 @@ static void add_total(pl_json *json, cJSON *array, const proflint_total *total)
     pl_json_add(json, object, "after", cJSON_CreateRaw(total->after));
     pl_json_add(json, object, "lost", cJSON_CreateRaw(total->lost));
     pl_json_add(json, object, "lost_percent", cJSON_CreateNumber(total->lost_percent));
+    if (total->is_dropped)
+        pl_json_add(json, object, "dropped", cJSON_CreateTrue());
+    if (total->delta) {
+        pl_json_add(json, object, "delta", cJSON_CreateRaw(total->delta));
+        pl_json_text(json, object, "kind", total->is_gauge ? "gauge" : "counter");
+    }
 }
 
 static void add_repair(pl_json *json, const pl_result *result)
@@ -133,6 +146,10 @@ static void add_conversion(pl_json *json, const pl_result *result)
 {
     pl_json_text(json, json->root, "output_format", pl_format_name(result->output_format));
     pl_json_text(json, json->root, "output_layout", result->output_layout);
+}
+
+static void add_omissions(pl_json *json, const pl_result *result)
+{
     cJSON *omitted = pl_json_add(json, json->root, "omitted", cJSON_CreateArray());
     for (size_t i = 0; i < result->omissions.list.count; i++) {
         cJSON *object = pl_json_add(json, omitted, NULL, cJSON_CreateObject());
@@ -145,10 +162,13 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
 {
     input = valid_name(out->arena, input);
     output = valid_name(out->arena, output);
+    const char *before = valid_name(out->arena, result->before);
     const char *failure = valid_name(out->arena, result->failure);
 
     pl_json json = pl_json_begin();
     pl_json_text(&json, json.root, "input", input);
+    if (result->job == PROFLINT_DELTA)
+        pl_json_text(&json, json.root, "before", before);
     if (pl_is_rewriting(result->job))
         pl_json_text(&json, json.root, "output", output);
     pl_json_text(&json, json.root, "format", pl_format_name(result->format));
@@ -167,6 +187,8 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
         pl_json_count(&json, json.root, "known", result->known_count);
     if (result->job == PROFLINT_CONVERT || result->output_layout)
         add_conversion(&json, result);
+    if (result->job == PROFLINT_CONVERT || result->job == PROFLINT_DELTA || result->output_layout)
+        add_omissions(&json, result);
 
     cJSON *findings = pl_json_add(&json, json.root, "findings", cJSON_CreateArray());
     for (size_t i = 0; i < result->findings.count; i++)

@@ -59,6 +59,17 @@ static void put_findings(pl_buffer *out, const pl_result *result, const char *in
                      gravest->rule, gravest->rule, escaped(arena, gravest->message), body);
 }
 
+static void put_verdicts(pl_buffer *out, const pl_judgements *verdicts)
+{
+    if (verdicts->count == 0)
+        return;
+    pl_append_text(out, "    <properties>\n");
+    for (size_t i = 0; i < verdicts->count; i++)
+        pl_append_format(out, "      <property name=\"verdict.%s\" value=\"%s\"/>\n",
+                         verdicts->items[i].target, pl_verdict_name(verdicts->items[i].verdict));
+    pl_append_text(out, "    </properties>\n");
+}
+
 void pl_render_junit_suite(pl_buffer *out, const pl_result *result, const char *input)
 {
     const char *name = attribute(out->arena, input);
@@ -66,9 +77,12 @@ void pl_render_junit_suite(pl_buffer *out, const pl_result *result, const char *
     bool is_unchecked = !result->ok && !has_findings;
     pl_append_format(out,
                      "  <testsuite name=\"%s\" tests=\"1\" failures=\"%d\" errors=\"%d\" "
-                     "skipped=\"0\" time=\"0\">\n"
+                     "skipped=\"0\" time=\"0\">\n",
+                     name, !result->ok && has_findings, is_unchecked);
+    put_verdicts(out, &result->verdicts);
+    pl_append_format(out,
                      "    <testcase classname=\"proflint\" name=\"%s\" file=\"%s\" time=\"0\">\n",
-                     name, !result->ok && has_findings, is_unchecked, name, name);
+                     name, name);
     if (has_findings) {
         put_findings(out, result, input);
     } else if (is_unchecked) {

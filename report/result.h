@@ -47,12 +47,16 @@ typedef struct pl_result {
     pl_file_format output_format;
     const char *output_layout;
     pl_omissions omissions;
+
+    /* Of a delta, whose input is AFTER. */
+    const char *before; /* the name of BEFORE, while it is rendered; or NULL */
+    bool is_before_packed;
 } pl_result;
 
 /* Whether the run was to write a profile, rather than only judge one. */
 static inline bool pl_is_rewriting(proflint_job job)
 {
-    return job == PROFLINT_REPAIR || job == PROFLINT_CONVERT;
+    return job == PROFLINT_REPAIR || job == PROFLINT_CONVERT || job == PROFLINT_DELTA;
 }
 
 const char *pl_format_name(pl_file_format format);

@@ -131,7 +131,12 @@ static const char *describe(pl_arena *arena, const proflint_finding *finding)
     return literal(arena, pl_buffer_text(&text));
 }
 
-static void add_properties(pl_json *json, const pl_finding *whole)
+static void add_verdict(pl_json *json, cJSON *object, const proflint_judgement *judgement)
+{
+    pl_json_text(json, object, judgement->target, pl_verdict_name(judgement->verdict));
+}
+
+static void add_properties(pl_json *json, const pl_finding *whole, const pl_judgements *verdicts)
 {
     const proflint_finding *finding = &whole->shown;
     cJSON *properties = pl_json_object(json, json->root, "properties");
@@ -142,9 +147,18 @@ static void add_properties(pl_json *json, const pl_finding *whole)
         pl_json_count(json, properties, "record", (uint64_t)finding->record);
     pl_json_text(json, properties, "fix", pl_fix_class_name(finding->fix));
     pl_json_text(json, properties, "needs", finding->needs);
+    if (verdicts->count == 0)
+        return;
+    cJSON *on_finding = pl_json_object(json, properties, "targets");
+    for (size_t i = 0; i < finding->judgement_count; i++)
+        add_verdict(json, on_finding, finding->judgements[i]);
+    cJSON *on_input = pl_json_object(json, properties, "verdicts");
+    for (size_t i = 0; i < verdicts->count; i++)
+        add_verdict(json, on_input, &verdicts->items[i]);
 }
 
-static void put_result(pl_buffer *out, const pl_finding *whole, const char *uri)
+static void put_result(pl_buffer *out, const pl_finding *whole, const pl_judgements *verdicts,
+                       const char *uri)
 {
     const proflint_finding *finding = &whole->shown;
     const char *message = describe(out->arena, finding);
@@ -167,7 +181,7 @@ static void put_result(pl_buffer *out, const pl_finding *whole, const char *uri)
         pl_json_text(&json, prints, "proflint/v1", finding->fingerprint);
         pl_json_text(&json, prints, "primaryLocationLineHash", finding->fingerprint);
     }
-    add_properties(&json, whole);
+    add_properties(&json, whole, verdicts);
     pl_json_end(&json, out);
 }
 
@@ -176,7 +190,7 @@ void pl_render_sarif_results(pl_buffer *out, const pl_result *result, const char
     const char *uri = uri_of(out->arena, input);
     for (size_t i = 0; i < result->findings.count; i++) {
         pl_append_text(out, i > 0 ? "," : "");
-        put_result(out, result->findings.items[i], uri);
+        put_result(out, result->findings.items[i], &result->verdicts, uri);
     }
 }
 

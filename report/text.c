@@ -119,6 +119,21 @@ static void put_finding(pl_painter p, const pl_finding *whole, subject file, boo
     pl_append_text(p.out, "\n");
 }
 
+/* What follows a total's before and after. */
+static void put_change(pl_painter p, const proflint_total *total, int width)
+{
+    if (total->delta)
+        pl_append_format(p.out, "  %*s  %s", width, total->delta,
+                         total->is_gauge ? "gauge" : "counter");
+    if (total->is_dropped)
+        pl_paint(p, pl_color_of(PROFLINT_WARNING), "  dropped");
+    else if (total->lost_percent > 0)
+        pl_paint(p, pl_color_of(PROFLINT_WARNING), "  lost or changed: %s (%.3g%%)", total->lost,
+                 total->lost_percent);
+    else if (!total->delta && strcmp(total->before, total->after) != 0)
+        pl_paint(p, pl_color_of(PROFLINT_WARNING), "  corrected");
+}
+
 static void put_totals(pl_painter p, const pl_result *result)
 {
     const char **names = PL_NEW(p.out->arena, const char *, result->totals.count);
@@ -130,19 +145,18 @@ static void put_totals(pl_painter p, const pl_result *result)
                              *total->unit ? total->unit : "\"\"");
         name_width = PL_MAX(name_width, (int)strlen(names[i]));
         width = PL_MAX(width, (int)PL_MAX(strlen(total->before), strlen(total->after)));
+        width = PL_MAX(width, total->delta ? (int)strlen(total->delta) : 0);
     }
 
     pl_paint(p, PL_BOLD, "  %-*s  %*s  %*s", name_width, "total", width, "before", width, "after");
+    if (result->job == PROFLINT_DELTA)
+        pl_paint(p, PL_BOLD, "  %*s", width, "result");
     pl_append_text(p.out, "\n");
     for (size_t i = 0; i < result->totals.count; i++) {
         const proflint_total *total = &result->totals.items[i];
         pl_append_format(p.out, "  %-*s  %*s  %*s", name_width, names[i], width, total->before,
                          width, total->after);
-        if (total->lost_percent > 0)
-            pl_paint(p, pl_color_of(PROFLINT_WARNING), "  lost or changed: %s (%.3g%%)",
-                     total->lost, total->lost_percent);
-        else if (strcmp(total->before, total->after) != 0)
-            pl_paint(p, pl_color_of(PROFLINT_WARNING), "  corrected");
+        put_change(p, total, width);
         pl_append_text(p.out, "\n");
     }
     pl_append_text(p.out, "\n");
@@ -223,12 +237,18 @@ static void put_validation_summary(pl_painter p, const pl_result *result)
                          pl_plural(result->known_count));
 }
 
+static const char *outcome_of(proflint_job job)
+{
+    return job == PROFLINT_CONVERT ? "converted"
+           : job == PROFLINT_DELTA ? "subtracted"
+                                   : "repaired";
+}
+
 static void put_repair_summary(pl_painter p, const pl_result *result, const char *output)
 {
     pl_arena *arena = p.out->arena;
     if (!result->ok) {
-        pl_paint(p, pl_color_of(PROFLINT_ERROR), "not %s",
-                 result->job == PROFLINT_CONVERT ? "converted" : "repaired");
+        pl_paint(p, pl_color_of(PROFLINT_ERROR), "not %s", outcome_of(result->job));
         pl_append_format(p.out, ", nothing written: %s", result->refusal);
         return;
     }
@@ -237,8 +257,10 @@ static void put_repair_summary(pl_painter p, const pl_result *result, const char
         pl_paint(p, PL_GOOD, "%s to %s%s", output ? "converted" : "would convert",
                  result->output_layout ? "OTLP " : "pprof",
                  result->output_layout ? result->output_layout : "");
-        pl_append_text(p.out, result->fixes.count > 0 ? "; " : "");
+    } else if (result->job == PROFLINT_DELTA) {
+        pl_paint(p, PL_GOOD, "%s", output ? "subtracted" : "would subtract");
     }
+    pl_append_text(p.out, result->job != PROFLINT_REPAIR && result->fixes.count > 0 ? "; " : "");
     if (result->fixes.count > 0)
         pl_paint(p, PL_GOOD, "%s %s", output ? "fixed" : "would fix",
                  count_findings(arena, result->fixes));
@@ -256,26 +278,34 @@ void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, 
 {
     pl_painter p = {out, color};
     subject source = {printable(out->arena, input), result->is_packed};
+    subject before = {printable(out->arena, result->before ? result->before : "BEFORE"),
+                      result->is_before_packed};
     const char *stored = output ? printable(out->arena, output) : NULL;
     subject rewritten = {
         stored ? stored
-               : pl_format(out->arena, "%s, once %s", source.name,
-                           result->job == PROFLINT_CONVERT ? "converted" : "repaired"),
+               : pl_format(out->arena, "%s, once %s", source.name, outcome_of(result->job)),
         result->is_output_packed};
 
-    for (size_t i = 0; i < result->fixes.count; i++)
-        put_finding(p, result->fixes.items[i], source, true);
+    for (size_t i = 0; i < result->fixes.count; i++) {
+        const pl_finding *fix = result->fixes.items[i];
+        put_finding(p, fix, fix->shown.is_in_before ? before : source, true);
+    }
     for (size_t i = 0; i < result->findings.count; i++) {
         const pl_finding *finding = result->findings.items[i];
-        put_finding(p, finding, finding->is_in_output && result->changed ? rewritten : source,
+        put_finding(p, finding,
+                    finding->is_in_output && result->changed ? rewritten
+                    : finding->shown.is_in_before            ? before
+                                                             : source,
                     false);
     }
-    if ((result->fixes.count > 0 || result->job == PROFLINT_CONVERT) && result->totals.count > 0)
+    if (result->totals.count > 0 && (result->job != PROFLINT_REPAIR || result->fixes.count > 0))
         put_totals(p, result);
 
     put_omissions(p, result);
 
     pl_append_text(out, source.name);
+    if (result->job == PROFLINT_DELTA)
+        pl_append_format(out, " less %s", before.name);
     put_form(p, result);
     pl_append_text(out, ": ");
     if (pl_is_rewriting(result->job))

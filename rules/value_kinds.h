@@ -1,14 +1,9 @@
-/* Whether a sample type's values add up over a process's life, or describe one moment. */
+/* Which sample types are counters, and which are gauges. */
 #ifndef PL_RULES_VALUE_KINDS_H
 #define PL_RULES_VALUE_KINDS_H
 
 #include "model/dataset.h"
-
-typedef enum pl_value_kind {
-    PL_KIND_UNKNOWN,
-    PL_COUNTER, /* it only grows, so two snapshots are subtracted */
-    PL_GAUGE,   /* it rises and falls */
-} pl_value_kind;
+#include "model/value_kind.h"
 
 /* By the names that Go's runtime uses, and others have taken over. */
 pl_value_kind pl_kind_of_values(pl_str type_name);

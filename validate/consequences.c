@@ -34,13 +34,17 @@ pl_rulings pl_ask_for_rulings(const pl_audience *audience, pl_target_set targets
     return rulings;
 }
 
+bool pl_fits_case(const pl_reaction *reaction, const pl_case *kind, pl_file_format format)
+{
+    return (kind->severity != PROFLINT_NOTE || strchr(reaction->rule, '/')) &&
+           (!reaction->format || reaction->format == format) &&
+           (!reaction->when || (kind->when && strcmp(reaction->when, kind->when) == 0));
+}
+
 static bool matches(const pl_reaction *reaction, bool is_taken, const pl_occurrence *occurrence)
 {
-    const pl_case *kind = occurrence->kind;
     return (reaction->verdict != PL_REJECTS || !is_taken) &&
-           (kind->severity != PROFLINT_NOTE || strchr(reaction->rule, '/')) &&
-           (!reaction->format || reaction->format == occurrence->document->format) &&
-           (!reaction->when || (kind->when && strcmp(reaction->when, kind->when) == 0)) &&
+           pl_fits_case(reaction, occurrence->kind, occurrence->document->format) &&
            (!reaction->applies || reaction->applies(occurrence));
 }
 

@@ -53,6 +53,9 @@ typedef struct pl_rulings {
 pl_rulings pl_ask_for_rulings(const pl_audience *audience, pl_target_set targets,
                               const pl_document *document, pl_arena *scratch);
 
+/* Whether a reaction to a rule is to this case in this format, its predicate apart. */
+bool pl_fits_case(const pl_reaction *reaction, const pl_case *kind, pl_file_format format);
+
 /* The response of `targets` by their descriptions. */
 void pl_look_up_response(pl_response *response, const pl_reactions *reactions,
                          pl_target_set targets, pl_target_set takers,

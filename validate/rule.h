@@ -20,7 +20,8 @@ typedef enum pl_stage {
     PL_STAGE_VALUES,     /* does each value have a type? */
     PL_STAGE_CONTENT,
     PL_STAGE_WASTE,
-    PL_STAGE_LIMITS, /* is what is left of it small enough for the targets? */
+    PL_STAGE_LIMITS,   /* is what is left of it small enough for the targets? */
+    PL_STAGE_OBSERVED, /* what has the job itself noted? See validate/observation.h */
 } pl_stage;
 
 typedef enum pl_trait {

@@ -2,6 +2,7 @@
 #ifndef PL_VALIDATE_SETTINGS_H
 #define PL_VALIDATE_SETTINGS_H
 
+#include "validate/observation.h"
 #include "validate/rule.h"
 #include "validate/subjects.h"
 #include "validate/target.h"
@@ -66,6 +67,7 @@ typedef struct pl_settings {
     const struct pl_kind *kind;
     const pl_dataset *reference;
     pl_count_from count_from;
+    const pl_observations *observations; /* or NULL */
 } pl_settings;
 
 pl_stance pl_stance_on(const pl_settings *settings, pl_catalogue catalogue, size_t rule_index);

@@ -106,7 +106,7 @@ load_example() {
     [[ $1 != *.json ]] || profile=$name.json
     rule=${name%%.*}
     [[ $name == */* && $name != healthy/* ]] || rule=
-    finds=$rule layout='' when='' pprof='' options=() repair_options=()
+    finds=$rule layout='' when='' pprof='' options=() repair_options=() command=()
 
     local line
     while IFS= read -r line && [[ $line == '#'* ]]; do
@@ -116,6 +116,7 @@ load_example() {
         '# finds: '*) finds=${line#*: } ;;
         '# pprof: '*) pprof=${line#*: } ;;
         '# options: '*) read -ra options <<<"${line#*: }" ;;
+        '# command: '*) read -ra command <<<"${line#*: }" ;;
         '# repair: '*) read -ra repair_options <<<"${line#*: }" ;;
         esac
     done <"$1"

@@ -10,7 +10,11 @@ cp "$out" rules.json
 
 for example in "${examples[@]}"; do
     load_example "$example"
-    attempt validate "$profile" --format json "${options[@]}"
+    if ((${#command[@]} > 0)); then
+        attempt "${command[@]}" "$profile" --dry-run --format json
+    else
+        attempt validate "$profile" --format json "${options[@]}"
+    fi
     ((status <= 1)) || fail "$last: exit status $status"
     printf '%s\t%s\t%s\t%s\t%s\t%s\n' "$name" "$rule" "$when" "$finds" "$layout" "$(<"$out")"
 done >examples.tsv
@@ -25,7 +29,7 @@ jq -nrR --slurpfile rules rules.json '
     | [inputs | split("\t")
        | {name: .[0], rule: .[1], when: .[2], finds: (.[3] | split(" ") | sort),
           layout: .[4], report: (.[5] | fromjson)}
-       | .findings = .report.findings] as $examples
+       | .findings = .report.findings + [.report.fixes[]? | .fix = .class]] as $examples
     | ($examples[] | select(.layout != "none" and .layout != (.report.layout // ""))
        | "\(.name) is read as layout \(.report.layout), not \"\(.layout)\""),
       ($examples[] | ([.findings[].rule] | sort) as $found | select($found != .finds)

@@ -60,14 +60,31 @@ transcribe_repair() {
     cmp -s out.pb again.pb || fail "$name: a second repair changes the output"
 }
 
+transcribe_usual() {
+    transcribe validate "$profile" "${options[@]}"
+    ((status <= 1)) || fail "$last: exit status $status"
+    transcribe_repair "${options[@]}"
+    ((${#repair_options[@]} == 0)) || transcribe_repair "${options[@]}" "${repair_options[@]}"
+}
+
+transcribe_command() {
+    rm -f out.pb
+    transcribe "${command[@]}" "$profile" -o out.pb
+    if ((status != 0)); then
+        check test "$status" = 1 -a ! -e out.pb
+        return
+    fi
+    show_changes
+    run 0 validate out.pb
+}
+
 for example in "${examples[@]}"; do
     load_example "$example"
-    {
-        transcribe validate "$profile" "${options[@]}"
-        ((status <= 1)) || fail "$last: exit status $status"
-        transcribe_repair "${options[@]}"
-        ((${#repair_options[@]} == 0)) || transcribe_repair "${options[@]}" "${repair_options[@]}"
-    } >transcript
+    if ((${#command[@]} > 0)); then
+        transcribe_command
+    else
+        transcribe_usual
+    fi >transcript
 
     snapshot=$root/corpus/$name.snap
     if [[ ${PROFLINT_UPDATE_SNAPSHOTS:-} == 1 ]]; then

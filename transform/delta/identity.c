@@ -1,0 +1,264 @@
+/* Tables are numbered from the strings upwards. A row's key holds the numbers of what it refers to,
+ * so each row is hashed once, and a stack costs four bytes a frame. */
+#include "transform/delta/identity.h"
+
+#include <stdlib.h>
+
+#include "model/attribute.h"
+#include "transform/any.h"
+
+typedef struct naming {
+    pl_identities *all;
+    const pl_dataset *data;
+    const pl_identified *rows;
+} naming;
+
+/* ---- Keys ---- */
+
+static uint32_t *add_words(pl_identities *all, size_t count)
+{
+    void *words = pl_buffer_reserve(&all->key, count * sizeof(uint32_t));
+    all->key.size += count * sizeof(uint32_t);
+    return words;
+}
+
+static void add_word(pl_identities *all, uint32_t word)
+{
+    *add_words(all, 1) = word;
+}
+
+static void add_wide(pl_identities *all, uint64_t number)
+{
+    memcpy(add_words(all, 2), &number, sizeof number);
+}
+
+static uint32_t number_at(const naming *n, pl_table table, pl_ref ref)
+{
+    return n->rows->numbers[table][pl_row_of(ref)];
+}
+
+static void add_ref(const naming *n, pl_table table, pl_ref ref)
+{
+    add_word(n->all, number_at(n, table, ref));
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    return PL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+static void sort_words(uint32_t *words, size_t count)
+{
+    if (count > 1)
+        qsort(words, count, sizeof *words, compare_words);
+}
+
+/* Whatever their order. */
+static void add_attributes(const naming *n, const pl_ref *attributes, pl_span list)
+{
+    add_word(n->all, list.count);
+    uint32_t *words = add_words(n->all, list.count);
+    for (uint32_t i = 0; i < list.count; i++)
+        words[i] = number_at(n, PL_ATTRIBUTES, attributes[list.start + i]);
+    sort_words(words, list.count);
+}
+
+/* Numbers the key, and starts the next. */
+static uint32_t settle(pl_identities *all, pl_table table)
+{
+    all->of[table].arena = all->arena;
+    uint32_t number = pl_number(&all->of[table], pl_buffer_bytes(&all->key));
+    all->key.size = 0;
+    return number;
+}
+
+static uint32_t number_text(pl_identities *all, pl_str text)
+{
+    all->of[PL_STRINGS].arena = all->arena;
+    return text.size > 0 ? pl_number(&all->of[PL_STRINGS], text) : 0;
+}
+
+static uint32_t number_value(pl_identities *all, const pl_dataset *data, pl_value value)
+{
+    if (value.bytes.size == 0)
+        return 0;
+    pl_buffer whole = {.arena = all->arena};
+    if (value.embedded.count > 0)
+        pl_append_value(&whole, data, value, true);
+    all->value.size = 0;
+    pl_append_canonical(&all->value, whole.size > 0 ? pl_buffer_bytes(&whole) : value.bytes);
+    return number_text(all, pl_buffer_bytes(&all->value));
+}
+
+/* ---- Rows ---- */
+
+static uint32_t number_string(const naming *n, uint32_t row)
+{
+    return number_text(n->all, n->data->strings.text[row]);
+}
+
+static uint32_t number_attribute(const naming *n, uint32_t row)
+{
+    const pl_attributes *attributes = &n->data->attributes;
+    if (attributes->inline_key[row].size > 0)
+        add_word(n->all, number_text(n->all, attributes->inline_key[row]));
+    else
+        add_ref(n, PL_STRINGS, attributes->key[row]);
+    add_ref(n, PL_STRINGS, attributes->text[row]);
+    add_ref(n, PL_STRINGS, attributes->unit[row]);
+    add_wide(n->all, (uint64_t)attributes->number[row]);
+    add_word(n->all, number_value(n->all, n->data, pl_attribute_value(n->data, row)));
+    return settle(n->all, PL_ATTRIBUTES);
+}
+
+static uint32_t number_function(const naming *n, uint32_t row)
+{
+    const pl_functions *functions = &n->data->functions;
+    add_ref(n, PL_STRINGS, functions->name[row]);
+    add_ref(n, PL_STRINGS, functions->system_name[row]);
+    add_ref(n, PL_STRINGS, functions->filename[row]);
+    add_wide(n->all, (uint64_t)functions->start_line[row]);
+    return settle(n->all, PL_FUNCTIONS);
+}
+
+/* A part of a binary is known by its build id, or else its file. Anonymous memory has only its size
+ * to tell it from the next. */
+static uint32_t number_mapping(const naming *n, uint32_t row)
+{
+    const pl_dataset *data = n->data;
+    uint32_t label = pl_find_label(data, data->mappings.labels[row], PL_KEY_BUILD_ID);
+    uint32_t attribute =
+        label == PL_NO_ROW ? 0 : number_at(n, PL_ATTRIBUTES, data->labels.attribute[label]);
+    uint32_t build_id = number_at(n, PL_STRINGS, data->mappings.build_id[row]);
+    pl_str file = pl_text(data, data->mappings.filename[row]);
+    add_word(n->all, attribute);
+    add_word(n->all, build_id);
+    add_wide(n->all, data->mappings.offset[row]);
+    if (attribute == 0 && build_id == 0) {
+        add_ref(n, PL_STRINGS, data->mappings.filename[row]);
+        if (file.size == 0 || pl_str_starts_with(file, "[") || pl_str_starts_with(file, "//"))
+            add_wide(n->all, data->mappings.limit[row] - data->mappings.start[row]);
+    }
+    return settle(n->all, PL_MAPPINGS);
+}
+
+static uint32_t number_location(const naming *n, uint32_t row)
+{
+    const pl_dataset *data = n->data;
+    uint32_t mapping = pl_row_of(data->locations.mapping[row]);
+    uint64_t address = data->locations.address[row];
+    bool is_inside = pl_holds(data, mapping, address);
+    add_ref(n, PL_MAPPINGS, mapping);
+    add_wide(n->all, is_inside ? address - data->mappings.start[mapping] : address);
+    add_word(n->all, (uint32_t)is_inside << 1 | data->locations.is_folded[row]);
+    add_ref(n, PL_STRINGS, data->locations.frame_type[row]);
+    add_attributes(n, data->labels.attribute, data->locations.labels[row]);
+    PL_EACH_ITEM (line, data->locations.lines[row]) {
+        add_ref(n, PL_FUNCTIONS, data->lines.function[line]);
+        add_wide(n->all, (uint64_t)data->lines.line[line]);
+        add_wide(n->all, (uint64_t)data->lines.column[line]);
+    }
+    return settle(n->all, PL_LOCATIONS);
+}
+
+static uint32_t number_stack(const naming *n, uint32_t row)
+{
+    pl_span frames = n->data->stacks.frames[row];
+    if (frames.count == 0)
+        return 0;
+    const pl_ref *locations = n->data->frames.location + frames.start;
+    const uint32_t *numbers = n->rows->numbers[PL_LOCATIONS];
+    uint32_t *words = add_words(n->all, frames.count);
+    for (uint32_t i = 0; i < frames.count; i++)
+        words[i] = numbers[pl_row_of(locations[i])];
+    return settle(n->all, PL_STACKS);
+}
+
+static uint32_t number_link(const naming *n, uint32_t row)
+{
+    if (pl_is_blank_row(n->data, PL_LINKS, row))
+        return 0;
+    add_word(n->all, number_text(n->all, n->data->links.trace_id[row]));
+    add_word(n->all, number_text(n->all, n->data->links.span_id[row]));
+    return settle(n->all, PL_LINKS);
+}
+
+static uint32_t number_old_label(const naming *n, uint32_t row)
+{
+    const pl_old_labels *labels = &n->data->old_labels;
+    add_ref(n, PL_STRINGS, labels->key[row]);
+    add_ref(n, PL_STRINGS, labels->text[row]);
+    add_ref(n, PL_STRINGS, labels->unit[row]);
+    add_wide(n->all, (uint64_t)labels->number[row]);
+    return settle(n->all, PL_OLD_LABELS);
+}
+
+static uint32_t number_sample(const naming *n, uint32_t row)
+{
+    const pl_samples *samples = &n->data->samples;
+    add_ref(n, PL_STACKS, samples->stack[row]);
+    add_ref(n, PL_LINKS, samples->link[row]);
+    add_attributes(n, n->data->labels.attribute, samples->labels[row]);
+    pl_span old = samples->old_labels[row];
+    if (old.count > 0) {
+        uint32_t *words = add_words(n->all, old.count);
+        memcpy(words, n->rows->numbers[PL_OLD_LABELS] + old.start, old.count * sizeof *words);
+        sort_words(words, old.count);
+    }
+    return settle(n->all, PL_SAMPLES);
+}
+
+PL_INLINE const uint32_t *number_table(const naming *n, pl_table table,
+                                       uint32_t (*number_row)(const naming *, uint32_t))
+{
+    uint32_t count = pl_row_count(n->data, table);
+    /* Two snapshots have most rows in common, so the first says how many there will be. */
+    pl_numbering *numbering = &n->all->of[table];
+    if (!numbering->numbers.arena && table != PL_ATTRIBUTES)
+        numbering->numbers = pl_map_new(n->all->arena, count);
+
+    uint32_t *numbers = pl_alloc(n->all->arena, (size_t)count + 1, sizeof *numbers);
+    numbers[0] = 0;
+    for (uint32_t row = pl_tables[table].is_dictionary; row < count; row++)
+        numbers[row] = number_row(n, row);
+    return numbers;
+}
+
+pl_identified pl_identify(pl_identities *identities, const pl_dataset *data)
+{
+    identities->key.arena = identities->value.arena = identities->arena;
+    pl_identified rows = {.data = data};
+    naming n = {identities, data, &rows};
+    rows.numbers[PL_STRINGS] = number_table(&n, PL_STRINGS, number_string);
+    rows.numbers[PL_ATTRIBUTES] = number_table(&n, PL_ATTRIBUTES, number_attribute);
+    rows.numbers[PL_FUNCTIONS] = number_table(&n, PL_FUNCTIONS, number_function);
+    rows.numbers[PL_MAPPINGS] = number_table(&n, PL_MAPPINGS, number_mapping);
+    rows.numbers[PL_LOCATIONS] = number_table(&n, PL_LOCATIONS, number_location);
+    rows.numbers[PL_STACKS] = number_table(&n, PL_STACKS, number_stack);
+    rows.numbers[PL_LINKS] = number_table(&n, PL_LINKS, number_link);
+    rows.numbers[PL_OLD_LABELS] = number_table(&n, PL_OLD_LABELS, number_old_label);
+    rows.numbers[PL_SAMPLES] = number_table(&n, PL_SAMPLES, number_sample);
+    return rows;
+}
+
+uint32_t pl_identify_pairs(pl_identities *identities, const pl_dataset *data, pl_span pairs)
+{
+    uint32_t *numbers = pl_alloc(identities->arena, pairs.count, sizeof *numbers);
+    PL_EACH_ITEM (pair, pairs) {
+        add_word(identities, number_text(identities, pl_pair_key(data, pair)));
+        add_word(identities, number_value(identities, data, pl_pair_value(data, pair)));
+        numbers[pair - pairs.start] = settle(identities, PL_PAIRS);
+    }
+    sort_words(numbers, pairs.count);
+    memcpy(add_words(identities, pairs.count), numbers, pairs.count * sizeof *numbers);
+    return settle(identities, PL_RESOURCES);
+}
+
+uint32_t pl_identify_header(pl_identities *identities, const pl_identified *rows, uint32_t profile)
+{
+    const pl_dataset *data = rows->data;
+    add_word(identities, pl_identify_pairs(identities, data, data->profiles.pairs[profile]));
+    add_attributes(&(naming){identities, data, rows}, data->header_labels.attribute,
+                   data->profiles.labels[profile]);
+    return settle(identities, PL_PROFILES);
+}

@@ -1,0 +1,37 @@
+/* Numbers the rows of any datasets of one dialect, so that those which mean the same have one
+ * number, whatever their ids, their order, and where their binaries were loaded. */
+#ifndef PL_TRANSFORM_DELTA_IDENTITY_H
+#define PL_TRANSFORM_DELTA_IDENTITY_H
+
+#include "base/buffer.h"
+#include "model/table.h"
+#include "transform/numbering.h"
+
+/* All zeros, with an arena, is ready. */
+typedef struct pl_identities {
+    pl_arena *arena;
+    pl_numbering of[PL_TABLE_COUNT];
+    pl_buffer key;
+    pl_buffer value;
+} pl_identities;
+
+/* A dataset, and for its samples and dictionary tables each row's number. A row 0 has 0. */
+typedef struct pl_identified {
+    const pl_dataset *data;
+    const uint32_t *numbers[PL_TABLE_COUNT];
+} pl_identified;
+
+pl_identified pl_identify(pl_identities *identities, const pl_dataset *data);
+
+/* The number of a set of pairs, which need not be from an identified dataset. */
+uint32_t pl_identify_pairs(pl_identities *identities, const pl_dataset *data, pl_span pairs);
+
+/* The same for a profile's own attributes. */
+uint32_t pl_identify_header(pl_identities *identities, const pl_identified *rows, uint32_t profile);
+
+static inline uint32_t pl_identity_count(const pl_identities *identities, pl_table table)
+{
+    return (uint32_t)identities->of[table].keys.count;
+}
+
+#endif
