@@ -27,6 +27,7 @@ var (
 	peer     = flag.String("peer", "", "the Go program to compare it with")
 	work     = flag.String("work", "", "an empty folder for inputs and outputs")
 	runs     = flag.Int("runs", 11, "timed runs behind each median")
+	delta    = flag.Bool("delta", false, "time only delta, on the one heap profile")
 )
 
 type job struct {
@@ -250,7 +251,11 @@ func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	if *work == "" || *runs < 1 || flag.NArg() == 0 {
-		log.Fatal("usage: driver -proflint PROGRAM -peer PROGRAM -work DIR [-runs N] PROFILE...")
+		log.Fatal("usage: driver -proflint PROGRAM -peer PROGRAM -work DIR [-runs N] [-delta] PROFILE...")
+	}
+	if *delta {
+		printDelta(flag.Arg(0))
+		return
 	}
 	var profiles []*profile
 	copied := false

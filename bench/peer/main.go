@@ -2,12 +2,16 @@
 //
 //	peer parse FILE...
 //	peer compact OUT_DIR FILE...
+//	peer delta BEFORE AFTER OUT
+//	peer snapshots EVERY HEAP BEFORE AFTER
+//	peer same FILE FILE
 package main
 
 import (
 	"log"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"github.com/google/pprof/profile"
 )
@@ -27,11 +31,10 @@ func parse(path string) *profile.Profile {
 	return parsed
 }
 
-func compact(path, folder string) {
-	compacted := parse(path).Compact()
-	output, err := os.Create(filepath.Join(folder, filepath.Base(path)))
+func write(made *profile.Profile, path string) {
+	output, err := os.Create(path)
 	check(err)
-	check(compacted.Write(output))
+	check(made.Write(output))
 	check(output.Close())
 }
 
@@ -44,9 +47,17 @@ func main() {
 		}
 	case len(args) >= 3 && args[0] == "compact":
 		for _, path := range args[2:] {
-			compact(path, args[1])
+			write(parse(path).Compact(), filepath.Join(args[1], filepath.Base(path)))
 		}
+	case len(args) == 4 && args[0] == "delta":
+		write(subtract(parse(args[1]), parse(args[2])), args[3])
+	case len(args) == 5 && args[0] == "snapshots":
+		every, err := strconv.Atoi(args[1])
+		check(err)
+		snapshots(every, args[2], args[3], args[4])
+	case len(args) == 3 && args[0] == "same":
+		same(args[1], args[2])
 	default:
-		log.Fatal("usage: peer parse FILE... | peer compact OUT_DIR FILE...")
+		log.Fatal("usage: peer parse|compact|delta|snapshots|same ARGUMENT...")
 	}
 }

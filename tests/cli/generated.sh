@@ -13,7 +13,7 @@ last='the manual'
 groff -man -ww -Tascii -P-cbou "$scratch/man" >"$out" 2>"$err"
 check test ! -s "$err"
 has "$out" 'proflint repair mutex.pb.gz -o fixed.pb.gz'
-mapfile -t known < <(for command in validate repair convert show; do
+mapfile -t known < <(for command in validate repair convert delta show; do
     "$proflint" $command --help
 done | grep -oE -- '--[a-z-]+' | sort -u)
 for option in "${known[@]}"; do
@@ -81,6 +81,7 @@ proflint repair a.pb --l|--lossy|--notes
 proflint validate --format |sarif|markdown
 proflint rules --format=m|markdown|sarif
 proflint validate --ignore time,mapping/o|mapping/overlap|index/
+proflint validate --target pprof,py|pyroscope|parca
 proflint explain strings/l|strings/lost|index/
 proflint generate |fish|showcase
 END

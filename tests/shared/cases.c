@@ -1,4 +1,4 @@
-/* Every pprof, OTLP and input entry of cases/expected.json holds. */
+/* Every entry of cases/expected.json holds. */
 #include "support/json.h"
 #include "support/otlp_run.h"
 #include "support/peer.h"
@@ -121,6 +121,11 @@ TEST(the_otlp_cases_hold)
     check_cases("otlp/", 12, read_otlp_output);
 }
 
+TEST(the_delta_case_holds)
+{
+    check_cases("delta/", 1, read_pprof_output);
+}
+
 TEST(the_input_cases_hold)
 {
     check_cases("input/", 8, read_pprof_output);
@@ -130,7 +135,8 @@ TEST(the_input_cases_hold)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(the_pprof_cases_hold), CASE(the_otlp_cases_hold), CASE(the_input_cases_hold)};
+    const struct CMUnitTest tests[] = {CASE(the_pprof_cases_hold), CASE(the_otlp_cases_hold),
+                                       CASE(the_delta_case_holds), CASE(the_input_cases_hold)};
     return has_shared_folder() ? exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL))
                                : EXIT_SKIPPED;
 }

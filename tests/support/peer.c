@@ -193,6 +193,22 @@ void expect_peer_opens(bytes file, const meaning *expected)
     assert_string_equal(totals_text(expected), totals_text(&seen));
 }
 
+bytes peer_difference(bytes before, bytes after)
+{
+    char *base = save(before);
+    char *name = save(after);
+    char *output = save(bytes_of(""));
+    outcome pprof = run_program((char *[]){path_of(PPROF), "-proto", "-symbolize=none", "-output",
+                                           output, "-base", base, name, NULL},
+                                true);
+    EXPECT(pprof.succeeded, "go tool pprof cannot subtract %s from %s", base, name);
+    bytes difference = read_file(output);
+    unlink(base);
+    unlink(name);
+    unlink(output);
+    return difference;
+}
+
 int exit_status_with_peer(int failures)
 {
     bool is_there = has_peer();

@@ -20,6 +20,9 @@ typedef struct peer_outcome {
  * whatever a repair for them writes. Without the tools this does nothing. */
 peer_outcome expect_peers_agree(bytes file);
 
+/* The profile that `go tool pprof -base` makes of two. It needs the tool. */
+bytes peer_difference(bytes before, bytes after);
+
 /* For main() to return. Without the tool a run that has no failure counts as skipped, or as failed
  * where PROFLINT_REQUIRE_PEERS is 1. */
 int exit_status_with_peer(int failures);

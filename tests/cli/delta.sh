@@ -1,0 +1,66 @@
+#!/usr/bin/env bash
+# The command delta, and --drop-type and --keep-type, as far as the examples do not show them.
+
+# shellcheck source=tests/cli/common.sh
+source "$(dirname "$0")/common.sh"
+
+before=delta/before/heap.pb after=delta/dropped-type.pb
+
+run 0 delta $before $after -o out.pb --format json --target pprof --compress gzip
+json '[.before, .input, .output, .verdicts.pprof]' "[\"$before\",\"$after\",\"out.pb\",\"accepted\"]"
+json '.totals[] | [.kind, .before, .after, .delta]' '["counter",564,996,432] ["gauge",164,104,104]'
+check gzip -t <out.pb
+run 0 delta $before $after --dry-run --format json --gauges subtract --keep-type inuse_space
+json '[.output, .totals[].delta]' '[null,-60]'
+run 0 delta $before $after --dry-run --format json --gauge alloc_space/bytes
+json '.totals[0].delta' 996
+
+# One input from a pipe, and the output into another.
+run 0 delta - $after -o - <$before
+check cmp "$out" <(gzip -dc <out.pb)
+has "$err" subtracted
+
+# Each fault is placed in its own input, and an output that exists survives a refusal.
+cp out.pb kept.pb
+run 1 delta input/empty.pb $after -o out.pb --format json
+json '[.refusal[:9], (.findings[] | [.rule, .in])]' '["in BEFORE",["input/empty","before"]]'
+run 1 delta $after $before -o out.pb --ignore delta --target pprof --format json
+json '[.findings[].rule, .verdicts]' '["delta/swapped",{}]'
+check cmp out.pb kept.pb
+run 0 delta delta/unmerged-twins.pb delta/unmerged-twins.pb --dry-run --format json
+json '[.fixes[] | .in]' '["before","after"]'
+
+while IFS='|' read -r complaint words; do
+    read -ra arguments <<<"$words"
+    run 2 "${arguments[@]}"
+    has "$err" "$complaint"
+done <<END
+delta takes two files|delta $before -o never.pb
+delta needs -o FILE|delta $before $after
+can be read only once|delta - - -o never.pb
+cannot read absent.pb|delta absent.pb $after -o never.pb
+both a counter and a gauge|delta $before $after -o never.pb --counter x --gauge y,x
+both dropped and kept|repair $after -o never.pb --drop-type x --keep-type x
+END
+check test ! -e never.pb
+
+# From OTLP 1.8 each type is a profile, and their scope lists their order and the default.
+run 0 convert $after --to otlp -o both.otlp
+run 1 delta $before both.otlp -o never.pb
+has "$out" 'BEFORE is a pprof, but AFTER is OTLP'
+run 0 repair both.otlp -o one.otlp --drop-type inuse_space/bytes
+run 0 convert one.otlp --to pprof -o one.pb --format json
+json '[.totals[] | [.type, .after]]' '[["alloc_space",996]]'
+run 0 validate one.pb --fail-on warning
+run 0 convert $after --to otlp -o one.otlp --keep-type inuse_space --format json
+json '.totals[] | [.type, .after, .dropped]' '["inuse_space",104,null] ["alloc_space",0,true]'
+run 1 convert both.otlp --to pprof -o never.pb --drop-type alloc_space --drop-type inuse_space
+has "$out" 'no sample type would be left'
+
+# A record that loses all its types goes, and a name need match in only one.
+run 0 convert $after --to otlp-json -o heap.json
+run 0 convert sample/duplicate.pb --to otlp-json -o cpu.json
+cat heap.json cpu.json >all.jsonl
+run 0 repair all.jsonl -o out.jsonl --keep-type cpu --format json
+json '.findings' '[]'
+check cmp out.jsonl cpu.json
