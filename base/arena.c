@@ -158,11 +158,12 @@ void pl_arena_absorb(pl_arena *to, pl_arena *from)
     *from = (pl_arena){.pool = from->pool};
 }
 
-/* Small work stays in small blocks. Once an arena has outgrown those, its objects share huge
- * pages. */
+/* Small work stays in small blocks. Once an arena has outgrown those, its objects share huge pages,
+ * but a first small one beside a large one is not worth a page to itself. */
 static size_t next_block_size(const pl_arena *arena, size_t wanted)
 {
-    bool is_large = arena->size + wanted > SMALL_WORK;
+    bool is_first_small = !arena->next && wanted < SMALL_BLOCK;
+    bool is_large = arena->size + wanted > SMALL_WORK && !is_first_small;
     return PL_MAX(wanted, is_large ? PL_HUGE_PAGE - sizeof(pl_block) : SMALL_BLOCK);
 }
 
