@@ -23,12 +23,12 @@ typedef struct process {
     size_t sites[TRACES][DEEPEST];
 } process;
 
-typedef struct state {
+typedef struct moment {
     int64_t time;
     int64_t duration;
     uint64_t load_address;
     int64_t values[TRACES][2];
-} state;
+} moment;
 
 static void add_type(Profile *p, const char *name)
 {
@@ -37,13 +37,13 @@ static void add_type(Profile *p, const char *name)
     PB(ValueType_set_unit)(type, add_string(p, "bytes"));
 }
 
-static uint64_t start_of(const state *s, size_t binary)
+static uint64_t start_of(const moment *s, size_t binary)
 {
     return s->load_address + binary * 16 * SEGMENT;
 }
 
 /* Every id is the thing's number times `step`, plus 1. */
-static void add_site(Profile *p, const state *s, size_t site, uint64_t step)
+static void add_site(Profile *p, const moment *s, size_t site, uint64_t step)
 {
     Function *function = PB(Profile_add_function)(p, scope_arena());
     PB(Function_set_id)(function, site * step + 1);
@@ -63,20 +63,20 @@ static void add_label(Profile *p, Sample *sample, const char *key, size_t value)
 }
 
 /* Traces with one stack differ in their labels. */
-static Sample *add_trace(dice *d, Profile *p, const process *code, size_t trace, uint64_t step)
+static Sample *add_trace(dice *d, Profile *p, const process *code, size_t path, uint64_t step)
 {
     Sample *sample = PB(Profile_add_sample)(p, scope_arena());
-    for (size_t i = 0; i < code->depths[trace]; i++)
-        PB(Sample_add_location_id)(sample, code->sites[trace][i] * step + 1, scope_arena());
+    for (size_t i = 0; i < code->depths[path]; i++)
+        PB(Sample_add_location_id)(sample, code->sites[path][i] * step + 1, scope_arena());
     bool is_reversed = one_in(d, 2);
     for (size_t i = 0; i < 2; i++) {
         bool is_first = (i == 0) != is_reversed;
-        add_label(p, sample, is_first ? "tenant" : "route", is_first ? trace % 5 : trace / 5);
+        add_label(p, sample, is_first ? "tenant" : "route", is_first ? path % 5 : path / 5);
     }
     return sample;
 }
 
-static bytes snapshot_of(dice *d, const process *code, const state *s, bool is_reversed)
+static bytes snapshot_of(dice *d, const process *code, const moment *s, bool is_reversed)
 {
     Profile *p = PB(Profile_new)(scope_arena());
     add_string(p, "");
@@ -117,9 +117,9 @@ static bytes snapshot_of(dice *d, const process *code, const state *s, bool is_r
 
 typedef struct story {
     process code;
-    state before;
-    state after;
-    state expected;
+    moment before;
+    moment after;
+    moment expected;
     size_t vanished;
     proflint_options *options;
 } story;
@@ -135,22 +135,22 @@ static story *roll_story(dice *d)
     story *s = NEW(story, 1);
     bool subtracts = one_in(d, 2);
     s->options = subtracts ? options_with(PROFLINT_SUBTRACT_GAUGES) : new_options();
-    s->before = (state){START, .load_address = roll_between(d, 1, 999) << 24};
-    s->after = (state){START + GAP, .load_address = roll_between(d, 1, 999) << 24};
-    s->expected = (state){START + GAP, GAP, .load_address = s->after.load_address};
-    for (size_t trace = 0; trace < TRACES; trace++) {
-        s->code.depths[trace] = roll_between(d, 1, DEEPEST);
+    s->before = (moment){START, .load_address = roll_between(d, 1, 999) << 24};
+    s->after = (moment){START + GAP, .load_address = roll_between(d, 1, 999) << 24};
+    s->expected = (moment){START + GAP, GAP, .load_address = s->after.load_address};
+    for (size_t path = 0; path < TRACES; path++) {
+        s->code.depths[path] = roll_between(d, 1, DEEPEST);
         for (size_t i = 0; i < DEEPEST; i++)
-            s->code.sites[trace][i] = roll_below(d, SITES);
-        int64_t *before = s->before.values[trace];
-        int64_t *after = s->after.values[trace];
-        bool vanishes = trace > 0 && one_in(d, 20);
+            s->code.sites[path][i] = roll_below(d, SITES);
+        int64_t *before = s->before.values[path];
+        int64_t *after = s->after.values[path];
+        bool vanishes = path > 0 && one_in(d, 20);
         before[COUNTER] = vanishes ? 7 : roll_value(d);
         before[GAUGE] = roll_value(d);
-        after[COUNTER] = vanishes ? 0 : before[COUNTER] + roll_value(d) + (trace == 0 ? 999 : 0);
+        after[COUNTER] = vanishes ? 0 : before[COUNTER] + roll_value(d) + (path == 0 ? 999 : 0);
         after[GAUGE] = vanishes ? 0 : roll_value(d);
-        s->expected.values[trace][COUNTER] = vanishes ? 0 : after[COUNTER] - before[COUNTER];
-        s->expected.values[trace][GAUGE] = after[GAUGE] - (subtracts ? before[GAUGE] : 0);
+        s->expected.values[path][COUNTER] = vanishes ? 0 : after[COUNTER] - before[COUNTER];
+        s->expected.values[path][GAUGE] = after[GAUGE] - (subtracts ? before[GAUGE] : 0);
         s->vanished += vanishes;
     }
     return s;

@@ -9,7 +9,6 @@ static const char *const kinds[] = {"heap", "allocs", "mutex", "block"};
 
 static bytes read_go(const char *kind, const char *which)
 {
-    add_context(" %s-%s", kind, which);
     return read_shared(text_of("corpus/go/go1.26-%s-%s.pb.gz", kind, which));
 }
 
