@@ -2,6 +2,7 @@
 #include "repair/edit.h"
 
 #include "base/hash.h"
+#include "model/equal.h"
 #include "model/link.h"
 #include "repair/values.h"
 
@@ -161,6 +162,49 @@ void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first)
         }
     }
     data->state[table].renumber = true;
+}
+
+static void shed_rows(pl_editor *edit, pl_table table, const uint32_t *firsts, bool *is_used)
+{
+    uint32_t count = pl_row_count(edit->data, table);
+    for (uint32_t row = 1; row < count; row++)
+        is_used[firsts[row]] |= is_used[row];
+    for (uint32_t row = 1; row < count; row++)
+        if (firsts[row] != row || !is_used[row])
+            pl_merge_row(edit, table, row, is_used[firsts[row]] ? firsts[row] : PL_UNSET);
+    edit->data->state[table].renumber = true;
+}
+
+void pl_shed_waste(pl_editor *edit)
+{
+    pl_dataset *data = edit->data;
+    for (size_t i = 0; i < edit->batch.log.removals.count; i++) {
+        pl_removal removal = edit->batch.log.removals.items[i];
+        if (removal.table == PL_SAMPLES) {
+            data->samples.stack[removal.row] = PL_UNSET;
+            data->samples.labels[removal.row] = (pl_span){0};
+        }
+    }
+    pl_marks used = pl_used_rows(data, edit->scratch);
+    pl_equality equality = {.data = data, .arena = edit->scratch};
+    for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
+        if (pl_can_shed_rows(data, table))
+            shed_rows(edit, table, pl_first_equal(&equality, table), used.rows[table]);
+}
+
+void pl_total_sample(pl_editor *edit, uint32_t sample)
+{
+    pl_dataset *data = edit->data;
+    pl_span *values = &data->samples.values[sample];
+    if (values->count == 0)
+        return;
+    uint64_t total = 0; /* a partial sum may wrap */
+    PL_EACH_ITEM (row, *values)
+        total += (uint64_t)data->values.value[row];
+    data->values.value[values->start] = (int64_t)total;
+    values->count = 1;
+    edit->batch.log.orphaned |= PL_TABLE_BIT(PL_VALUES);
+    pl_replace_list(edit, pl_at(PL_SAMPLE_TIMESTAMPS, sample), 0);
 }
 
 void pl_fix_by_unsetting(pl_editor *edit, pl_hit hit)

@@ -75,6 +75,10 @@ void pl_insert_null_row(pl_editor *edit, pl_table table);
 /* Reads every reference to `table` but 0 again, as a position that calls row 1 `first`. */
 void pl_relink_by_position(pl_editor *edit, pl_table table, uint64_t first);
 
+/* Removes the entries that repeat others, and those that only samples logged for removal lead to,
+ * or none. Ids are then 1, 2, 3. It must be the last edit of its batch. */
+void pl_shed_waste(pl_editor *edit);
+
 /* ---- Values ---- */
 
 /* Books as lost the weight of every sample that leads to this row, or is it. */
@@ -89,6 +93,10 @@ void pl_merge_sample(pl_editor *edit, uint32_t sample, uint32_t heir);
 
 /* Makes a sample of each of its values, with the timestamp at the same position. */
 void pl_split_sample(pl_editor *edit, uint32_t sample);
+
+/* Replaces the observations of a sample by their sum, which must fit, and drops their timestamps.
+ */
+void pl_total_sample(pl_editor *edit, uint32_t sample);
 
 /* Corrects the value at `index`. The total changes with it, and nothing counts as lost. */
 void pl_correct_value(pl_editor *edit, uint32_t sample, uint32_t index, int64_t value);
