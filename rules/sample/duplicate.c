@@ -1,5 +1,5 @@
 #include "model/equal.h"
-#include "repair/edit.h"
+#include "rules/pyroscope_view.h"
 
 /* Whether a sample can join `heir`: they have one shape, and no running sum would overflow. */
 static bool absorb(const pl_dataset *data, int64_t *sums, uint32_t sample, uint32_t heir)
@@ -33,10 +33,17 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 
     int64_t *sums = pl_alloc_copy(check->scratch, data->values.value, data->values.count,
                                   data->values.count, sizeof *sums);
-    PL_EACH_ROW (sample, data->samples)
-        if (firsts[sample] != sample && absorb(data, sums, sample, firsts[sample]) &&
-            pl_flag_hint(check, 0, pl_at_row(PL_SAMPLES, sample), firsts[sample]))
-            pl_say(check, "the sample has the same stack and labels as an earlier one");
+    PL_EACH_ROW (profile, data->profiles) {
+        bool needs_one_value = pl_pyroscope_needs_one_value(check, profile);
+        PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
+            bool would_append = data->samples.values[sample].count > 0 &&
+                                data->samples.timestamps[sample].count > 0;
+            if (firsts[sample] != sample && !(needs_one_value && would_append) &&
+                absorb(data, sums, sample, firsts[sample]) &&
+                pl_flag_hint(check, 0, pl_at_row(PL_SAMPLES, sample), firsts[sample]))
+                pl_say(check, "the sample has the same stack and labels as an earlier one");
+        }
+    }
 }
 
 static void merge(pl_editor *edit, pl_hit hit)
@@ -53,7 +60,7 @@ const pl_rule pl_rule_sample_duplicate = {
         "Readers add them up, so the producer could have. Stacks are compared by content, and "
         "labels whatever the order of their keys. Samples whose sum would overflow are left "
         "apart. In OTLP the link counts too, and samples with timestamps are joined by appending "
-        "them.",
+        "them, unless that gives one several values which a chosen target would refuse.",
     .needs_sure_layout = true,
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,

@@ -1,0 +1,338 @@
+#include "rules/pyroscope_fit.h"
+
+#include <stdlib.h>
+
+#include "rules/pyroscope_size.h"
+#include "rules/text_set.h"
+
+enum {
+    /* The labels of a series count against the burst. Every upload has four, with these many bytes
+     * at least. Folding leaves a part of the limit for more and, for OTLP, for what it misjudges.
+     */
+    LEAST_LABEL_BYTES = 47,
+    PPROF_MARGIN = 512,
+    OTLP_MARGIN = 64,
+    /* What packing can add to a message whose two lists have one number each. */
+    PACKING_BYTES = 3,
+    /* For guessing what a sample takes. A location comes with its function and names. */
+    SAMPLE_BYTES = 12,
+    FRAME_BYTES = 2,
+    LOCATION_BYTES = 64,
+};
+
+typedef struct limits {
+    uint64_t samples;
+    uint64_t size;
+} limits;
+
+typedef struct plan {
+    pl_push whole;
+    pl_push push; /* without its all-zero samples */
+    pl_measure measure;
+    bool is_too_large;
+    pl_folder *folder;
+    struct fitter *fitter;
+} plan;
+
+typedef struct fitter {
+    pl_arena *arena;
+    pl_equality equality;
+    pl_scales *scales;
+    limits most;
+    uint32_t *uses; /* of each location; NULL until they are needed */
+    pl_pushes pushes;
+    PL_VECTOR(plan *) plans;
+} fitter;
+
+static limits limits_of(const pl_check *check)
+{
+    uint64_t burst = pl_pyroscope_limit(check, "burst-bytes");
+    return (limits){pl_pyroscope_limit(check, "samples"),
+                    PL_MIN(burst - PL_MIN(burst, LEAST_LABEL_BYTES),
+                           pl_pyroscope_limit(check, "profile-bytes"))};
+}
+
+static fitter *new_fitter(pl_check *check)
+{
+    fitter *f = PL_NEW(check->scratch, fitter, 1);
+    *f = (fitter){.arena = check->scratch,
+                  .equality = {.data = check->data, .arena = check->scratch},
+                  .most = limits_of(check),
+                  .pushes = pl_pyroscope_pushes(check->data, check->scratch)};
+    f->scales = pl_new_scales(&f->equality);
+    return f;
+}
+
+/* ---- Which samples may be joined ---- */
+
+static bool is_waste(const pl_dataset *data, uint32_t sample)
+{
+    PL_EACH_ITEM (row, data->samples.values[sample])
+        if (data->values.value[row] != 0)
+            return false;
+    return data->samples.values[sample].count > 0 && data->samples.timestamps[sample].count == 0;
+}
+
+static pl_push without_waste(const pl_dataset *data, pl_push push, pl_arena *arena)
+{
+    uint32_t *samples = pl_alloc(arena, push.count, sizeof *samples);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < push.count; i++)
+        if (!is_waste(data, push.samples[i]))
+            samples[count++] = push.samples[i];
+    return (pl_push){push.profile, count, samples};
+}
+
+static bool is_unread(const pl_dataset *data, uint32_t label)
+{
+    return pl_pyroscope_label(data, pl_row_of(data->labels.attribute[label])).kind ==
+           PL_ANY_NOTHING;
+}
+
+/* Joining values that have timestamps would give a sample several. */
+static bool stays_apart(const pl_dataset *data, const plan *p, uint32_t sample)
+{
+    uint32_t values = data->samples.values[sample].count;
+    if (!pl_has_its_values(data, sample, data->profiles.sample_types[p->push.profile].count))
+        return true;
+    return p->measure == PL_TIDYING && pl_pyroscope_converts(data) &&
+           (values > 1 || (values == 1 && data->samples.timestamps[sample].count > 0));
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+    return PL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+/* Bytes that are equal for samples which differ only in their stacks and values. */
+static pl_str kind_of(fitter *f, const plan *p, uint32_t sample)
+{
+    const pl_dataset *data = f->equality.data;
+    const uint32_t *attributes = f->equality.classes[PL_ATTRIBUTES];
+    pl_span labels = data->samples.labels[sample];
+    uint32_t *words = pl_alloc(f->arena, (size_t)labels.count + 3, sizeof *words);
+    uint32_t count = 0;
+    PL_EACH_ITEM (label, labels)
+        if (p->measure == PL_TIDYING || !is_unread(data, label))
+            words[count++] = attributes[pl_row_of(data->labels.attribute[label])];
+    qsort(words, count, sizeof *words, compare_rows);
+
+    bool is_alone =
+        stays_apart(data, p, sample) || pl_unknown_fields(data, PL_SAMPLES, sample).size > 0;
+    uint32_t link = pl_row_of(data->samples.link[sample]);
+    words[count++] = link ? pl_first_equal(&f->equality, PL_LINKS)[link] : 0;
+    words[count++] = data->samples.values[sample].count > 0;
+    words[count++] = is_alone ? sample + 1 : 0;
+    return (pl_str){(const uint8_t *)words, count * sizeof *words};
+}
+
+/* ---- Planning ---- */
+
+static bool fits(void *context, const pl_fate *fates)
+{
+    const plan *p = context;
+    const fitter *f = p->fitter;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < p->push.count; i++)
+        count += fates[i].heir == i;
+    if (count > f->most.samples || !p->is_too_large)
+        return count <= f->most.samples;
+
+    uint64_t most = f->most.size;
+    if (p->measure == PL_FOLDING)
+        most -= most / (pl_pyroscope_converts(f->equality.data) ? OTLP_MARGIN : PPROF_MARGIN);
+    return pl_pyroscope_size(f->scales, p->push, fates, p->measure != PL_TIDYING) <= most;
+}
+
+/* The samples that have a location share its bytes. */
+static const uint32_t *guess_sizes(fitter *f, pl_push push)
+{
+    const pl_dataset *data = f->equality.data;
+    if (!f->uses) {
+        f->uses = PL_NEW(f->arena, uint32_t, data->locations.count);
+        PL_EACH_ROW (frame, data->frames)
+            f->uses[pl_row_of(data->frames.location[frame])]++;
+    }
+    uint32_t *sizes = pl_alloc(f->arena, push.count, sizeof *sizes);
+    for (uint32_t i = 0; i < push.count; i++) {
+        uint64_t size = SAMPLE_BYTES;
+        PL_EACH_ITEM (frame, pl_sample_frames(data, push.samples[i]))
+            size += FRAME_BYTES + LOCATION_BYTES / f->uses[pl_row_of(data->frames.location[frame])];
+        sizes[i] = (uint32_t)PL_MIN(size, UINT32_MAX);
+    }
+    return sizes;
+}
+
+static pl_folder *new_folder(fitter *f, plan *p)
+{
+    pl_text_set known = {.arena = f->arena};
+    uint32_t *kinds = pl_alloc(f->arena, p->push.count, sizeof *kinds);
+    pl_first_equal(&f->equality, PL_ATTRIBUTES);
+    for (uint32_t i = 0; i < p->push.count; i++)
+        kinds[i] = pl_number_text(&known, kind_of(f, p, p->push.samples[i]));
+    return pl_new_folder(
+        &(pl_fold_request){&f->equality, p->push.profile, p->push.count, p->push.samples, kinds,
+                           p->is_too_large ? guess_sizes(f, p->push) : NULL, fits, p});
+}
+
+static void choose_measure(fitter *f, plan *p)
+{
+    for (p->measure = PL_TIDYING; p->measure < PL_FOLDING; p->measure++) {
+        p->folder = new_folder(f, p);
+        if (pl_fold_nothing(p->folder))
+            return;
+    }
+    if (!pl_fold_everything(p->folder))
+        p->measure = PL_NOTHING_HELPS;
+}
+
+static void add_plan(fitter *f, pl_push push, bool is_too_large)
+{
+    plan *p = PL_NEW(f->arena, plan, 1);
+    *p = (plan){.whole = push,
+                .push = without_waste(f->equality.data, push, f->arena),
+                .is_too_large = is_too_large,
+                .fitter = f};
+    choose_measure(f, p);
+    PL_PUSH(f->arena, f->plans) = p;
+}
+
+/* One hit stands for all plans, at the one that takes most. Returns that if it needs a message. */
+static const plan *flag_plans(pl_check *check, fitter *f, pl_column column)
+{
+    const plan *worst = NULL;
+    for (size_t i = 0; i < f->plans.count; i++)
+        if (!worst || f->plans.items[i]->measure > worst->measure)
+            worst = f->plans.items[i];
+    if (!worst)
+        return NULL;
+    pl_place place = {PL_PROFILES, column, worst->push.profile};
+    bool is_shown = pl_flag_hint(check, worst->measure, place, (uintptr_t)f);
+    pl_count_as(check, f->plans.count);
+    return is_shown ? worst : NULL;
+}
+
+static const char *subject_of(const pl_dataset *data, pl_push push)
+{
+    return push.count < data->profiles.samples[push.profile].count ? "one service of the profile"
+                                                                   : "the profile";
+}
+
+/* pyroscope/body-limit refuses the others. */
+static bool is_measurable(const pl_check *check)
+{
+    return !pl_pyroscope_converts(check->data) ||
+           pl_count_sampled_frames(check->data) <= pl_pyroscope_limit(check, "body-bytes");
+}
+
+void pl_check_pyroscope_samples(pl_check *check, const pl_dataset *data)
+{
+    if (data->samples.count <= limits_of(check).samples || !is_measurable(check))
+        return;
+    fitter *f = new_fitter(check);
+    for (size_t i = 0; i < f->pushes.count; i++) {
+        pl_push push = f->pushes.items[i];
+        if (push.count > f->most.samples)
+            add_plan(f, push, pl_pyroscope_size(f->scales, push, NULL, false) > f->most.size);
+    }
+    const plan *p = flag_plans(check, f, PL_PROFILE_SAMPLES);
+    if (p)
+        pl_say(check, "%s has %" PRIu32 " samples, and pyroscope.samples is %" PRIu64 "%s",
+               subject_of(data, p->whole), p->whole.count, f->most.samples,
+               p->is_too_large ? "; it also has too many bytes" : "");
+}
+
+void pl_check_pyroscope_size(pl_check *check, const pl_dataset *data)
+{
+    /* In a repair this is the size before the round's fixes, but the last round has none. */
+    uint64_t written = pl_pyroscope_converts(data) ? 0 : check->document->payload.size;
+    uint64_t most_packed = written + PACKING_BYTES * ((uint64_t)data->samples.count + 1);
+    if ((written > 0 && most_packed <= limits_of(check).size) || !is_measurable(check))
+        return;
+
+    fitter *f = new_fitter(check);
+    uint64_t most_written = pl_pyroscope_limit(check, "profile-bytes");
+    for (size_t i = 0; i < f->pushes.count; i++)
+        if (written > most_written ||
+            pl_pyroscope_size(f->scales, f->pushes.items[i], NULL, false) > f->most.size)
+            add_plan(f, f->pushes.items[i], true);
+    const plan *p = flag_plans(check, f, PL_NO_COLUMN);
+    if (!p)
+        return;
+
+    uint64_t size = pl_pyroscope_size(f->scales, p->whole, NULL, false);
+    uint64_t burst = pl_pyroscope_limit(check, "burst-bytes");
+    if (size + LEAST_LABEL_BYTES > burst)
+        pl_say(check,
+               "%s takes %s%" PRIu64 " bytes in Pyroscope, with the labels of its series, and "
+               "pyroscope.burst-bytes is %" PRIu64,
+               subject_of(data, p->whole), written > 0 ? "" : "about ", size + LEAST_LABEL_BYTES,
+               burst);
+    else
+        pl_say(check,
+               "%s takes %" PRIu64 " bytes uncompressed, and pyroscope.profile-bytes is %" PRIu64,
+               subject_of(data, p->whole), PL_MAX(size, written), most_written);
+}
+
+/* ---- Editing ---- */
+
+/* The list may be another sample's too, so the shorter one is new. */
+static void drop_unread_labels(pl_editor *edit, uint32_t sample)
+{
+    pl_dataset *data = edit->data;
+    pl_span old = data->samples.labels[sample];
+    uint32_t count = 0;
+    PL_EACH_ITEM (label, old)
+        count += !is_unread(data, label);
+    if (count == old.count)
+        return;
+    uint32_t to = pl_replace_list(edit, pl_at(PL_SAMPLE_LABELS, sample), count).start;
+    PL_EACH_ITEM (label, old)
+        if (!is_unread(data, label))
+            pl_move_rows(data, PL_LABELS, to++, label, 1);
+}
+
+/* A sample that takes no other keeps its labels, unless their bytes are needed. */
+static void strip_labels(pl_editor *edit, const plan *p, const pl_fate *fates)
+{
+    bool needs_bytes = p->is_too_large && !pl_pyroscope_converts(edit->data);
+    bool *takes_others = PL_NEW(edit->scratch, bool, p->push.count);
+    for (uint32_t i = 0; i < p->push.count; i++)
+        takes_others[fates[i].heir] |= fates[i].heir != i;
+    for (uint32_t i = 0; i < p->push.count; i++)
+        if (needs_bytes || takes_others[i])
+            drop_unread_labels(edit, p->push.samples[i]);
+}
+
+static void enter_fates(pl_editor *edit, const plan *p, const pl_fate *fates, pl_fate *by_row)
+{
+    for (uint32_t i = 0; i < p->whole.count; i++)
+        if (is_waste(edit->data, p->whole.samples[i]))
+            pl_drop_sample(edit, p->whole.samples[i]);
+    for (uint32_t i = 0; i < p->push.count; i++)
+        by_row[p->push.samples[i]] = (pl_fate){p->push.samples[fates[i].heir], fates[i].depth};
+    if (p->measure != PL_TIDYING)
+        strip_labels(edit, p, fates);
+}
+
+void pl_fix_by_fitting(pl_editor *edit, pl_hit hit)
+{
+    const fitter *f = pl_hinted_object(hit);
+    const pl_dataset *data = edit->data;
+    pl_fate *by_row = pl_alloc(edit->scratch, data->samples.count, sizeof *by_row);
+    bool *is_stripped = PL_NEW(edit->scratch, bool, data->profiles.count);
+    PL_EACH_ROW (sample, data->samples)
+        by_row[sample] = (pl_fate){sample, pl_sample_frames(data, sample).count};
+    for (size_t i = 0; i < f->plans.count; i++) {
+        const plan *p = f->plans.items[i];
+        enter_fates(edit, p,
+                    p->measure == PL_FOLDING ? pl_fold_lightest(p->folder)
+                                             : pl_fold_nothing(p->folder),
+                    by_row);
+        is_stripped[p->push.profile] |= p->measure != PL_TIDYING && pl_pyroscope_converts(data);
+    }
+    PL_EACH_ROW (profile, data->profiles)
+        if (is_stripped[profile])
+            pl_total_samples(edit, profile);
+    pl_carry_out_fates(edit, by_row);
+}

@@ -1,0 +1,179 @@
+/* Pyroscope's usual limits, at their boundaries. */
+#include "support/pyroscope.h"
+
+#include "support/generate.h"
+
+static const int64_t SECOND = 1000000000;
+
+static const char *repeated(char character, size_t count)
+{
+    return memset(NEW(char, count + 1), character, count);
+}
+
+static void add_label(Profile *profile, Sample *sample, const char *key, const char *text)
+{
+    Label *label = PB(Sample_add_label)(sample, scope_arena());
+    PB(Label_set_key)(label, add_string(profile, key));
+    if (text)
+        PB(Label_set_str)(label, add_string(profile, text));
+    else
+        PB(Label_set_num)(label, 1);
+}
+
+static Profile *with_samples(size_t count)
+{
+    Profile *profile = small_profile();
+    for (size_t i = 0; i < count; i++)
+        add_sample(profile, 1, 1);
+    return profile;
+}
+
+static Profile *with_depth(size_t depth)
+{
+    Profile *profile = with_samples(1);
+    for (size_t i = 1; i < depth; i++)
+        PB(Sample_add_location_id)(samples(profile).at[0], 1, scope_arena());
+    return profile;
+}
+
+static Profile *with_labels(size_t count, const char *text)
+{
+    Profile *profile = with_samples(1);
+    for (size_t i = 0; i < count; i++)
+        add_label(profile, samples(profile).at[0], text_of("key%zu", i), text);
+    return profile;
+}
+
+static Profile *with_numeric_labels(size_t count)
+{
+    return with_labels(count, NULL);
+}
+
+static Profile *with_string_labels(size_t count)
+{
+    Profile *profile = with_labels(count, "text");
+    add_label(profile, samples(profile).at[0], "span_id", "b7ad6b7169203331");
+    add_label(profile, samples(profile).at[0], "bytes", NULL);
+    return profile;
+}
+
+static Profile *with_label_name(size_t size)
+{
+    Profile *profile = with_samples(1);
+    add_label(profile, samples(profile).at[0], repeated('k', size), "text");
+    return profile;
+}
+
+static Profile *with_label_value(size_t size)
+{
+    return with_labels(1, repeated('v', size));
+}
+
+static Profile *with_function_name(size_t size)
+{
+    Profile *profile = with_samples(1);
+    PB(Function_set_name)(functions(profile).at[0], add_string(profile, repeated('f', size)));
+    return profile;
+}
+
+/* The padding has a tag and three bytes of length. */
+static Profile *with_size(size_t size)
+{
+    Profile *profile = with_samples(1);
+    add_string(profile, repeated('p', size - serialize(profile).size - 4));
+    assert_int_equal(serialize(profile).size, size);
+    return profile;
+}
+
+TEST(each_limit_holds_at_its_boundary)
+{
+    static const struct {
+        Profile *(*make)(size_t);
+        size_t most;
+        const char *rule;
+        proflint_verdict verdict;
+    } limits[] = {
+        {with_samples, 16000, "pyroscope/sample-limit", PROFLINT_VERDICT_REJECTED},
+        {with_size, (2 << 20) - SERIES_LABEL_BYTES, "pyroscope/size-limit",
+         PROFLINT_VERDICT_REJECTED},
+        {with_depth, 1000, "pyroscope/depth-limit", PROFLINT_VERDICT_LOSSY},
+        {with_numeric_labels, 100, "pyroscope/label-count", PROFLINT_VERDICT_REJECTED},
+        {with_string_labels, 26, "pyroscope/label-count", PROFLINT_VERDICT_REJECTED},
+        {with_label_name, 1024, "pyroscope/label-length", PROFLINT_VERDICT_REJECTED},
+        {with_label_value, 2048, "pyroscope/label-length", PROFLINT_VERDICT_REJECTED},
+        {with_function_name, 65535, "pyroscope/long-string", PROFLINT_VERDICT_LOSSY},
+    };
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        add_context("%s at %zu", limits[i].rule, limits[i].most);
+        const proflint_options *options = lossy_for("pyroscope", 100);
+        const proflint_report *within =
+            validate(options, serialize(limits[i].make(limits[i].most)));
+        expect_no_findings(within);
+        expect_all_verdicts(within, PROFLINT_VERDICT_ACCEPTED);
+
+        bytes over = serialize(limits[i].make(limits[i].most + 1));
+        expect_only(validate(options, over), limits[i].rule);
+        expect_all_verdicts(validate(options, over), limits[i].verdict);
+        const proflint_report *report = repair(options, over);
+        expect_repaired(report, options);
+        expect_all_verdicts(report, PROFLINT_VERDICT_ACCEPTED);
+        end_scope();
+    }
+}
+
+/* The lists that Go leaves unpacked and the padding of varints do not count against the burst. */
+static void check_size(dice *d)
+{
+    bytes payload = generate_payload(d);
+    size_t size = serialize(parse(payload)).size + SERIES_LABEL_BYTES;
+    proflint_options *options = lossy_for("pyroscope", 100);
+    set_pyroscope_limit(options, "burst-bytes", size);
+    assert_null(find_finding(validate(options, payload), "pyroscope/size-limit"));
+    set_pyroscope_limit(options, "burst-bytes", size - 1);
+    expect_finding(validate(options, payload), "pyroscope/size-limit");
+}
+
+TEST(the_size_is_that_of_the_profile_encoded_anew)
+{
+    for_each_seed(100, check_size);
+}
+
+TEST(the_window_leaves_out_its_ends)
+{
+    static const struct {
+        int64_t age; /* in milliseconds */
+        proflint_verdict verdict;
+    } cases[] = {{3599999, PROFLINT_VERDICT_ACCEPTED},
+                 {3600000, PROFLINT_VERDICT_REJECTED},
+                 {-599999, PROFLINT_VERDICT_ACCEPTED},
+                 {-600000, PROFLINT_VERDICT_REJECTED}};
+    Profile *profile = with_samples(1);
+    PB(Profile_set_time_nanos)(profile, 1735689600 * SECOND);
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        proflint_options *options = lossy_for("pyroscope", 100);
+        proflint_options_set_now(options, 1735689600 * SECOND + cases[i].age * (SECOND / 1000));
+        expect_all_verdicts(validate(options, serialize(profile)), cases[i].verdict);
+    }
+}
+
+TEST(shortened_labels_stay_apart)
+{
+    Profile *profile = with_samples(2);
+    EACH (i, samples(profile))
+        add_label(profile, samples(profile).at[i], "query",
+                  text_of("%s%zu%s", repeated('a', 2000), i, repeated('z', 2000)));
+    const proflint_options *options = lossy_for("pyroscope", 0);
+    Profile *output = expect_repaired(repair(options, serialize(profile)), options);
+    assert_int_equal(meaning_of(output, STACKS).trace_count, 2);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        CASE(each_limit_holds_at_its_boundary),
+        CASE(the_size_is_that_of_the_profile_encoded_anew),
+        CASE(the_window_leaves_out_its_ends),
+        CASE(shortened_labels_stay_apart),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
