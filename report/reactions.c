@@ -40,7 +40,7 @@ static const char *condition_of(const pl_rule *rule, const pl_target *target,
         pl_append_text(&text, reaction->format == PL_FORMAT_OTLP ? "in OTLP" : "in a pprof");
     if (reaction->when)
         pl_append_format(&text, "%s%s", text.size > 0 ? ", " : "", reaction->when);
-    const char *more = reaction->applies ? "in some places" : is_rest ? "otherwise" : NULL;
+    const char *more = reaction->applies ? "in some cases" : is_rest ? "otherwise" : NULL;
     if (more && !(reaction->when && strcmp(reaction->when, more) == 0))
         pl_append_format(&text, "%s%s", text.size > 0 ? ", " : "", more);
     return text.size > 0 ? pl_buffer_text(&text) : NULL;

@@ -7,12 +7,21 @@
 /* All zeros, with an arena, is empty. */
 typedef struct pl_numbering {
     pl_arena *arena;
-    pl_map numbers; /* by hash; made on first use */
     PL_VECTOR(pl_str) keys;
+    uint32_t *slots; /* by hash; made on first use */
+    uint32_t mask;
+    uint32_t latest; /* the number that was given last */
+    uint64_t seed;
 } pl_numbering;
 
 /* The key's number. A new key is copied, and gets one more than there were keys. */
 uint32_t pl_number(pl_numbering *numbering, pl_str key);
+
+/* The same for a key that outlasts the numbering, and is not copied. */
+uint32_t pl_number_in_place(pl_numbering *numbering, pl_str key);
+
+/* Makes room for `count` keys in all. It grows past that. */
+void pl_expect_keys(pl_numbering *numbering, size_t count);
 
 /* The key's number, or 0 if it has none. */
 uint32_t pl_find_number(const pl_numbering *numbering, pl_str key);

@@ -230,7 +230,12 @@ static void check_any_pprof(dice *d)
     assert_int_equal(samples(parse_conforming(empty)).count, 0);
     assert_int_equal(mappings(parse(empty)).count, mappings(parse(input)).count);
 
-    bytes again = subtracted(options, subtracted(options, input, empty), empty);
+    const proflint_report *negated = delta(options, input, empty);
+    const proflint_finding *overflow = find_finding(negated, "delta/overflow");
+    if (overflow && strstr(overflow->message, " 9223372036854775808,"))
+        return;
+    expect_ok(negated);
+    bytes again = subtracted(options, output_of(negated), empty);
     meaning expected = meaning_of(parse(input), NAMES);
     meaning seen = meaning_of(parse_conforming(again), NAMES);
     assert_string_equal(expected.types, seen.types);

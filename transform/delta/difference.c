@@ -143,6 +143,12 @@ static void subtract_group(subtraction *s, pl_differences *found)
 {
     pl_arena *arena = s->delta->arena;
     uint32_t width = found->group->column_count;
+    if (width > 0) {
+        size_t usual = samples_of(found->series).count;
+        found->lines.capacity = usual + usual / 8;
+        found->lines.items = pl_alloc(arena, found->lines.capacity, sizeof *found->lines.items);
+    }
+
     const pl_series *last = NULL;
     for (uint32_t i = 0; i < 2 * width; i++) {
         const pl_series *series =
@@ -179,7 +185,7 @@ static void note_departed(subtraction *s)
 const pl_differences *pl_find_differences(pl_pairing *pairing)
 {
     pl_delta *delta = pairing->delta;
-    size_t numbers = (size_t)pl_identity_count(&pairing->identities, PL_SAMPLES) + 1;
+    size_t numbers = pl_sample_number_limit(&pairing->identities);
     subtraction s = {pairing, delta, PL_NEW(delta->arena, uint32_t, numbers),
                      PL_NEW(delta->arena, bool, numbers), .amounts.arena = delta->arena};
 

@@ -11,6 +11,7 @@ typedef struct naming {
     pl_identities *all;
     const pl_dataset *data;
     const pl_identified *rows;
+    bool are_locations_numbers; /* each is its own, so that frames are keys as they stand */
 } naming;
 
 /* ---- Keys ---- */
@@ -94,7 +95,8 @@ static uint32_t number_value(pl_identities *all, const pl_dataset *data, pl_valu
 
 static uint32_t number_string(const naming *n, uint32_t row)
 {
-    return number_text(n->all, n->data->strings.text[row]);
+    pl_str text = n->data->strings.text[row];
+    return text.size > 0 ? pl_number_in_place(&n->all->of[PL_STRINGS], text) : 0;
 }
 
 static uint32_t number_attribute(const naming *n, uint32_t row)
@@ -167,6 +169,9 @@ static uint32_t number_stack(const naming *n, uint32_t row)
     if (frames.count == 0)
         return 0;
     const pl_ref *locations = n->data->frames.location + frames.start;
+    if (n->are_locations_numbers)
+        return pl_number_in_place(&n->all->of[PL_STACKS],
+                                  pl_key_of(locations, frames.count * sizeof *locations));
     const uint32_t *numbers = n->rows->numbers[PL_LOCATIONS];
     uint32_t *words = add_words(n->all, frames.count);
     for (uint32_t i = 0; i < frames.count; i++)
@@ -193,29 +198,47 @@ static uint32_t number_old_label(const naming *n, uint32_t row)
     return settle(n->all, PL_OLD_LABELS);
 }
 
-static uint32_t number_sample(const naming *n, uint32_t row)
+/* The number of all that a sample has besides its stack; 0 for nothing. */
+static uint32_t number_context(const naming *n, uint32_t row)
 {
     const pl_samples *samples = &n->data->samples;
-    add_ref(n, PL_STACKS, samples->stack[row]);
+    pl_span old = samples->old_labels[row];
+    if (samples->labels[row].count == 0 && old.count == 0 &&
+        number_at(n, PL_LINKS, samples->link[row]) == 0)
+        return 0;
     add_ref(n, PL_LINKS, samples->link[row]);
     add_attributes(n, n->data->labels.attribute, samples->labels[row]);
-    pl_span old = samples->old_labels[row];
     if (old.count > 0) {
         uint32_t *words = add_words(n->all, old.count);
         memcpy(words, n->rows->numbers[PL_OLD_LABELS] + old.start, old.count * sizeof *words);
         sort_words(words, old.count);
     }
-    return settle(n->all, PL_SAMPLES);
+    return settle(n->all, PL_LABELS);
+}
+
+/* Most stacks have one context, so the first that a stack meets is kept beside it, unhashed. Those
+ * samples have the even numbers. */
+static uint32_t number_sample(const naming *n, uint32_t row)
+{
+    uint32_t stack = number_at(n, PL_STACKS, n->data->samples.stack[row]);
+    uint32_t context = number_context(n, row) + 1;
+    uint32_t *first = &n->all->first_contexts.items[stack];
+    *first = *first != 0 ? *first : context;
+    if (*first == context)
+        return 2 * stack;
+    add_word(n->all, stack);
+    add_word(n->all, context);
+    return 2 * settle(n->all, PL_SAMPLES) - 1;
 }
 
 PL_INLINE const uint32_t *number_table(const naming *n, pl_table table,
                                        uint32_t (*number_row)(const naming *, uint32_t))
 {
     uint32_t count = pl_row_count(n->data, table);
-    /* Two snapshots have most rows in common, so the first says how many there will be. */
-    pl_numbering *numbering = &n->all->of[table];
-    if (!numbering->numbers.arena && table != PL_ATTRIBUTES)
-        numbering->numbers = pl_map_new(n->all->arena, count);
+    /* Two snapshots have most rows in common. Labels are many, but few are distinct. */
+    n->all->of[table].arena = n->all->arena;
+    if (table != PL_ATTRIBUTES && table != PL_SAMPLES)
+        pl_expect_keys(&n->all->of[table], count);
 
     uint32_t *numbers = pl_alloc(n->all->arena, (size_t)count + 1, sizeof *numbers);
     numbers[0] = 0;
@@ -228,13 +251,18 @@ pl_identified pl_identify(pl_identities *identities, const pl_dataset *data)
 {
     identities->key.arena = identities->value.arena = identities->arena;
     pl_identified rows = {.data = data};
-    naming n = {identities, data, &rows};
+    naming n = {identities, data, &rows, false};
     rows.numbers[PL_STRINGS] = number_table(&n, PL_STRINGS, number_string);
     rows.numbers[PL_ATTRIBUTES] = number_table(&n, PL_ATTRIBUTES, number_attribute);
     rows.numbers[PL_FUNCTIONS] = number_table(&n, PL_FUNCTIONS, number_function);
     rows.numbers[PL_MAPPINGS] = number_table(&n, PL_MAPPINGS, number_mapping);
     rows.numbers[PL_LOCATIONS] = number_table(&n, PL_LOCATIONS, number_location);
+    n.are_locations_numbers = true;
+    PL_EACH_ENTRY (row, data->locations)
+        n.are_locations_numbers &= rows.numbers[PL_LOCATIONS][row] == row;
     rows.numbers[PL_STACKS] = number_table(&n, PL_STACKS, number_stack);
+    while (identities->first_contexts.count <= identities->of[PL_STACKS].keys.count)
+        PL_PUSH(identities->arena, identities->first_contexts) = 0;
     rows.numbers[PL_LINKS] = number_table(&n, PL_LINKS, number_link);
     rows.numbers[PL_OLD_LABELS] = number_table(&n, PL_OLD_LABELS, number_old_label);
     rows.numbers[PL_SAMPLES] = number_table(&n, PL_SAMPLES, number_sample);
@@ -258,7 +286,7 @@ uint32_t pl_identify_header(pl_identities *identities, const pl_identified *rows
 {
     const pl_dataset *data = rows->data;
     add_word(identities, pl_identify_pairs(identities, data, data->profiles.pairs[profile]));
-    add_attributes(&(naming){identities, data, rows}, data->header_labels.attribute,
+    add_attributes(&(naming){identities, data, rows, false}, data->header_labels.attribute,
                    data->profiles.labels[profile]);
     return settle(identities, PL_PROFILES);
 }

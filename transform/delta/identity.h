@@ -11,6 +11,7 @@
 typedef struct pl_identities {
     pl_arena *arena;
     pl_numbering of[PL_TABLE_COUNT];
+    PL_VECTOR(uint32_t) first_contexts; /* by a stack's number */
     pl_buffer key;
     pl_buffer value;
 } pl_identities;
@@ -21,6 +22,7 @@ typedef struct pl_identified {
     const uint32_t *numbers[PL_TABLE_COUNT];
 } pl_identified;
 
+/* The dataset's strings and frames must stay as they are while more are numbered. */
 pl_identified pl_identify(pl_identities *identities, const pl_dataset *data);
 
 /* The number of a set of pairs, which need not be from an identified dataset. */
@@ -29,9 +31,11 @@ uint32_t pl_identify_pairs(pl_identities *identities, const pl_dataset *data, pl
 /* The same for a profile's own attributes. */
 uint32_t pl_identify_header(pl_identities *identities, const pl_identified *rows, uint32_t profile);
 
-static inline uint32_t pl_identity_count(const pl_identities *identities, pl_table table)
+/* More than any sample's number. */
+static inline size_t pl_sample_number_limit(const pl_identities *identities)
 {
-    return (uint32_t)identities->of[table].keys.count;
+    return 2 * PL_MAX(identities->of[PL_STACKS].keys.count, identities->of[PL_SAMPLES].keys.count) +
+           1;
 }
 
 #endif

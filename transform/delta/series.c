@@ -221,8 +221,8 @@ bool pl_pair_series(pl_pairing *p, pl_delta *delta)
                                "give them one format and layout with proflint convert");
 
     *p = (pl_pairing){delta, .identities.arena = arena, .processes.arena = arena};
-    p->before = read_snapshot(p, delta->before, "BEFORE");
     p->after = read_snapshot(p, delta->after, "AFTER");
+    p->before = read_snapshot(p, delta->before, "BEFORE");
 
     /* A profile's own attributes may change with each snapshot, so they count only if they must. */
     const pl_snapshot *crowded = NULL;
