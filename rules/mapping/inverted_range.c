@@ -109,6 +109,7 @@ const pl_rule pl_rule_mapping_inverted_range = {
             .when = "it ends where it starts, and that is not 0",
             .severity = PROFLINT_NOTE,
             .effect = "no address lies in the mapping, and profcheck refuses it",
+            .fix = PL_LOSSY(clear, "clear the range"),
         },
     },
 };

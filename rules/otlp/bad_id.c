@@ -5,6 +5,7 @@ enum {
     WRONG_LENGTH,
     ZEROS,
     HALF_A_LINK,
+    NO_LINK,
 };
 
 static void check_column(pl_check *check, pl_column column, const char *noun, size_t size)
@@ -17,7 +18,7 @@ static void check_column(pl_check *check, pl_column column, const char *noun, si
         pl_place place = pl_at(column, row);
         if (id.size == 0) {
             if (is_link && row > 0 && !pl_is_blank_row(data, PL_LINKS, row) &&
-                pl_flag(check, HALF_A_LINK, place))
+                pl_flag_hint(check, HALF_A_LINK, place, size))
                 pl_say(check, "the link has no %s", noun);
         } else if (id.size != size) {
             bool is_hex = id.size == 2 * size && pl_str_is_hex(id);
@@ -34,12 +35,24 @@ static void check_column(pl_check *check, pl_column column, const char *noun, si
     }
 }
 
+/* Where entry 0 is no null entry, a blank link is the only way to say "none". */
+static void check_blank_links(pl_check *check, const pl_dataset *data)
+{
+    if (pl_convention_of(data, PL_LINKS) != PL_BY_INDEX)
+        return;
+    PL_EACH_ENTRY (row, data->links)
+        if ((data->links.trace_id[row].size == 0 || data->links.span_id[row].size == 0) &&
+            pl_is_blank_row(data, PL_LINKS, row) &&
+            pl_flag_hint(check, NO_LINK, pl_at_row(PL_LINKS, row), PL_UNSET))
+            pl_say(check, "the link names neither a trace nor a span");
+}
+
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    (void)data;
     check_column(check, PL_PROFILE_ID, "profile id", 16);
     check_column(check, PL_LINK_TRACE_ID, "trace id", 16);
     check_column(check, PL_LINK_SPAN_ID, "span id", 8);
+    check_blank_links(check, data);
 }
 
 static unsigned hex_digit(uint8_t c)
@@ -54,6 +67,11 @@ static void decode_hex(pl_editor *edit, pl_hit hit)
     for (size_t i = 0; i < text.size / 2; i++)
         id[i] = (uint8_t)(hex_digit(text.data[2 * i]) << 4 | hex_digit(text.data[2 * i + 1]));
     pl_set_text(edit, hit.place, (pl_str){id, text.size / 2});
+}
+
+static void fill_with_zeros(pl_editor *edit, pl_hit hit)
+{
+    pl_set_text(edit, hit.place, (pl_str){PL_NEW(edit->scratch, uint8_t, hit.hint), hit.hint});
 }
 
 /* clang-format off */
@@ -94,6 +112,13 @@ const pl_rule pl_rule_otlp_bad_id = {
             .when = "a link has only one of its two ids",
             .severity = PROFLINT_NOTE,
             .effect = "Parca and profcheck refuse the payload",
+            .fix = PL_SAFE(fill_with_zeros, "write the missing id as zeros, which also mean none"),
+        },
+        [NO_LINK] = {
+            .when = "from layout 1.8, a link after the first is blank and lacks an id",
+            .severity = PROFLINT_NOTE,
+            .effect = "Parca and profcheck refuse the payload",
+            .fix = PL_SAFE(pl_fix_by_merging, "remove it, and refer to link 0"),
         },
     },
 };

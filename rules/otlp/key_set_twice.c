@@ -68,7 +68,7 @@ const pl_rule pl_rule_otlp_key_set_twice = {
         [SAME] = {
             .when = "the two agree",
             .severity = PROFLINT_ERROR,
-            .effect = "Parca refuses the payload",
+            .effect = "a reader that checks the requirement refuses the payload",
             .fix = PL_SAFE(pl_fix_by_unsetting, "keep the inline key"),
         },
         [DIFFERENT] = {

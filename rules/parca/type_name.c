@@ -1,6 +1,7 @@
 #include "model/attribute.h"
 #include "repair/edit.h"
 #include "rules/inline_values.h"
+#include "rules/prometheus_names.h"
 #include "rules/units.h"
 
 enum {
@@ -9,16 +10,11 @@ enum {
     LEGAL,
 };
 
-static bool is_name_character(uint8_t c)
-{
-    return pl_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
-}
-
 static unsigned judge(pl_str name, bool is_pprof)
 {
     unsigned kind = LEGAL;
     for (size_t i = 0; i < name.size && kind != REFUSED; i++)
-        if (!is_name_character(name.data[i]))
+        if (!pl_is_name_character(name.data[i]))
             kind = is_pprof && name.data[i] != ':' ? REFUSED : UNQUERYABLE;
     return kind;
 }
@@ -97,16 +93,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 
 static pl_str respell(pl_str name, bool is_unit, pl_arena *arena)
 {
-    if (is_unit && pl_usual_unit(name))
-        return pl_str_of(pl_usual_unit(name));
-    uint8_t *legal = pl_alloc(arena, name.size, 1);
-    size_t size = 0;
-    for (size_t i = 0; i < name.size; i++) {
-        bool continues_character = i > 0 && (name.data[i] & 0xc0) == 0x80;
-        if (!continues_character)
-            legal[size++] = is_name_character(name.data[i]) ? name.data[i] : '_';
-    }
-    return (pl_str){legal, size};
+    const char *usual = is_unit ? pl_usual_unit(name) : NULL;
+    return usual ? pl_str_of(usual) : pl_prometheus_name(name, arena);
 }
 
 /* OTLP keeps the name of the default type in an attribute of the scope. */
@@ -117,7 +105,7 @@ static void respell_scope_defaults(pl_editor *edit)
         if (name.kind == PL_ANY_STRING &&
             pl_str_is(pl_pair_key(edit->data, pair), PL_KEY_DEFAULT_TYPE))
             pl_set_string_value(edit, pl_at(PL_PAIR_VALUE, pair),
-                                respell(name.content, false, edit->scratch));
+                                pl_prometheus_name(name.content, edit->scratch));
     }
 }
 

@@ -5,16 +5,32 @@ enum {
     NO_DURATION,
     OUTSIDE,
     AT_END,
+    NO_TIME,
+    TOO_NARROW,
+    ODD_WINDOW,
 };
 
 typedef struct window {
-    uint64_t first;
-    uint64_t last;
+    uint64_t start;
+    uint64_t duration;
 } window;
 
-static window window_of_timestamps(const pl_dataset *data, uint32_t profile)
+/* What a profile's stray timestamps come to, and the window that a fix gives it. */
+typedef struct mending {
+    uint32_t profile;
+    unsigned kind;
+    window own;
+    window wide;
+} mending;
+
+typedef struct extent {
+    uint64_t first;
+    uint64_t last;
+} extent;
+
+static extent extent_of_timestamps(const pl_dataset *data, uint32_t profile)
 {
-    window seen = {UINT64_MAX, 0};
+    extent seen = {UINT64_MAX, 0};
     PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
         PL_EACH_ITEM (row, data->samples.timestamps[sample]) {
             seen.first = PL_MIN(seen.first, (uint64_t)data->timestamps.value[row]);
@@ -24,52 +40,94 @@ static window window_of_timestamps(const pl_dataset *data, uint32_t profile)
     return seen;
 }
 
-/* The window that would hold the timestamps and the profile's own time. */
-static window widened(const pl_dataset *data, uint32_t profile)
+/* Layout 1.3 may have the times only around the profile. */
+static bool is_contained(const pl_dataset *data, uint32_t profile)
 {
-    window seen = window_of_timestamps(data, profile);
-    uint64_t time = (uint64_t)data->profiles.time[profile];
-    return time == 0 ? seen : (window){PL_MIN(seen.first, time), PL_MAX(seen.last, time)};
+    return data->containers.count > 0 && data->profiles.time[profile] == 0;
+}
+
+static window window_of(const pl_dataset *data, uint32_t profile)
+{
+    if (!is_contained(data, profile))
+        return (window){(uint64_t)data->profiles.time[profile],
+                        (uint64_t)data->profiles.duration[profile]};
+    uint64_t start = (uint64_t)data->containers.start[0];
+    return (window){start, (uint64_t)data->containers.end[0] - start};
+}
+
+/* Its end wraps around as it does for a reader, which leaves nothing inside. */
+static bool holds(window w, uint64_t time)
+{
+    return time >= w.start && time < w.start + w.duration;
+}
+
+/* The least window that has the timestamps and all that is set of `own`. */
+static window widened(window own, extent seen)
+{
+    uint64_t start = own.start == 0 ? seen.first : PL_MIN(seen.first, own.start);
+    uint64_t end = own.start == 0 ? start + own.duration : own.start + PL_MAX(own.duration, 1);
+    return (window){start, PL_MAX(seen.last + 1, end) - start};
+}
+
+static bool is_odd(window own)
+{
+    return (own.start != 0 && !pl_is_date((int64_t)own.start, 1)) ||
+           own.duration > (uint64_t)(366 * PL_DAY);
+}
+
+static unsigned explain(const pl_check *check, const mending *m, extent seen)
+{
+    if (is_odd(m->own))
+        return ODD_WINDOW;
+    if (is_contained(check->data, m->profile) || !pl_is_date((int64_t)m->wide.start, 1) ||
+        !pl_is_date((int64_t)seen.last, 1))
+        return OUTSIDE;
+    if (m->own.start == 0 && m->own.duration != 0 && seen.last - seen.first <= m->own.duration)
+        return NO_TIME;
+    if (m->wide.duration - m->own.duration - 1 > (uint64_t)PL_DAY / 24)
+        return OUTSIDE;
+    if (m->own.duration == 0)
+        return NO_DURATION;
+    pl_target_set minding =
+        pl_targets_minding(check->settings->audience.catalogue, check->stance.rule);
+    return check->readership.readers & minding ? TOO_NARROW : OUTSIDE;
+}
+
+static void describe(pl_check *check, window own, uint64_t time)
+{
+    bool is_end = time == own.start + own.duration;
+    const char *side = is_end ? "just at the end of" : time < own.start ? "before" : "after";
+    if (own.duration == 0 && !is_end)
+        pl_say(check,
+               "the timestamp %" PRIu64 " lies %s the profile's time %" PRIu64
+               ", and it has no duration",
+               time, side, own.start);
+    else
+        pl_say(check,
+               "the timestamp %" PRIu64 " lies %s the profile's %" PRIu64
+               " nanoseconds from %" PRIu64,
+               time, side, own.duration, own.start);
 }
 
 static void check_profile(pl_check *check, const pl_dataset *data, uint32_t profile)
 {
-    bool is_contained = data->containers.count > 0 && data->profiles.time[profile] == 0;
-    uint64_t start =
-        (uint64_t)(is_contained ? data->containers.start[0] : data->profiles.time[profile]);
-    uint64_t duration = is_contained ? (uint64_t)data->containers.end[0] - start
-                                     : (uint64_t)data->profiles.duration[profile];
-    /* A time or duration that is wrong in itself is another rule's. */
-    if ((start != 0 && !pl_is_date((int64_t)start, 1)) || duration > (uint64_t)(366 * PL_DAY))
+    window own = window_of(data, profile);
+    if (is_odd(own) && !pl_wants(check, ODD_WINDOW))
         return;
-    window seen = window_of_timestamps(data, profile);
-    if (seen.first > seen.last || (seen.first >= start && seen.last - start < duration))
+    extent seen = extent_of_timestamps(data, profile);
+    if (seen.first > seen.last || (holds(own, seen.first) && holds(own, seen.last)))
         return;
 
-    window wide = widened(data, profile);
-    bool can_widen = duration == 0 && !is_contained && pl_is_date((int64_t)wide.first, 1) &&
-                     wide.last - wide.first <= (uint64_t)PL_DAY / 24;
+    mending *m = PL_NEW(check->scratch, mending, 1);
+    *m = (mending){.profile = profile, .own = own, .wide = widened(own, seen)};
+    m->kind = explain(check, m, seen);
     PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
         PL_EACH_ITEM (row, data->samples.timestamps[sample]) {
             uint64_t time = (uint64_t)data->timestamps.value[row];
-            if (time - start < duration)
-                continue;
-            unsigned kind = time - start == duration ? AT_END : can_widen ? NO_DURATION : OUTSIDE;
-            if (!pl_flag_hint(check, kind, pl_at(PL_TIMESTAMP, row), profile))
-                continue;
-            const char *side = kind == AT_END ? "just at the end of"
-                               : time < start ? "before"
-                                              : "after";
-            if (duration == 0 && kind != AT_END)
-                pl_say(check,
-                       "the timestamp %" PRIu64 " lies %s the profile's time %" PRIu64
-                       ", and it has no duration",
-                       time, side, start);
-            else
-                pl_say(check,
-                       "the timestamp %" PRIu64 " lies %s the profile's %" PRIu64
-                       " nanoseconds from %" PRIu64,
-                       time, side, duration, start);
+            bool is_end = time >= own.start && time == own.start + own.duration;
+            if (!holds(own, time) && pl_flag_hint(check, is_end ? AT_END : m->kind,
+                                                  pl_at(PL_TIMESTAMP, row), (uintptr_t)m))
+                describe(check, own, time);
         }
     }
 }
@@ -83,13 +141,25 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 
 static void widen(pl_editor *edit, pl_hit hit)
 {
-    uint32_t profile = (uint32_t)hit.hint;
-    if (edit->data->profiles.duration[profile] != 0)
-        return;
-    window wide = widened(edit->data, profile);
-    edit->data->profiles.time[profile] = (int64_t)wide.first;
-    edit->data->profiles.duration[profile] = (int64_t)(wide.last - wide.first + 1);
+    const mending *m = pl_hinted_object(hit);
+    edit->data->profiles.time[m->profile] = (int64_t)m->wide.start;
+    edit->data->profiles.duration[m->profile] = (int64_t)m->wide.duration;
 }
+
+/* It yields to widen(), whichever comes first. */
+static void include_end(pl_editor *edit, pl_hit hit)
+{
+    const mending *m = pl_hinted_object(hit);
+    pl_dataset *data = edit->data;
+    window now = window_of(data, m->profile);
+    if (now.start != m->own.start || now.duration != m->own.duration)
+        return;
+    int64_t *end = is_contained(data, m->profile) ? &data->containers.end[0]
+                                                  : &data->profiles.duration[m->profile];
+    *end = (int64_t)((uint64_t)*end + 1);
+}
+
+#define EFFECT "Parca and profcheck refuse the payload"
 
 /* clang-format off */
 const pl_rule pl_rule_time_sample_outside = {
@@ -98,8 +168,10 @@ const pl_rule pl_rule_time_sample_outside = {
     .summary = "a timestamp outside its profile's window",
     .explanation =
         "The window runs from the profile's time for its duration, without the very end. "
-        "Producers that take the last timestamp for the end are common, so that is a note. A "
-        "window that is set is never widened, since every rate would change with it.",
+        "Producers that take the last timestamp for the end are common, so that is a note.\n\n"
+        "Every rate changes with the duration, so one that is set is widened only for a target "
+        "that would refuse the payload, and only with --lossy. That changes no value, and counts "
+        "for nothing against --max-loss.",
     .stage = PL_STAGE_CONTENT,
     .is_otlp_only = true,
     .needs = PL_TABLE_BIT(PL_SAMPLES),
@@ -108,18 +180,36 @@ const pl_rule pl_rule_time_sample_outside = {
         [NO_DURATION] = {
             .when = "the duration is unset, and all timestamps lie within an hour",
             .severity = PROFLINT_WARNING,
-            .effect = "Parca and profcheck refuse the payload",
+            .effect = EFFECT,
             .fix = PL_INFERRED(widen, "set the window to that of the timestamps"),
         },
         [OUTSIDE] = {
             .when = "it lies outside a window that is set, or far from the others",
             .severity = PROFLINT_WARNING,
-            .effect = "Parca and profcheck refuse the payload",
+            .effect = EFFECT,
         },
         [AT_END] = {
             .when = "it is exactly the end",
             .severity = PROFLINT_NOTE,
             .effect = "profcheck refuses the payload",
+            .fix = PL_INFERRED(include_end, "add a nanosecond to the duration"),
+        },
+        [NO_TIME] = {
+            .when = "the time is unset, and the duration would hold all timestamps",
+            .severity = PROFLINT_WARNING,
+            .effect = EFFECT,
+            .fix = PL_INFERRED(widen, "start the window at the first timestamp"),
+        },
+        [TOO_NARROW] = {
+            .when = "a chosen target refuses it, and at most an hour more would hold them all",
+            .severity = PROFLINT_ERROR,
+            .effect = EFFECT,
+            .fix = PL_LOSSY(widen, "widen the window to the timestamps, which lowers every rate"),
+        },
+        [ODD_WINDOW] = {
+            .when = "the profile's time is no date, or its duration is over a year",
+            .severity = PROFLINT_NOTE,
+            .effect = EFFECT,
         },
     },
 };
