@@ -30,6 +30,8 @@ static void hold(pl_workspace *space, pl_document *document)
 static void mend_input(pl_job *job, snapshot *input)
 {
     if (job->records.framing != PL_UNFRAMED) {
+        if (job->records.framing != PL_PARTS)
+            input->wrapper = pl_usual_wrapper(&job->records.outer);
         input->document = pl_merge_parts(job, NULL);
         return;
     }
@@ -165,7 +167,4 @@ void pl_make_delta(pl_job *job, pl_str before_bytes, pl_str after_bytes)
     job->remaining = join(job, before.remaining, after.remaining, job->remaining);
     result->fixes = join(job, before.fixes, after.fixes, result->fixes);
     pl_finish(job);
-    /* Verdicts are on the result, and there may have been none to judge. */
-    if (job->input_verdicts.judged == 0 && !result->ok)
-        result->verdicts.count = 0;
 }

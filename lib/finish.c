@@ -121,4 +121,8 @@ void pl_finish(pl_job *job)
     result->output = (pl_str){0};
     result->fixes.count = result->totals.count = result->omissions.list.count = 0;
     pl_list_findings(job, job->of_input, &job->input_verdicts);
+    /* A delta that was never made, or an input that lost every type, was shown to no target. */
+    bool is_emptied = job->dropped.list.count > 0 && !job->survey.keeps_some;
+    if (job->input_verdicts.judged == 0 && (result->job == PROFLINT_DELTA || is_emptied))
+        result->verdicts.count = 0;
 }

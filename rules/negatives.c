@@ -16,7 +16,8 @@ static bool has_negative_value(const pl_dataset *data)
     return bits >> 63;
 }
 
-/* Adds up a group of equal samples, and returns whether they are twins. */
+/* Adds up a group of equal samples, and returns whether they are twins. It leaves no sums if they
+ * cannot be added. */
 static bool add_up(const pl_dataset *data, pl_twins *group, pl_arena *arena)
 {
     uint32_t width = data->samples.values[group->samples.items[0]].count;
@@ -25,7 +26,7 @@ static bool add_up(const pl_dataset *data, pl_twins *group, pl_arena *arena)
             return false;
 
     bool has_both_signs = false;
-    group->sums = PL_NEW(arena, int64_t, width);
+    int64_t *sums = PL_NEW(arena, int64_t, width);
     for (uint32_t column = 0; column < width; column++) {
         pl_sum sum = {0};
         unsigned seen = 0;
@@ -36,10 +37,27 @@ static bool add_up(const pl_dataset *data, pl_twins *group, pl_arena *arena)
             if (!pl_sum_fits_int64(sum))
                 return false;
         }
-        group->sums[column] = (int64_t)sum.low;
+        sums[column] = (int64_t)sum.low;
         has_both_signs |= seen == (SEEN_POSITIVE | SEEN_NEGATIVE);
     }
+    group->sums = sums;
     return has_both_signs;
+}
+
+static void link_siblings(const pl_dataset *data, pl_span profiles, pl_twins *groups)
+{
+    pl_span first = data->profiles.samples[profiles.start];
+    for (uint32_t other = profiles.start + 1; other < profiles.start + profiles.count; other++) {
+        pl_span samples = data->profiles.samples[other];
+        for (uint32_t i = 0; samples.count == first.count && i < samples.count; i++) {
+            pl_twins *ring = &groups[first.start + i];
+            pl_twins *group = &groups[samples.start + i];
+            if (!ring->sums || !group->sums)
+                continue;
+            group->sibling = ring->sibling ? ring->sibling : ring;
+            ring->sibling = group;
+        }
+    }
 }
 
 static pl_twins **find_twins(const pl_dataset *data, pl_arena *arena)
@@ -60,6 +78,9 @@ static pl_twins **find_twins(const pl_dataset *data, pl_arena *arena)
         if (group->samples.count > 1 && add_up(data, group, arena))
             for (size_t i = 0; i < group->samples.count; i++)
                 twins[group->samples.items[i]] = group;
+    PL_EACH_ROW (scope, data->scope_groups)
+        if (data->scope_groups.profiles[scope].count > 1)
+            link_siblings(data, data->scope_groups.profiles[scope], groups);
     return twins;
 }
 

@@ -10,7 +10,10 @@
 typedef struct pl_twins {
     PL_VECTOR(uint32_t) samples; /* in order */
     int64_t *sums;               /* for each of a sample's values */
-    bool is_merged;              /* for the fix */
+    /* Where each type is a profile, the equal samples at the same place in the scope's next one,
+     * whatever their signs, in a ring. They are merged too, so that the profiles stay aligned. */
+    struct pl_twins *sibling;
+    bool is_merged; /* for the fix */
 } pl_twins;
 
 typedef struct pl_negatives {

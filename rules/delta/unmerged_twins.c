@@ -28,10 +28,12 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 
 static void add_up(pl_editor *edit, pl_hit hit)
 {
-    pl_twins *twins = pl_hinted_object(hit);
-    for (size_t i = 1; i < twins->samples.count && !twins->is_merged; i++)
-        pl_merge_sample(edit, twins->samples.items[i], twins->samples.items[0]);
-    twins->is_merged = true;
+    for (pl_twins *twins = pl_hinted_object(hit); twins && !twins->is_merged;
+         twins = twins->sibling) {
+        for (size_t i = 1; i < twins->samples.count; i++)
+            pl_merge_sample(edit, twins->samples.items[i], twins->samples.items[0]);
+        twins->is_merged = true;
+    }
 }
 
 /* clang-format off */

@@ -44,6 +44,9 @@ both dropped and kept|repair $after -o never.pb --drop-type x --keep-type x
 END
 check test ! -e never.pb
 
+run 1 repair $after -o never.pb --keep-type cpu --target pprof --format json
+json '.verdicts' '{}'
+
 # From OTLP 1.8 each type is a profile, and their scope lists their order and the default.
 run 0 convert $after --to otlp -o both.otlp
 run 1 delta $before both.otlp -o never.pb
@@ -57,6 +60,18 @@ json '.totals[] | [.type, .after, .dropped]' '["inuse_space",104,null] ["alloc_s
 run 1 convert both.otlp --to pprof -o never.pb --drop-type alloc_space --drop-type inuse_space
 has "$out" 'no sample type would be left'
 
+# Twins that show in only one of those profiles are merged in all, which still make one pprof.
+protobuf encode >twins.pb <<'END'
+sample_type { type: 1 unit: 3 } sample_type { type: 2 unit: 3 }
+sample { value: [0, 5] } sample { value: [7, -2] }
+string_table: ["", "alloc_space", "inuse_space", "bytes"]
+END
+run 0 convert twins.pb --to otlp -o twins.otlp
+run 0 repair twins.otlp -o merged.otlp --format json
+json '[.fixes[] | [.rule, .count]]' '[["delta/unmerged-twins",1]]'
+run 0 convert merged.otlp --to pprof -o - --compress none
+check test "$(protobuf decode <"$out" | grep value: | xargs)" = 'value: 7 value: 3'
+
 # A record that loses all its types goes, and a name need match in only one.
 run 0 convert $after --to otlp-json -o heap.json
 run 0 convert sample/duplicate.pb --to otlp-json -o cpu.json
@@ -64,3 +79,8 @@ cat heap.json cpu.json >all.jsonl
 run 0 repair all.jsonl -o out.jsonl --keep-type cpu --format json
 json '.findings' '[]'
 check cmp out.jsonl cpu.json
+
+# JSON stays JSON, in its compression.
+gzip heap.json
+run 0 delta heap.json.gz heap.json.gz -o - --gauges subtract
+json '[.resourceProfiles[].scopeProfiles[].profiles[].samples]' '[null,null]' <(gzip -dc <"$out")

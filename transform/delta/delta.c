@@ -73,7 +73,9 @@ static void check_kinds(pl_delta *delta, const pl_snapshot *after)
         pl_str name = pl_text(data, data->sample_types.name[series->type]);
         size_t known = names.keys.count;
         if (series->kind == PL_KIND_UNKNOWN && pl_number(&names, name) > known)
-            pl_append_format(&list, "%s%s", known > 0 ? "," : "", pl_excerpt(delta->arena, name));
+            pl_append_format(&list, "%s%s", known > 0 ? "," : "",
+                             name.size > 0 ? pl_excerpt(delta->arena, name)
+                                           : pl_name_series(series, delta->arena));
     }
     if (names.keys.count == 0)
         return;
