@@ -4,6 +4,7 @@
 #include "support/otlp_generate.h"
 
 static int layout_in_hand;
+static size_t folded_count;
 
 static void for_each_layout(size_t seeds, void (*run)(dice *d))
 {
@@ -139,12 +140,60 @@ TEST(samples_keep_their_attributes_and_links)
     for_each_seed(30, check_attributes);
 }
 
+/* Samples fold only into their like, and never lose their root. */
+static void make_foldable(otlp_profile p)
+{
+    EACH_OF (i, p.profile, SAMPLES) {
+        clear(child_at(p.profile, SAMPLES, i), ATTRIBUTES);
+        clear(child_at(p.profile, SAMPLES, i), LINK);
+    }
+    for (size_t i = 1; i < length(p.tables, "stack_table"); i++)
+        add_number(child_at(p.tables, "stack_table", i), "location_indices", 1);
+}
+
+static void check_size(dice *d)
+{
+    otlp payload = generate_otlp(d, NEWEST_LAYOUT, one_in(d, 4) ? WITH_UNKNOWN_FIELDS : 0);
+    otlp_profiles list = profiles_of(payload);
+    EACH (i, list)
+        make_foldable(list.at[i]);
+    bytes input = encode(payload.root);
+    size_t limit = input.size * roll_between(d, 50, 99) / 100;
+    proflint_options *options = sent_to(options_with(PROFLINT_LOSSY), "otel");
+    assert_int_equal(proflint_options_set_layout(options, "1.10"), PROFLINT_OK);
+    assert_int_equal(proflint_options_set_max_loss(options, 100), PROFLINT_OK);
+    assert_int_equal(proflint_options_set_target_limit(options, "otel.body-bytes", limit),
+                     PROFLINT_OK);
+    const proflint_report *report = repair(options, input);
+    const char *refusal = proflint_report_refusal(report);
+    if (refusal) {
+        EXPECT(strstr(refusal, "otel/size-limit has no fix"), "it is refused: %s", refusal);
+        return;
+    }
+    bytes output = expect_mended(report, options);
+    assert_in_range(output.size, 1, limit);
+    meaning before = otlp_meaning(payload, NAMES);
+    meaning after = otlp_meaning(parse_otlp(NEWEST_LAYOUT, output), NAMES);
+    assert_string_equal(totals_text(&before), totals_text(&after));
+    if (find_fix(report, "otel/size-limit")->fix == PROFLINT_FIX_LOSSY)
+        folded_count++;
+    else if (!proflint_report_fix(report, 1))
+        expect_same_traces(&before, &after);
+}
+
+TEST(a_request_is_brought_under_a_limit_with_its_totals_kept)
+{
+    for_each_seed(100, check_size);
+    assert_true(folded_count > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(quirks_are_mended_with_meaning_and_totals_kept),
         CASE(planted_faults_are_mended_for_all_three),
         CASE(samples_keep_their_attributes_and_links),
+        CASE(a_request_is_brought_under_a_limit_with_its_totals_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
