@@ -34,6 +34,7 @@ done
 limits=$(cat "$root"/rules/{,*/}*.[ch] | tr -d ' \n' | sed 's/pl_/\n&/g' |
     sed -nE -e 's/^pl_limit_of\([^,]*,PL_([A-Z]+)[A-Z_]*,"([^"]*)".*/\L\1.\2/p' \
         -e 's/^pl_([a-z]+)_limit\([^,]*,"([^"]*)".*/\1.\2/p' | sort -u)
+[[ $limits ]] || fail "no rule reads a limit"
 for limit in $limits; do
     run 0 validate healthy/no-samples.pb --target-limit "$limit=1"
 done
