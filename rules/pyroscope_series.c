@@ -20,6 +20,7 @@ typedef enum role {
 /* Who has a name. It holds while `list` is still the one in hand at its level. */
 typedef struct holder {
     uint32_t list;
+    uint32_t position;
     uint32_t namesakes;
     pl_any value;
     level level;
@@ -61,10 +62,11 @@ static void enter(walk *w, level at, uint32_t key, pl_series_label *label)
     } else if (held->list != 0 && held->level <= at && held->list == w->lists[held->level]) {
         label->rival = held->level == at ? PL_SIBLING_LABEL : PL_OUTER_LABEL;
         label->rival_value = held->value;
+        label->position = held->position;
         label->namesakes = held->namesakes++;
     } else {
-        *held = (holder){w->lists[at], 0, label->value, at, held->role};
         label->position = ++w->counts[at];
+        *held = (holder){w->lists[at], label->position, 0, label->value, at, held->role};
     }
     w->visit(w->check, label);
 }

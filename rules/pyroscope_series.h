@@ -23,7 +23,7 @@ typedef struct pl_series_label {
     pl_place value_place;
     pl_str key;
     pl_any value;
-    uint32_t position; /* in the series, from 1; 0 if it has a rival */
+    uint32_t position; /* in the series, from 1; a rival's, or 0 for Pyroscope's own */
     pl_rival rival;
     pl_any rival_value;
     uint32_t namesakes; /* before it, since its rival */

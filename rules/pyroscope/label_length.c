@@ -8,12 +8,13 @@ enum {
     VALUE,
 };
 
-/* Pyroscope passes over a label that has a rival, and an integer is short. */
+/* Pyroscope passes over a label that has a rival. One that repeats it is cut alike. */
 static void check_label(pl_check *check, const pl_series_label *label)
 {
     uint64_t longest_name = pl_pyroscope_limit(check, "label-name-bytes");
     uint64_t longest_value = pl_pyroscope_limit(check, "label-value-bytes");
-    if (label->rival != PL_NO_RIVAL)
+    if (label->rival != PL_NO_RIVAL &&
+        !pl_str_equal(label->value.content, label->rival_value.content))
         return;
     if (label->key.size > longest_name && pl_flag_hint(check, NAME, label->key_place, longest_name))
         pl_say(check, "the name \"%s\" has %zu bytes, and pyroscope.label-name-bytes is %" PRIu64,

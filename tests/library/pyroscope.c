@@ -167,13 +167,22 @@ TEST(shortened_labels_stay_apart)
     assert_int_equal(meaning_of(output, STACKS).trace_count, 2);
 }
 
+TEST(a_label_goes_with_its_repeats)
+{
+    Profile *profile = with_string_labels(26);
+    for (size_t i = 0; i < 20; i++)
+        add_label(profile, samples(profile).at[0], "surplus", "text");
+    const proflint_options *options = lossy_for("pyroscope", 100);
+    Profile *output = expect_repaired(repair(options, serialize(profile)), options);
+    assert_int_equal(labels(samples(output).at[0]).count, 28);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(each_limit_holds_at_its_boundary),
-        CASE(the_size_is_that_of_the_profile_encoded_anew),
-        CASE(the_window_leaves_out_its_ends),
-        CASE(shortened_labels_stay_apart),
+        CASE(each_limit_holds_at_its_boundary), CASE(the_size_is_that_of_the_profile_encoded_anew),
+        CASE(the_window_leaves_out_its_ends),   CASE(shortened_labels_stay_apart),
+        CASE(a_label_goes_with_its_repeats),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
