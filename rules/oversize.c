@@ -193,6 +193,7 @@ static void form_groups(pl_check *check, plan *p)
         uint32_t number = pl_map_add(&numbers, type, (uint32_t)p->groups.count + 1);
         if (number > p->groups.count)
             PL_PUSH(arena, p->groups) = (group){.profile = profile};
+        assert(p->groups.items);
         group *g = &p->groups.items[number - 1];
         bool needs_one_value = pl_pyroscope_needs_one_value(check, profile);
         PL_EACH_ITEM (sample, data->profiles.samples[profile]) {

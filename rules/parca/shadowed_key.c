@@ -70,6 +70,7 @@ static void compare(const scanner *s, level inner)
         if (own.name == 0 || s->holders[own.name] == 0 || s->held[own.name] == own.value ||
             !pl_flag(check, 0, pl_at_row(inner.table, row)))
             continue;
+        assert(s->names.texts.items && s->values.texts.items);
         pl_say(check, "the label %s is \"%s\" here, and \"%s\" at an outer level",
                pl_excerpt(check->scratch, s->names.texts.items[own.name - 1]),
                pl_excerpt(check->scratch, s->values.texts.items[own.value - 1]),

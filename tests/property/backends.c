@@ -144,8 +144,12 @@ TEST(samples_keep_their_attributes_and_links)
 static void make_foldable(otlp_profile p)
 {
     EACH_OF (i, p.profile, SAMPLES) {
-        clear(child_at(p.profile, SAMPLES, i), ATTRIBUTES);
-        clear(child_at(p.profile, SAMPLES, i), LINK);
+        message sample = child_at(p.profile, SAMPLES, i);
+        clear(sample, ATTRIBUTES);
+        clear(sample, LINK);
+        /* Past 2^53, a loss of nearly all can round to more than --max-loss 100. */
+        EACH_OF (j, sample, VALUES)
+            replace_number(sample, VALUES, j, number_at(sample, VALUES, j) % 1000000);
     }
     for (size_t i = 1; i < length(p.tables, "stack_table"); i++)
         add_number(child_at(p.tables, "stack_table", i), "location_indices", 1);
