@@ -60,8 +60,8 @@ proflint_status proflint_options_add_types(proflint_options *options, proflint_t
     };
     if ((unsigned)role >= PL_COUNT_OF(opposites))
         return pl_refuse_option(options, "there is no role %d", (int)role);
-    const char *rest = types ? types : "";
-    if (next_type(&rest).size == 0)
+    const char *rest = types;
+    if (!types || next_type(&rest).size == 0)
         return pl_refuse_option(options, "no sample type is named");
 
     pl_str name;

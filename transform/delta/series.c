@@ -141,11 +141,13 @@ static const pl_series *find_partners(pl_pairing *p, bool uses_headers, const pl
             uint32_t number = pl_number(&keys, pl_key_of(key, sizeof key));
             if (number > known)
                 continue;
-            if (side == 0 || number > p->before.series.count ||
-                p->before.series.items[number - 1].partner)
+            pl_series *earlier = side > 0 && number <= p->before.series.count
+                                     ? p->before.series.items + number - 1
+                                     : NULL;
+            if (!earlier || earlier->partner)
                 return series;
-            series->partner = &p->before.series.items[number - 1];
-            series->partner->partner = series;
+            series->partner = earlier;
+            earlier->partner = series;
         }
     }
     return NULL;
