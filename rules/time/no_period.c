@@ -77,9 +77,9 @@ static void flag_missing_type(pl_check *check, uint32_t profile, const evidence 
     const pl_dataset *data = check->data;
     pl_span type = data->profiles.period_type[profile];
     bool has_unit = type.count > 0 && !pl_is_blank(data, data->period_types.unit[type.start]);
-    const pl_known_types *lender = has_unit ? NULL : find_lender(data, profile, all);
-    bool needs_message = type.count == 0 && check->document->format == PL_FORMAT_OTLP;
-    unsigned kind = needs_message ? NO_MESSAGE : OTHERWISE;
+    bool is_otlp = check->document->format == PL_FORMAT_OTLP;
+    const pl_known_types *lender = is_otlp && !has_unit ? find_lender(data, profile, all) : NULL;
+    unsigned kind = is_otlp && type.count == 0 ? NO_MESSAGE : OTHERWISE;
     if (!pl_flag_hint(check, lender ? RESTORABLE : kind, pl_at(PL_PROFILE_PERIOD_TYPE, profile),
                       (uintptr_t)lender))
         return;
@@ -134,7 +134,7 @@ const pl_rule pl_rule_time_no_period = {
         "The period says how much lies between two samples. It is only informative in a pprof, "
         "whose values are already scaled, but backends make the period type part of a profile's "
         "name.\n\n"
-        "The period type comes from --kind or --reference, if that has the profile's sample types, "
+        "OTLP gets its period type from --kind or --reference, if that has its sample types, "
         "or else from Go's profile with those types. samples/count alone says nothing, and a "
         "period is never made up.",
     .stage = PL_STAGE_CONTENT,
