@@ -17,6 +17,8 @@ typedef enum pl_damage_kind {
     PL_DAMAGE_STREAM_CUT,     /* compressed data, or an envelope, ends early */
     PL_DAMAGE_TRAILER_CUT,    /* all compressed data is there, but not the checksum after it */
     PL_DAMAGE_BAD_LENGTH,     /* it passes its checksum, but not the length after that */
+    PL_DAMAGE_RESERVED_FLAG,  /* in gzip's header, which only Go overlooks */
+    PL_DAMAGE_LONG_HEADER,    /* a name or comment there, which only Go refuses */
     PL_DAMAGE_STREAM_CORRUPT, /* it does not decode, or fails its checksum */
     PL_DAMAGE_TRAILING_BYTES, /* something follows it */
     PL_DAMAGE_PADDING,        /* white space or zeros follow the payload */
@@ -68,6 +70,7 @@ typedef struct pl_document {
     bool is_stranger;   /* it is cut short, and what is left could not be merged with those */
     pl_str text;        /* the JSON that `payload` was made from, if it was */
     pl_str payload;     /* protobuf, inside the wrapping */
+    pl_str padding;     /* that follows it, and was not decoded */
 
     pl_damage damage[PL_DAMAGE_KIND_COUNT];
     pl_table_set damaged_tables; /* those with a row that was not read whole */

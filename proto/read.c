@@ -70,6 +70,7 @@ static pl_document *read_binary(const pl_reader *reader, const pl_piece *piece,
     if (padding > 0) {
         document = copy_of(reader, &piece->document);
         document->payload.size -= padding;
+        document->padding = (pl_str){document->payload.data + document->payload.size, padding};
         pl_note_fault(document, PL_DAMAGE_PADDING,
                       pl_format(reader->arena,
                                 "the profile is followed by %zu byte%s of white space or zeros",

@@ -1,18 +1,28 @@
 #include "targets/go_parser.h"
 
 #include "base/map.h"
+#include "base/wire.h"
 #include "targets/reception.h"
 
 bool pl_go_unpacks(const pl_document *document)
 {
-    return document->layer_count <= 1 && pl_arrives_whole(document, "gzip");
+    return document->layer_count <= 1 && pl_arrives_whole(document, "gzip") &&
+           !pl_has_damage(document, PL_DAMAGE_LONG_HEADER);
+}
+
+/* They skip field 0, which is what a pair of zeros is. */
+static bool is_skipped(pl_str padding)
+{
+    for (pl_wire_field field; pl_take_field(&padding, &field);)
+        if (field.number != 0)
+            return false;
+    return padding.size == 0;
 }
 
 bool pl_go_frames(const pl_document *document)
 {
     return pl_go_unpacks(document) && !pl_has_damage(document, PL_DAMAGE_PAYLOAD_CUT) &&
-           !pl_has_damage(document, PL_DAMAGE_BAD_FRAMING) &&
-           !pl_has_damage(document, PL_DAMAGE_PADDING);
+           !pl_has_damage(document, PL_DAMAGE_BAD_FRAMING) && is_skipped(document->padding);
 }
 
 static bool has_sound_strings(const pl_dataset *data,

@@ -44,9 +44,11 @@ static const char *refusal_of_payload(pl_str payload)
 static const char *refusal(const pl_document *document, pl_arena *scratch)
 {
     (void)scratch;
-    if (!pl_arrives_whole(document, COMPRESSIONS))
+    if (!pl_arrives_whole(document, COMPRESSIONS) ||
+        pl_has_damage(document, PL_DAMAGE_RESERVED_FLAG))
         return REFUSES;
-    const char *reason = refusal_of_payload(document->payload);
+    const char *reason = refusal_of_payload(
+        (pl_str){document->payload.data, document->payload.size + document->padding.size});
     const pl_mappings *mappings = &document->datasets->mappings;
     PL_EACH_ENTRY (row, *mappings)
         if (!reason && mappings->id[row] != 0 && mappings->limit[row] < mappings->start[row])

@@ -82,4 +82,12 @@ static inline bool pl_is_credible(uint64_t declared, pl_str input, size_t limit)
     return declared <= limit && declared / 64 <= input.size;
 }
 
+enum {
+    PL_GZIP_FLAGS = 3, /* their offset */
+    PL_GZIP_RESERVED_FLAGS = 0xe0,
+};
+
+/* The size of the name or the comment in the header of a gzip stream, whichever is longer. */
+size_t pl_longest_gzip_text(pl_str bytes);
+
 #endif

@@ -15,11 +15,35 @@ enum {
     IN_LAST_BLOCK = 64,
     BETWEEN_BLOCKS = 128,
     DEFLATE_LEVEL = 1,
+    HEADER_SIZE = 10,
+    HAS_HEADER_CHECKSUM = 2,
+    HAS_EXTRA = 4,
+    HAS_NAME = 8,
+    HAS_COMMENT = 16,
 };
 
 static bool is_gzip(pl_str bytes)
 {
     return pl_str_starts_with(bytes, "\x1f\x8b");
+}
+
+size_t pl_longest_gzip_text(pl_str bytes)
+{
+    if (bytes.size < SHORTEST_MEMBER)
+        return 0;
+    unsigned flags = bytes.data[PL_GZIP_FLAGS];
+    size_t at = HEADER_SIZE;
+    if (flags & HAS_EXTRA)
+        at += 2 + (bytes.data[at] | (size_t)bytes.data[at + 1] << 8);
+    size_t longest = 0;
+    for (unsigned text = HAS_NAME; text <= HAS_COMMENT && at < bytes.size; text <<= 1) {
+        if (!(flags & text))
+            continue;
+        size_t size = strnlen((const char *)bytes.data + at, bytes.size - at);
+        longest = PL_MAX(longest, size);
+        at += size + 1;
+    }
+    return longest;
 }
 
 /* RFC 1950: the method 8, a window of at most 32 KiB, no dictionary, and a multiple of 31. */
@@ -38,7 +62,8 @@ static bool is_never(pl_str bytes)
 static bool inflate_one_member(pl_codecs *codecs, pl_arena *arena, pl_str input, size_t limit,
                                pl_str *content)
 {
-    if (input.size < SHORTEST_MEMBER)
+    /* libdeflate does not verify the checksum of a header. */
+    if (input.size < SHORTEST_MEMBER || (input.data[PL_GZIP_FLAGS] & HAS_HEADER_CHECKSUM))
         return false;
     const uint8_t *last = input.data + input.size - 4;
     size_t size = last[0] | (size_t)last[1] << 8 | (size_t)last[2] << 16 | (size_t)last[3] << 24;

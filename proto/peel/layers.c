@@ -1,13 +1,26 @@
 /* Envelopes, and the choice of what to take off next. */
 #include "proto/framing.h"
 #include "proto/peel/peeler.h"
+#include "proto/pprof/pprof.h"
 #include "wrap/lines.h"
+
+/* A frame's first byte is also the tag of field 0, and a legacy CPU profile opens with zeros. */
+static bool is_no_frame(pl_str bytes)
+{
+    if (bytes.size > 4 && pl_str_is_zeros(pl_str_head(bytes, 5)))
+        return true;
+    pl_str rest = bytes;
+    for (pl_wire_field field; pl_take_field(&rest, &field);)
+        continue;
+    return rest.size == 0 && pl_is_pprof(bytes) &&
+           pl_read_big_endian32(bytes.data + 1) != bytes.size - 5;
+}
 
 static bool try_envelope(pl_peeler *p, const pl_document *outer, const pl_parcel *parcel,
                          const pl_envelope *envelope)
 {
     pl_parcels contents = envelope->open(parcel, p->arena);
-    if (contents.count == 0)
+    if (contents.count == 0 || (envelope == &pl_grpc && is_no_frame(parcel->bytes)))
         return false;
     pl_peel_mark before = pl_mark_of(p);
     pl_document opened = *outer;

@@ -29,6 +29,23 @@ static size_t size_before_restart(const pl_peeler *p, pl_str bytes, pl_decompres
     return pl_is_whole(next.state) || next.seams.count > 0 ? restart : 0;
 }
 
+/* Go's gzip and zlib disagree on some headers. Returns the stream in a form that zlib takes. */
+static pl_str check_gzip_header(const pl_peeler *p, pl_document *document, pl_str bytes)
+{
+    enum {
+        LONGEST_TEXT_FOR_GO = 511,
+    };
+    if (pl_longest_gzip_text(bytes) > LONGEST_TEXT_FOR_GO)
+        pl_note_fault(document, PL_DAMAGE_LONG_HEADER,
+                      "the gzip header has a name or comment of more than 511 bytes");
+    if (bytes.size <= PL_GZIP_FLAGS || !(bytes.data[PL_GZIP_FLAGS] & PL_GZIP_RESERVED_FLAGS))
+        return bytes;
+    pl_note_fault(document, PL_DAMAGE_RESERVED_FLAG, "the gzip header has a reserved flag set");
+    uint8_t *copy = pl_alloc_copy(p->arena, bytes.data, bytes.size, bytes.size, 1);
+    copy[PL_GZIP_FLAGS] &= (uint8_t)~PL_GZIP_RESERVED_FLAGS;
+    return (pl_str){copy, bytes.size};
+}
+
 /* Peels the stream that starts the parcel, and leaves in `rest` what follows it. */
 static pl_decompressed peel_stream(pl_peeler *p, const pl_document *outer, const pl_parcel *parcel,
                                    const pl_wrapper *wrapper, pl_str *rest)
@@ -37,10 +54,12 @@ static pl_decompressed peel_stream(pl_peeler *p, const pl_document *outer, const
     *rest = (pl_str){0};
     if (!pl_add_layer(p, &inner, wrapper->name))
         return (pl_decompressed){0};
-    pl_decompressed stream = unpack(p, wrapper, parcel->bytes);
-    size_t size = size_before_restart(p, parcel->bytes, stream);
+    bool opens_input = wrapper == &pl_gzip && outer->layer_count == 0 && p->pieces.count == 0;
+    pl_str bytes = opens_input ? check_gzip_header(p, &inner, parcel->bytes) : parcel->bytes;
+    pl_decompressed stream = unpack(p, wrapper, bytes);
+    size_t size = size_before_restart(p, bytes, stream);
     if (size > 0)
-        stream = unpack(p, wrapper, pl_str_head(parcel->bytes, size));
+        stream = unpack(p, wrapper, pl_str_head(bytes, size));
     else if (stream.state == PL_STREAM_TRAILING_BYTES)
         size = (size_t)stream.consumed;
     if (size > 0) {

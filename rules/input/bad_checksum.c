@@ -4,6 +4,7 @@ enum {
     UNSURE,
     CORRUPT,
     LENGTH,
+    HEADER,
 };
 
 static bool is_worth_a_look(const pl_document *document)
@@ -15,6 +16,10 @@ static bool is_worth_a_look(const pl_document *document)
 static void check_document(pl_check *check, const pl_document *document)
 {
     pl_flag_damage(check, LENGTH, PL_DAMAGE_BAD_LENGTH);
+    if (!pl_has_damage(document, PL_DAMAGE_STREAM_CORRUPT) &&
+        !pl_flag_damage(check, HEADER, PL_DAMAGE_RESERVED_FLAG) &&
+        document->format == PL_FORMAT_PPROF)
+        pl_flag_damage(check, HEADER, PL_DAMAGE_LONG_HEADER);
     if (!is_worth_a_look(document) && pl_flag_damage(check, CORRUPT, PL_DAMAGE_STREAM_CORRUPT))
         pl_doubt(check, PL_ALL_TABLES);
 }
@@ -64,6 +69,13 @@ const pl_rule pl_rule_input_bad_checksum = {
             .when = "only the length after the checksum is wrong",
             .severity = PROFLINT_ERROR,
             .traits = PL_REFUSED | PL_REWRAPS,
+            .fix = PL_SAFE(NULL, "compress the profile again"),
+        },
+        [HEADER] = {
+            .when = "only the gzip header is odd",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED | PL_REWRAPS,
+            .effect = "Go refuses a long name or comment, and zlib a reserved flag",
             .fix = PL_SAFE(NULL, "compress the profile again"),
         },
     },

@@ -102,16 +102,6 @@ static proflint_options *options_for_both(void)
     return options;
 }
 
-/* Go skips pairs of zeros as field 0. The reader keeps no trace of them after a payload, and takes
- * them for a gRPC frame before one, so such a file is called rejected whatever the tools do. */
-static bool has_lost_zeros(const proflint_report *report)
-{
-    const proflint_finding *padding = find_finding(report, "input/trailing-bytes");
-    const proflint_finding *wrapping = find_finding(report, "input/wrapping");
-    return (padding && strstr(padding->message, "zeros")) ||
-           (wrapping && strstr(wrapping->message, "grpc"));
-}
-
 /* Returns whether both tools take the file. */
 static bool expect_agreement(const proflint_report *report, bytes file, const char *what)
 {
@@ -121,8 +111,7 @@ static bool expect_agreement(const proflint_report *report, bytes file, const ch
         const proflint_judgement *judgement = proflint_report_verdict(report, which);
         assert_string_equal(judgement->target, targets[which]);
         bool takes = run_tool(which, name, true).succeeded;
-        EXPECT(takes == (judgement->verdict != PROFLINT_VERDICT_REJECTED) ||
-                   (takes && has_lost_zeros(report)),
+        EXPECT(takes == (judgement->verdict != PROFLINT_VERDICT_REJECTED),
                "the real %s %s the %s, which is kept as %s, but:\n%s", targets[which],
                takes ? "takes" : "refuses", what, name, rendered(report, PROFLINT_STYLE_TEXT));
         both_take &= takes;
