@@ -158,6 +158,8 @@ static const pl_reaction reactions[] = {
     {"sample/unknown-default-type", PL_ACCEPTED, .effect = "opens the last column"},
     {"sample/total-overflow", PL_LOSES, .effect = "shows a total that has wrapped around"},
 
+    {"mapping/short-build-id", PL_REJECTS, .effect = "crashes"},
+
     {"label/string-and-number", PL_LOSES, .effect = "drops the number"},
     {"label/vanishing", PL_LOSES, .effect = "drops the label"},
     {0},
