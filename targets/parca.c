@@ -84,6 +84,8 @@ static bool has_types(const pl_occurrence *fault)
 /* It has a type only for the first value, and skips zeros before it looks for one. */
 static bool has_later_value(const pl_occurrence *fault)
 {
+    if (fault->place.column != PL_SAMPLE_VALUES)
+        return false;
     pl_span values = fault->data->samples.values[fault->place.row];
     for (uint32_t i = 1; i < values.count; i++)
         if (fault->data->values.value[values.start + i] != 0)
@@ -134,8 +136,7 @@ static const pl_reaction reactions[] = {
     {"sample/no-types", CRASHES, IN_OTLP},
     {"sample/no-types", REFUSES, .applies = has_samples},
     {"sample/value-count", REFUSES},
-    {"sample/mixed-shapes", CRASHES, .when = "a sample has several values and no timestamps",
-     .applies = has_later_value},
+    {"sample/mixed-shapes", CRASHES, .applies = has_later_value},
     {"sample/duplicate-type", .verdict = PL_ACCEPTED},
 
     {"label/empty-key", REFUSES, IN_PPROF, .applies = has_key_zero},

@@ -1,6 +1,5 @@
 /* Pyroscope takes a pprof at /ingest or through its push API, and converts OTLP to pprof. Where the
  * routes differ, the stricter one decides. */
-#include "base/sum.h"
 #include "model/attribute.h"
 #include "model/link.h"
 #include "validate/target.h"
@@ -105,15 +104,6 @@ static bool has_one_value(const pl_occurrence *at)
     return at->data->samples.values[at->place.row].count == 1;
 }
 
-/* pyroscope/value-list has the other lists. */
-static bool overflows(const pl_occurrence *at)
-{
-    pl_sum total = {0};
-    PL_EACH_ITEM (row, at->data->samples.values[at->place.row])
-        pl_sum_add(&total, at->data->values.value[row]);
-    return !pl_sum_fits_int64(total);
-}
-
 #define PPROF .format = PL_FORMAT_PPROF
 #define OTLP .format = PL_FORMAT_OTLP
 #define REFUSES PL_REJECTS, .effect = "refuses the upload"
@@ -173,8 +163,7 @@ static const pl_reaction reactions[] = {
     {"mapping/empty-location", DROPS_SAMPLES},
 
     {"sample/duplicate-type", .verdict = PL_ACCEPTED},
-    {"sample/mixed-shapes", REFUSES, .applies = overflows,
-     .when = "a sample has several values and no timestamps"},
+    {"sample/mixed-shapes", REFUSES, .when = "the sum of such values leaves int64"},
     {"sample/no-types", REFUSES},
     {"sample/value-count", PL_ACCEPTED, OTLP, .applies = has_one_value},
     {"sample/value-count", REFUSES},

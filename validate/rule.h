@@ -56,6 +56,8 @@ typedef enum pl_trait {
     PL_COSTS_SAMPLES = 1 << 12,
     /* Of a target's own rule: a note whose message goes with the verdict, asked for or not. */
     PL_REMARKS = 1 << 13,
+    /* The fix is applied only for a target that minds, or when the rule is selected. */
+    PL_FOR_TARGETS = 1 << 14,
 } pl_trait;
 
 /* One occurrence of a fault, as the check hands it to the fix. */

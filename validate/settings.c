@@ -66,7 +66,8 @@ static const char *request_for(const pl_settings *settings, pl_stance stance, co
     proflint_severity urgency = urgency_of(settings, stance, kind);
     if (urgency == PROFLINT_NOTE && (kind->traits & (PL_WASTE | PL_ON_REQUEST)) == PL_WASTE)
         return settings->compact ? NULL : "--compact";
-    if (urgency == PROFLINT_NOTE || (kind->traits & PL_ON_REQUEST))
+    if (urgency == PROFLINT_NOTE || (kind->traits & PL_ON_REQUEST) ||
+        ((kind->traits & PL_FOR_TARGETS) && stance.floor == PROFLINT_NOTE))
         return pl_format(arena, "--select %s", stance.rule->id);
     if (settings->is_converting && urgency == PROFLINT_WARNING && stance.floor == PROFLINT_NOTE &&
         !(kind->traits & PL_HIDES_DATA))

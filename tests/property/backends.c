@@ -51,8 +51,8 @@ static void add_quirks(dice *d, otlp_profile p)
         add_number(add_child(p.tables, FUNCTION_TABLE), "start_line", -1);
 }
 
-/* Returns the repair's report. It is NULL for the one refusal that is allowed: from layout 1.8 a
- * total cannot keep several timestamps, so an earlier profile may come out in two shapes. */
+/* Returns the repair's report. From layout 1.8 a total cannot keep several timestamps, so an
+ * earlier profile may come out in two shapes, and need --lossy to get one. */
 static const proflint_report *expect_made_acceptable(bytes input, otlp meant)
 {
     proflint_options *options = sent_to(new_options(), BACKENDS);
@@ -61,9 +61,9 @@ static const proflint_report *expect_made_acceptable(bytes input, otlp meant)
     const proflint_report *report = repair(told, input);
     const char *refusal = proflint_report_refusal(report);
     if (refusal && meant.layout < FIRST_WITH_BLANK_ROWS) {
-        assert_string_equal(refusal,
-                            "once converted, sample/mixed-shapes has no fix for this input");
-        return NULL;
+        assert_string_equal(refusal, "once converted, sample/mixed-shapes needs --lossy");
+        assert_int_equal(proflint_options_set_switch(told, PROFLINT_LOSSY, true), PROFLINT_OK);
+        report = repair(told, input);
     }
     otlp written = parse_otlp(NEWEST_LAYOUT, expect_mended(report, options));
     const char *reason = why_otlp_is_broken(written);
@@ -87,8 +87,6 @@ static void check_quirks(dice *d)
         add_quirks(d, list.at[i]);
     }
     const proflint_report *report = expect_made_acceptable(encode(payload.root), payload);
-    if (!report)
-        return;
     expect_all_accept(report);
     expect_all_accept(validate(sent_to(new_options(), BACKENDS), output_of(report)));
 }
@@ -103,8 +101,6 @@ static void check_faults(dice *d)
     add_context(", layout 1.%d", layout_in_hand);
     faulty_otlp faulty = generate_faulty_otlp(d, layout_in_hand, 3);
     const proflint_report *report = expect_made_acceptable(faulty.input, faulty.expected);
-    if (!report)
-        return;
     assert_int_equal(judgement_of(report, "profcheck")->verdict, PROFLINT_VERDICT_ACCEPTED);
     assert_int_not_equal(judgement_of(report, "otel")->verdict, PROFLINT_VERDICT_REJECTED);
     const proflint_judgement *parca = judgement_of(report, "parca");

@@ -16,8 +16,8 @@ static const char *obstacle_in(const char *file)
         {"-framed-", "otlp/several-records"},
         {"dictionary-missing", "index/dictionary-missing"},
         /* Some totals are not the number of their timestamps, which 1.10 cannot say. */
-        {"ebpf-v1.5", "sample/mixed-shapes"},
-        {"ebpf-v1.7", "sample/mixed-shapes"},
+        {"ebpf-v1.5", "sample/mixed-shapes needs --lossy"},
+        {"ebpf-v1.7", "sample/mixed-shapes needs --lossy"},
         {"ebpf-offcpu", "time/sample-outside needs --lossy"},
     };
     for (size_t i = 0; i < COUNT_OF(obstacles); i++)
@@ -115,6 +115,11 @@ TEST(what_the_refusals_advise_works)
     for (size_t i = 0; i < COUNT_OF(texts); i++)
         expect_acceptable(convert(sent_to(converting_to("otlp", 0), BACKENDS),
                                   read_shared(text_of("corpus/otlp/%s", texts[i]))));
+
+    static const char *const mixed[] = {"ebpf-v1.5.pb", "ebpf-v1.7.pb", "ebpf-offcpu-v1.5.pb"};
+    for (size_t i = 0; i < COUNT_OF(mixed); i++)
+        expect_acceptable(repair(sent_to(options_with(PROFLINT_LOSSY), BACKENDS),
+                                 read_shared(text_of("corpus/otlp/%s", mixed[i]))));
 
     const proflint_options *options = sent_to(new_options(), "parca,otel");
     const proflint_report *report =
