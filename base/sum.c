@@ -13,7 +13,9 @@ double pl_sum_percent(pl_sum part, pl_sum whole)
 {
     if (pl_sum_equal(whole, (pl_sum){0}))
         return 0;
-    return pl_sum_equal(part, whole) ? 100 : 100 * to_double(part) / to_double(whole);
+    return to_double(part) >= to_double(whole)
+               ? 100
+               : PL_MIN(100 * to_double(part) / to_double(whole), 100);
 }
 
 /* Divides by ten, 32 bits at a time, and returns the remainder. */

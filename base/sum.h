@@ -55,7 +55,7 @@ static inline bool pl_sum_fits_int64(pl_sum sum)
     return sum.high == 0 - (sum.low >> 63);
 }
 
-/* `part` as a percentage of `whole`, or 0 if that is 0. Neither is negative. */
+/* `part` as a percentage of `whole`, at most 100, or 0 if that is 0. Neither is negative. */
 double pl_sum_percent(pl_sum part, pl_sum whole);
 
 /* In decimal. */

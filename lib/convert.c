@@ -15,6 +15,7 @@ typedef struct conversion {
     pl_job *job;
     const pl_layout *layout;
     const pl_dialect *dialect;
+    bool is_prefixed; /* the output is records, each behind its length */
 
     /* Towards one pprof. */
     pl_pprof_builder *builder;
@@ -47,6 +48,7 @@ static pl_str check_output(const conversion *c, pl_str bytes, uint64_t offset)
     pl_mending m = {.document = pl_read_back(&job->space->reader, c->layout, bytes),
                     .is_output = true,
                     .output_offset = offset};
+    m.document->has_length = c->is_prefixed;
     if (job->result->is_output_packed && c->layout->format == PL_FORMAT_PPROF)
         m.document->layers[m.document->layer_count++] = pl_gzip.name;
     return pl_mend_product(job, &m) ? pl_bytes_of(m.document) : (pl_str){0};
@@ -171,7 +173,7 @@ static void write_otlp(conversion *c, pl_document *source, pl_sum expected)
 {
     pl_job *job = c->job;
     bool is_json = job->options->is_output_json;
-    bool is_prefixed = !is_json && job->record.number >= 0;
+    bool is_prefixed = c->is_prefixed = !is_json && job->record.number >= 0;
     pl_str bytes = translate(c, source, expected);
     if (bytes.data)
         bytes = check_output(c, bytes, job->output.position + (is_prefixed ? PL_PREFIX_SIZE : 0));

@@ -115,6 +115,8 @@ static pl_document *rewrite(pl_job *job, pl_document *document)
 
     pl_document *next = pl_read_back(&space->reader, document->layout, bytes);
     next->is_layout_guessed = document->is_layout_guessed;
+    next->has_siblings = document->has_siblings;
+    next->has_length = document->has_length;
     if (document->format == PL_FORMAT_PPROF && (document->layer_count > 0 || job->must_compress))
         next->layers[next->layer_count++] = pl_gzip.name;
     return next;

@@ -48,6 +48,8 @@ static bool change_layout(pl_job *job, pl_mending *m)
                       .is_output = true,
                       .output_offset = m->output_offset,
                       .is_rewritten = true};
+    m->document->has_siblings = old->has_siblings;
+    m->document->has_length = old->has_length;
     return pl_mend_product(job, m);
 }
 
@@ -164,8 +166,12 @@ static void repair_records(pl_job *job)
     job->result->changed = job->output.wrapper != own;
     while (pl_advance(job))
         repair_record(job);
-    if (job->result->changed && job->output.position == 0)
-        pl_refuse(job, "no record is left");
+    if (job->result->refusal || !job->result->changed || job->output.position > 0)
+        return;
+    pl_refuse(job, "no record is left");
+    for (size_t i = 0; i < job->of_input.count; i++)
+        job->of_input.items[i]->shown.blocks =
+            job->of_input.items[i]->kind->traits & PL_DROPS_RECORD;
 }
 
 void pl_repair(pl_job *job)

@@ -141,13 +141,15 @@ proflint_total pl_show_total(const pl_total *total, pl_arena *arena)
 {
     const pl_account *account = &total->account;
     bool is_delta = total->inputs.kind != PL_KIND_UNKNOWN;
+    /* A sample that two rounds of fixes touch is booked twice. */
+    double percent = pl_sum_percent(account->lost, account->weight);
     return (proflint_total){
         .type = total->type,
         .unit = total->unit,
         .before = pl_sum_text(arena, is_delta ? total->inputs.before : account->before),
         .after = pl_sum_text(arena, is_delta ? total->inputs.after : account->expected),
-        .lost = pl_sum_text(arena, account->lost),
-        .lost_percent = pl_sum_percent(account->lost, account->weight),
+        .lost = pl_sum_text(arena, percent < 100 ? account->lost : account->weight),
+        .lost_percent = percent,
         .delta = is_delta ? pl_sum_text(arena, account->expected) : NULL,
         .is_gauge = total->inputs.kind == PL_GAUGE,
     };

@@ -60,13 +60,14 @@ enum {
 typedef struct pl_document {
     pl_file_format format;
     const struct pl_layout *layout; /* NULL if nothing was decoded */
-    const char *layout_name;        /* NULL too if the format has but one */
+    const char *layout_name;        /* NULL too if the format has but one, or it makes no odds */
     const char *newer_layout;       /* the format's newest, if this is not it */
     bool is_layout_guessed;
     const char *layers[PL_MOST_LAYERS]; /* the wrapping by name, outermost first */
     size_t layer_count;
     size_t other_parts; /* of its envelopes, which are no profiles */
     bool has_siblings;  /* the input has other records or profiles */
+    bool has_length;    /* before it, as a record */
     bool is_stranger;   /* it is cut short, and what is left could not be merged with those */
     pl_str text;        /* the JSON that `payload` was made from, if it was */
     pl_str payload;     /* protobuf, inside the wrapping */

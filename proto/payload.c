@@ -48,6 +48,12 @@ void pl_decode_payload(const pl_reader *reader, pl_document *document, pl_payloa
     else
         pl_decode(reader, document, &pl_pprof_layout);
 
+    /* Without a profile or a table, nothing in it would be read otherwise in any layout. */
+    if (document->dataset_count == 1 && document->datasets->profiles.count == 0 &&
+        document->datasets->state[PL_STRINGS].is_missing && !pl_has_wire_damage(document)) {
+        document->layout_name = NULL;
+        return;
+    }
     const pl_layout *newest = &pl_otlp_layouts[PL_OTLP_NEWEST];
     if (document->format == PL_FORMAT_OTLP && document->layout && document->layout != newest)
         document->newer_layout = newest->name;

@@ -356,6 +356,7 @@ static bool next_framed(pl_records *records, pl_record *record)
     if (is_last && source->state != PL_STREAM_TRAILING_BYTES && is_echo(records, document))
         return judge_input(records, record);
     document->has_siblings = records->count > 0 || !is_last;
+    document->has_length = records->framing == PL_LENGTH_PREFIXED;
     if (records->count++ == 0 && pl_has_damage(document, PL_DAMAGE_FOREIGN))
         records->has_ended = records->is_input_judged = true;
     if (document->layout && !document->is_layout_guessed)

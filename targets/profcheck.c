@@ -54,7 +54,7 @@ static bool lacks_sliced_table(const pl_occurrence *fault)
 
 static bool is_alone(const pl_document *document)
 {
-    return !document->has_siblings;
+    return !document->has_siblings && !document->has_length;
 }
 
 #define FAILS PL_REJECTS, .effect = "fails the file"

@@ -107,6 +107,12 @@ static bool has_one_value(const pl_occurrence *at)
 #define PPROF .format = PL_FORMAT_PPROF
 #define OTLP .format = PL_FORMAT_OTLP
 #define REFUSES PL_REJECTS, .effect = "refuses the upload"
+/* In OTLP the null entry is a location like any other to it, and one that it removes. */
+static bool is_null_frame(const pl_occurrence *occurrence)
+{
+    return occurrence->place.column == PL_FRAME_LOCATION;
+}
+
 #define DROPS_SAMPLES \
     PL_LOSES, .effect = "drops the samples that have it", .drops = PL_DROPS_ITS_SAMPLES
 #define DROPS_PROFILE PL_LOSES, .effect = "drops the whole profile", .drops = PL_DROPS_ITS_PROFILES
@@ -147,6 +153,7 @@ static const pl_reaction reactions[] = {
     {"index/zero-id", PL_ACCEPTED, .applies = is_in_mappings},
     {"index/zero-id", REFUSES},
     {"index/zero-reference", DROPS_SAMPLES, PPROF},
+    {"index/zero-reference", DROPS_SAMPLES, .applies = is_null_frame},
 
     {"strings/invalid-utf8", REFUSES},
     {"strings/lost", REFUSES},
@@ -159,7 +166,6 @@ static const pl_reaction reactions[] = {
     {"strings/zero-not-empty", PL_ACCEPTED, OTLP, .when = "index 0 is in use"},
     {"strings/zero-not-empty", REFUSES},
 
-    /* Where pyroscope/empty-frame has not run, for doubt. */
     {"mapping/empty-location", DROPS_SAMPLES},
 
     {"sample/duplicate-type", .verdict = PL_ACCEPTED},

@@ -25,6 +25,15 @@ static pl_target_set takers_of(const pl_audience *audience, const pl_consequence
     return takers;
 }
 
+/* One target's own rule says nothing of whom the others ran for. */
+static bool is_own_finding(const pl_consequences *all)
+{
+    bool is_own = false;
+    PL_EACH_TARGET (id, all ? all->targets : 0)
+        is_own |= all->of[id].has_title;
+    return is_own;
+}
+
 static pl_target_set find_judges(const pl_audience *audience, const pl_document *document,
                                  pl_findings findings)
 {
@@ -36,7 +45,7 @@ static pl_target_set find_judges(const pl_audience *audience, const pl_document 
         if (!is_profile && all)
             judges |= takers_of(audience, all);
         /* Its fix may have changed whom the document suits, but the rules ran for these. */
-        if (findings.items[i]->kind->traits & PL_ROOT_CAUSE)
+        if ((findings.items[i]->kind->traits & PL_ROOT_CAUSE) && !is_own_finding(all))
             return (judges & ~who.readers) | (all ? all->targets : 0);
     }
     return judges;

@@ -1,5 +1,4 @@
-#include "model/reach.h"
-#include "validate/check.h"
+#include "repair/edit.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
@@ -16,6 +15,13 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     }
 }
 
+static void name_frame(pl_editor *edit, pl_hit hit)
+{
+    pl_ref function = pl_unknown_function(edit);
+    pl_span lines = pl_replace_list(edit, pl_at(PL_LOCATION_LINES, hit.place.row), 1);
+    edit->data->lines.function[lines.start] = function;
+}
+
 /* clang-format off */
 const pl_rule pl_rule_mapping_empty_location = {
     .id = "mapping/empty-location",
@@ -23,12 +29,15 @@ const pl_rule pl_rule_mapping_empty_location = {
     .summary = "a location with no address and no line",
     .explanation =
         "Nothing names the frame, and nothing ever can. Unwinders write one where they run past "
-        "the last frame of a stack.",
+        "the last frame of a stack. A name for it is worth adding only for a target that would drop "
+        "its samples.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_LOCATIONS),
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_WARNING,
         .effect = "pprof shows a nameless frame, and Pyroscope drops every sample that has it",
+        .traits = PL_FOR_TARGETS,
+        .fix = PL_SAFE(name_frame, "name the frame [unknown]; the weight stays"),
     }},
 };

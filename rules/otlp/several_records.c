@@ -4,10 +4,12 @@
  */
 static void check_document(pl_check *check, const pl_document *document)
 {
-    if (document->layout && document->has_siblings &&
+    if (document->layout && (document->has_siblings || document->has_length) &&
         pl_flag_for(check, 0, PL_NOWHERE,
                     check->readership.addressed & PL_TARGET_BIT(PL_PROFCHECK)))
-        pl_say(check, "the payload is one of several in the file");
+        pl_say(check, "the payload is %s",
+               document->has_siblings ? "one of several in the file"
+                                      : "a record, behind its length");
 }
 
 /* clang-format off */

@@ -6,9 +6,11 @@ source "$(dirname "$0")/common.sh"
 
 # Usage: expect_marks FILE
 expect_marks() {
-    attempt validate "$1" --format json "${options[@]}"
-    local marks mark
-    mapfile -t marks < <(jq -r '.findings[] | "\(.severity)[\(.rule)]: \(.message)"' "$out")
+    attempt validate "$1" "${options[@]}"
+    local marks=() mark
+    while IFS= read -r mark; do
+        [[ ! $mark =~ ^(error|warning|note)\[ ]] || marks+=("$mark")
+    done <"$out"
     run 0 show "$1" --view dump "${options[@]}"
     for mark in "${marks[@]}"; do
         has "$out" "$mark"

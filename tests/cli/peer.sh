@@ -24,6 +24,8 @@ check_otlp() {
     attempt repair "$profile" -o out.pb "${options[@]}" "${repair_options[@]}"
     ((status <= 1)) || fail "$last: exit status $status"
     ((status == 0)) || return 0
+    attempt validate out.pb --format json
+    [[ $(<"$out") != *'"profiles":0,'* ]] || return 0
     rm -rf converted
     run 0 convert out.pb --to pprof --out-dir converted
     local files=(converted/*) file

@@ -38,3 +38,15 @@ limits=$(cat "$root"/rules/{,*/}*.[ch] | tr -d ' \n' | sed 's/pl_/\n&/g' |
 for limit in $limits; do
     run 0 validate healthy/no-samples.pb --target-limit "$limit=1"
 done
+
+# A target's verdict is the same whoever else is chosen.
+targets=("${tables[@]##*/}")
+targets=("${targets[@]%.tsv}")
+rm -f out.pb
+attempt validate . --format json --target "${targets[*]}"
+cp "$out" "$scratch/together"
+for target in "${targets[@]}"; do
+    attempt validate . --format json --target "$target"
+    filter="\"\\(.input) \\(.verdicts.$target)\""
+    check diff <(jq -r "$filter" "$scratch/together") <(jq -r "$filter" "$out")
+done
