@@ -22,24 +22,29 @@ pl_plan pl_plan_before_choice(const pl_plan *plan, const pl_document *document)
     return part;
 }
 
-/* The names of both options, as one list. */
-static const char *name_at(const pl_type_choice *choice, size_t index)
+/* The names of all options that take types, as one list. NULL past its end. */
+static const char *name_at(const proflint_options *options, size_t index)
 {
-    return index < choice->dropped.count ? choice->dropped.items[index]
-                                         : choice->kept.items[index - choice->dropped.count];
+    const pl_type_names lists[] = {options->types.dropped, options->types.kept,
+                                   options->delta.counters, options->delta.gauges};
+    for (size_t i = 0; i < PL_COUNT_OF(lists); index -= lists[i++].count)
+        if (index < lists[i].count)
+            return lists[i].items[index];
+    return NULL;
 }
 
 static void survey_type(pl_job *job, const pl_dataset *data, uint32_t type)
 {
-    const pl_type_choice *choice = &job->options->types;
     pl_type_survey *survey = &job->survey;
-    size_t name_count = choice->dropped.count + choice->kept.count;
+    size_t name_count = 0;
+    while (name_at(job->options, name_count))
+        name_count++;
     if (!survey->is_matched) {
         survey->is_matched = PL_NEW(&job->space->result, bool, name_count);
         survey->list.arena = &job->space->result;
     }
     for (size_t i = 0; i < name_count; i++)
-        survey->is_matched[i] |= pl_names_type(name_at(choice, i), data, type);
+        survey->is_matched[i] |= pl_names_type(name_at(job->options, i), data, type);
 
     const char *text = pl_describe_type(data, &data->sample_types, type, &job->space->record);
     if (survey->list.size < LONGEST_LIST_OF_TYPES && !strstr(pl_buffer_text(&survey->list), text))
@@ -113,17 +118,16 @@ void pl_apply_choice(pl_job *job, pl_mending *m)
 
 void pl_conclude_choice(pl_job *job)
 {
-    const pl_type_choice *choice = &job->options->types;
     pl_type_survey *survey = &job->survey;
     pl_arena *arena = &job->space->record;
     if (!survey->is_matched)
         return;
 
     pl_buffer absent = {.arena = arena};
-    for (size_t i = 0; i < choice->dropped.count + choice->kept.count; i++)
+    for (size_t i = 0; name_at(job->options, i); i++)
         if (!survey->is_matched[i])
             pl_append_format(&absent, "%s\"%s\"", absent.size > 0 ? " or " : "",
-                             pl_excerpt(arena, pl_str_of(name_at(choice, i))));
+                             pl_excerpt(arena, pl_str_of(name_at(job->options, i))));
     const char *types = pl_buffer_text(&survey->list);
     const char *lack = absent.size > 0
                            ? pl_format(arena, "there is no sample type %s", pl_buffer_text(&absent))

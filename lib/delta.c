@@ -58,6 +58,9 @@ static snapshot load(pl_job *job, pl_str bytes, const char *name, const pl_docum
     snapshot input = {0};
     mend_input(job, &input);
     pl_weigh_losses(job);
+    const pl_delta_choices *kinds = &job->options->delta;
+    if (input.document && kinds->counters.count + kinds->gauges.count > 0)
+        pl_survey_types(job, input.document);
     if (!input.document && job->survey.is_matched && !job->survey.keeps_some)
         pl_conclude_choice(job);
     if (!input.document)
@@ -83,6 +86,30 @@ static void mark_as_before(pl_findings findings, const char *rule)
     for (size_t i = 0; i < findings.count; i++)
         if (!rule || strcmp(findings.items[i]->shown.rule, rule) == 0)
             findings.items[i]->shown.is_in_before = true;
+}
+
+/* The position of a rule's first finding, or else the count. */
+static size_t find_rule(pl_findings findings, const char *rule)
+{
+    size_t i = 0;
+    while (i < findings.count && strcmp(findings.items[i]->shown.rule, rule) != 0)
+        i++;
+    return i;
+}
+
+/* Types go from both inputs by one choice, so only the input that lost more of them reports it. */
+static void report_choice_once(pl_findings *of_before, pl_findings *of_after)
+{
+    size_t earlier = find_rule(*of_before, "delta/dropped-type");
+    size_t later = find_rule(*of_after, "delta/dropped-type");
+    if (earlier == of_before->count || later == of_after->count)
+        return;
+    bool keeps_before =
+        of_before->items[earlier]->shown.count > of_after->items[later]->shown.count;
+    pl_findings *findings = keeps_before ? of_after : of_before;
+    findings->count--;
+    for (size_t i = keeps_before ? later : earlier; i < findings->count; i++)
+        findings->items[i] = findings->items[i + 1];
 }
 
 /* The inputs' findings join the others last, so that none is folded into another file's. */
@@ -165,6 +192,7 @@ void pl_make_delta(pl_job *job, pl_str before_bytes, pl_str after_bytes)
         subtract(job, &before, &after);
     job->of_input = join(job, before.findings, after.findings, job->of_input);
     job->remaining = join(job, before.remaining, after.remaining, job->remaining);
+    report_choice_once(&before.fixes, &after.fixes);
     result->fixes = join(job, before.fixes, after.fixes, result->fixes);
     pl_finish(job);
 }

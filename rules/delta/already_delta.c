@@ -13,9 +13,10 @@ const pl_rule pl_rule_delta_already_delta = {
     .summary = "inputs of delta that are deltas themselves",
     .explanation =
         "A snapshot counts from the start of its process. A CPU profile, or one taken with "
-        "?seconds=, covers an interval and has that as its duration. Inputs with durations "
-        "are taken for such if their counts do not accumulate, or if they hold negative "
-        "values.\n\n"
+        "?seconds=, covers an interval and has that as its duration. An input is taken for a "
+        "delta if a counter is negative, or if it has a duration, unless both durations count "
+        "from one start or OTLP marks the type as cumulative. A delta may still be taken from "
+        "itself.\n\n"
         "To compare two intervals, name every type with --gauge and give --gauges subtract.",
     .stage = PL_STAGE_OBSERVED,
     .check_document = check_document,

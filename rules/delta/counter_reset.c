@@ -16,11 +16,14 @@ static void check_document(pl_check *check, const pl_document *document)
 const pl_rule pl_rule_delta_counter_reset = {
     .id = "delta/counter-reset",
     .origin = PROFLINT_HEURISTIC,
-    .summary = "a counter whose total fell between the inputs of delta",
+    .summary = "a process that restarted between the inputs of delta",
     .explanation =
-        "A counter only grows, so the process restarted. With --on-reset after, the later "
-        "snapshot is the result, since all that it counts came after the restart. In OTLP that "
-        "holds for all the profiles of that resource and scope, and for no others.",
+        "A counter only grows. The process restarted if a counter's total fell, if the stacks "
+        "with 90% or more of it fell or are gone, or if the main binary has another build id. A "
+        "new load address alone is no sign of it.\n\n"
+        "With --on-reset after, the later snapshot is the result, since all that it counts came "
+        "after the restart. In OTLP that holds for all the profiles of that resource and scope, "
+        "and for no others.",
     .stage = PL_STAGE_OBSERVED,
     .check_document = check_document,
     .cases = {

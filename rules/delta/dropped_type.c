@@ -31,7 +31,8 @@ const pl_rule pl_rule_delta_dropped_type = {
         "cost a sample.\n\n"
         "A default type that goes is unset. An OTLP profile that loses its only type goes too. A "
         "name that matches nothing is only a warning, so that one command serves a folder of many "
-        "kinds, and a second repair changes nothing.",
+        "kinds, and a second repair changes nothing. A name given to --counter or --gauge gets "
+        "the same warning.",
     .stage = PL_STAGE_OBSERVED,
     .check_document = check_document,
     .check_dataset = check_dataset,

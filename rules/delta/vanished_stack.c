@@ -14,12 +14,14 @@ const pl_rule pl_rule_delta_vanished_stack = {
     .explanation =
         "A profiler may evict a stack, write it in another way, or scale its estimate anew. A "
         "counter cannot fall, so the difference counts as 0, and the result's total exceeds the "
-        "difference of the totals by the amount that the finding gives. If that is much of the "
-        "profile, the inputs are from two processes or two builds.",
+        "difference of the totals by the amount that the finding gives. The process may also "
+        "have restarted and passed its old total, and then the result is too small: the larger "
+        "the share of BEFORE that went, the likelier that is.",
     .stage = PL_STAGE_OBSERVED,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_WARNING,
-        .effect = "its difference counts as 0, so the result may overcount by as much",
+        .effect = "its difference counts as 0; if the cause is a restart of the process, the "
+                  "other differences are wrong too",
     }},
 };

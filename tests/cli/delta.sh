@@ -30,6 +30,63 @@ check cmp out.pb kept.pb
 run 0 delta delta/unmerged-twins.pb delta/unmerged-twins.pb --dry-run --format json
 json '[.fixes[] | .in]' '["before","after"]'
 
+# Writes NAME.pb, of one stack: snapshot NAME SECOND DURATION VALUE [BUILD_ID [TYPE]].
+snapshot() {
+    protobuf encode >"$1.pb" <<END
+sample_type { type: 1 unit: 2 } sample { location_id: 1 value: $4 }
+mapping { id: 1 memory_start: 4096 memory_limit: 8192 filename: 3 build_id: 4 }
+location { id: 1 line { function_id: 1 } } function { id: 1 name: 3 }
+time_nanos: $((1700000000 + $2))000000000 duration_nanos: $(($3 * 1000000000))
+string_table: ["", "${6:-alloc_space}", "bytes", "app", "${5:-0123456789abcdef}"]
+END
+}
+
+# A duration makes a delta, unless both count from one start. So does a negative counter.
+while IFS='|' read -r status expected earlier later; do
+    read -ra arguments <<<"$earlier" && snapshot earlier "${arguments[@]}"
+    read -ra arguments <<<"$later" && snapshot later "${arguments[@]}"
+    run "$status" delta earlier.pb later.pb --dry-run --format json
+    json '[(.findings[] | select(.severity == "error") | .rule), .totals[]?.delta]' "[$expected]"
+done <<END
+0|50|0 0 100|10 0 150
+0|50|0 10 100|0 30 150
+0|50|10 10 100|30 30 150
+0|0|10 10 -100|10 10 -100
+1|"delta/already-delta"|10 10 100|20 10 150
+1|"delta/already-delta"|10 10 100|10 10 150
+1|"delta/already-delta"|10 10 100|20 0 150
+1|"delta/already-delta"|10 0 100|20 10 150
+1|"delta/already-delta"|0 0 -100|10 0 150
+1|"delta/counter-reset"|0 0 100|10 0 150 fedcba9876543210
+END
+run 0 delta earlier.pb later.pb --dry-run --format json --on-reset after
+json '.totals[].delta' 150
+run 0 delta $before delta/counter-reset.overtaken.pb --dry-run --format json --on-reset after
+json '[.findings[].rule, .totals[].delta]' '["delta/counter-reset",920,64]'
+
+# There are no snapshots of CPU time, and the advice that is given instead works.
+snapshot earlier 10 10 100 '' cpu
+snapshot later 20 10 70 '' cpu
+run 1 delta earlier.pb later.pb --dry-run
+has "$out" 'compare them with --gauge'
+run 0 delta earlier.pb later.pb --dry-run --format json --gauge cpu --gauges subtract
+json '.totals[].delta' -30
+
+# A restart is put down to its resource.
+for input in $before delta/counter-reset.pb; do
+    run 0 convert "$input" --to otlp-json -o -
+    jq '.resourceProfiles[0].resource.attributes = [{key: "service.name", value: {stringValue: "shop"}}]' \
+        "$out" >"$(basename "$input" .pb).service.json"
+done
+run 1 delta heap.service.json counter-reset.service.json --dry-run
+has "$out" 'service.name "shop"'
+
+# A choice of types is reported once, and so is a name that matches nothing.
+run 0 delta $before $after --dry-run --format json --drop-type inuse_space --gauge inuse_space
+json '[.fixes[].rule, .findings[].rule]' '["delta/dropped-type"]'
+run 0 delta $before $after --dry-run --counter alloc_spce --gauge inuse_spce
+has "$out" 'no sample type "alloc_spce" or "inuse_spce"'
+
 while IFS='|' read -r complaint words; do
     read -ra arguments <<<"$words"
     run 2 "${arguments[@]}"

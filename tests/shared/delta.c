@@ -17,7 +17,8 @@ TEST(each_pair_has_the_stacks_and_values_of_go_tool_pprof)
     for (size_t i = 0; i < COUNT_OF(kinds) && has_peer(); i++) {
         bytes before = read_go(kinds[i], "before");
         bytes after = read_go(kinds[i], "after");
-        const proflint_report *report = delta(options_with(PROFLINT_SUBTRACT_GAUGES), before, after);
+        const proflint_report *report =
+            delta(options_with(PROFLINT_SUBTRACT_GAUGES), before, after);
         expect_no_findings(report);
         meaning expected = meaning_of(parse(peer_difference(before, after)), STACKS);
         meaning seen = meaning_of(parse_conforming(output_of(report)), STACKS);
@@ -51,8 +52,12 @@ TEST(real_deltas_and_unlike_profiles_are_refused)
     bytes heap_delta = read_go("heap", "delta-nonempty");
     expect_no_delta(delta(NULL, read_go("heap", "before"), read_go("mutex", "after")),
                     "delta/incompatible");
-    expect_no_delta(delta(NULL, read_shared("corpus/go/go1.21-heap-delta-nonempty.pb.gz"), heap_delta),
-                    "delta/already-delta");
+    expect_no_delta(
+        delta(NULL, read_shared("corpus/go/go1.21-heap-delta-nonempty.pb.gz"), heap_delta),
+        "delta/already-delta");
+    expect_no_delta(
+        delta(NULL, read_go("mutex", "delta-empty"), read_go("mutex", "delta-nonempty")),
+        "delta/already-delta");
 }
 
 TEST(a_heap_delta_reaches_pyroscope_with_all_its_allocations)

@@ -2,6 +2,7 @@
 
 #include "transform/delta/difference.h"
 #include "transform/delta/interval.h"
+#include "transform/delta/reset.h"
 
 enum {
     MOST_TYPES_NAMED = 8,
@@ -15,52 +16,46 @@ static void check_order(pl_delta *delta, const pl_series *series)
             delta->arena, "AFTER was taken %.6g seconds earlier than BEFORE", (double)gap / -1e9);
 }
 
-static bool has_total_fallen(const pl_series *series)
+/* Why one input is no snapshot; NULL if it may be one. */
+static const char *find_sign_of_delta(const pl_series *series, bool minds_duration)
 {
-    pl_sum change = series->total;
-    pl_sum_subtract_sum(&change, series->partner->total);
-    return series->kind != PL_GAUGE && pl_sum_is_negative(change);
+    if (minds_duration && pl_has_duration(series))
+        return "a duration of its own";
+    return series->has_negatives && series->kind != PL_GAUGE ? "negative values" : NULL;
 }
 
-/* What the headers and totals show. pl_find_differences() looks at each stack. */
+/* As far as a counter shows it, which then has the same value for every stack. */
+static bool is_own_partner(const pl_series *series)
+{
+    return pl_has_same_window(series) && pl_sum_equal(series->total, series->partner->total) &&
+           pl_sum_equal(series->partner->fall, (pl_sum){0});
+}
+
 static void check_for_deltas(pl_delta *delta, const pl_series *series)
 {
-    pl_interval interval = pl_interval_of(series);
-    const pl_series *earlier = series->partner;
-    bool is_earlier = pl_has_duration(earlier);
-    bool is_later = pl_has_duration(series);
-    if (interval.has_one_start || !(is_earlier || is_later))
+    const pl_dataset *data = series->rows->data;
+    if (delta->seen.of[PL_SEEN_ALREADY_DELTA].count > 0 || is_own_partner(series) ||
+        pl_lists_type(delta->choices->gauges, data, series->type))
         return;
-    bool has_negatives = interval.gap != 0 && ((is_earlier && earlier->has_negatives) ||
-                                               (is_later && series->has_negatives));
-    if ((!has_negatives && !has_total_fallen(series)) ||
-        delta->seen.of[PL_SEEN_ALREADY_DELTA].count > 0)
+    bool accumulates =
+        pl_interval_of(series).has_one_start || pl_is_marked_cumulative(data, series->type);
+    const char *earlier = find_sign_of_delta(series->partner, !accumulates);
+    const char *later = find_sign_of_delta(series, !accumulates);
+    if (!earlier && !later)
         return;
-    bool are_both = is_earlier && is_later;
-    pl_observe(&delta->seen, PL_SEEN_ALREADY_DELTA)->message = pl_format(
-        delta->arena, "%s, and %s %s, so %s already",
-        are_both   ? "both inputs have durations"
-        : is_later ? "AFTER has a duration"
-                   : "BEFORE has a duration",
-        pl_name_series(series, delta->arena),
-        has_negatives ? "has negative values" : "does not accumulate from one to the other",
-        are_both ? "they are deltas" : "it is a delta");
-}
 
-static void check_for_reset(pl_pairing *p, const pl_series *series)
-{
-    pl_delta *delta = p->delta;
-    if (!has_total_fallen(series) || p->is_reset[series->process])
-        return;
-    p->is_reset[series->process] = true;
-    pl_observation *first =
-        pl_observe(&delta->seen, delta->choices->takes_reset ? PL_SEEN_RESET_TAKEN : PL_SEEN_RESET);
-    if (first)
-        first->message = pl_format(
-            delta->arena, "the total of %s fell from %s to %s, so the process restarted%s",
-            pl_name_series(series, delta->arena), pl_sum_text(delta->arena, series->partner->total),
-            pl_sum_text(delta->arena, series->total),
-            pl_interval_of(series).gap == 0 ? ", or the inputs are swapped" : "");
+    pl_observation *seen = pl_observe(&delta->seen, PL_SEEN_ALREADY_DELTA);
+    const char *type = pl_name_series(series, delta->arena);
+    if (earlier && later && strcmp(earlier, later) == 0)
+        seen->message = pl_format(
+            delta->arena, "%s has %s in each input, so they are deltas already", type, later);
+    else
+        seen->message = pl_format(delta->arena, "%s has %s in %s, so that is a delta already", type,
+                                  later ? later : earlier, later ? "AFTER" : "BEFORE");
+    /* Such as CPU time, of which there are no snapshots to be had. */
+    if (delta->usual_kind(pl_text(data, data->sample_types.name[series->type])) == PL_KIND_UNKNOWN)
+        seen->advice = "use them as they are, or compare them with --gauge for every type and "
+                       "--gauges subtract";
 }
 
 static void check_kinds(pl_delta *delta, const pl_snapshot *after)
@@ -111,17 +106,20 @@ bool pl_subtract(pl_delta *delta)
     if (!pl_pair_series(&pairing, delta))
         return false;
     pairing.is_reset = PL_NEW(delta->arena, bool, pairing.processes.keys.count + 1);
+    const pl_differences *differences = pl_find_differences(&pairing);
+    bool has_reset = false;
     for (size_t i = 0; i < pairing.after.series.count; i++) {
         const pl_series *series = &pairing.after.series.items[i];
         if (!series->partner)
             continue;
         check_order(delta, series);
         check_for_deltas(delta, series);
-        check_for_reset(&pairing, series);
+        has_reset |= pl_check_for_reset(&pairing, series);
     }
     check_kinds(delta, &pairing.after);
 
-    const pl_differences *differences = pl_find_differences(&pairing);
+    if (has_reset && delta->choices->takes_reset)
+        differences = pl_find_differences(&pairing);
     if (keep_root_cause(&delta->seen))
         return false;
     pl_write_differences(&pairing, differences);

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "transform/delta/interval.h"
-
 enum {
     LONGEST_LIST_OF_AMOUNTS = 240,
 };
@@ -55,44 +53,37 @@ static void note_amount(subtraction *s, const pl_series *earlier, pl_sum amount)
     pl_arena *arena = s->delta->arena;
     const pl_dataset *data = earlier->rows->data;
     if (s->amounts.size < LONGEST_LIST_OF_AMOUNTS)
-        pl_append_format(&s->amounts, "%s%s %s", s->amounts.size > 0 ? ", " : "",
+        pl_append_format(&s->amounts, "%s%s %s (%.3g%%)", s->amounts.size > 0 ? ", " : "",
                          pl_sum_text(arena, amount),
-                         pl_excerpt(arena, pl_text(data, data->sample_types.name[earlier->type])));
-}
-
-/* Two profiles that each cover an interval have no reason to accumulate. */
-static void suspect_deltas(subtraction *s, const pl_series *series)
-{
-    if (!pl_has_duration(series) || !pl_has_duration(series->partner) ||
-        pl_interval_of(series).has_one_start)
-        return;
-    s->delta->seen.of[PL_SEEN_ALREADY_DELTA] = (pl_observation){
-        .count = 1,
-        .message = pl_format(s->delta->arena,
-                             "both inputs have durations, and %s does not accumulate from one to "
-                             "the other, so they are deltas already",
-                             pl_name_series(series, s->delta->arena)),
-    };
+                         pl_excerpt(arena, pl_text(data, data->sample_types.name[earlier->type])),
+                         pl_sum_percent(amount, earlier->total));
 }
 
 /* Lifts the differences of a counter that fell to 0. */
-static void clamp(subtraction *s, const pl_series *series, pl_sum *sums)
+static void clamp(subtraction *s, pl_series *earlier, pl_sum *sums)
 {
-    const pl_series *earlier = series->partner;
     const uint32_t *numbers = earlier->rows->numbers[PL_SAMPLES];
-    pl_sum fall = {0};
+    bool has_fall = false;
+    earlier->fall = earlier->fallen = (pl_sum){0};
+    PL_EACH_ITEM (sample, samples_of(earlier)) {
+        if (PL_LIKELY(!pl_sum_is_negative(sums[s->lines[numbers[sample]] - 1])))
+            continue;
+        has_fall = true;
+        note_fall(s, earlier, sample);
+        pl_sum_add_sum(&earlier->fallen, pl_amount_in(earlier, sample));
+    }
+    if (!has_fall)
+        return;
+
+    /* Only now, since several samples may share a line. */
     PL_EACH_ITEM (sample, samples_of(earlier)) {
         pl_sum *sum = &sums[s->lines[numbers[sample]] - 1];
-        if (PL_LIKELY(!pl_sum_is_negative(*sum)))
+        if (!pl_sum_is_negative(*sum))
             continue;
-        note_fall(s, earlier, sample);
-        pl_sum_subtract_sum(&fall, *sum);
+        pl_sum_subtract_sum(&earlier->fall, *sum);
         *sum = (pl_sum){0};
     }
-    if (!pl_sum_equal(fall, (pl_sum){0})) {
-        note_amount(s, earlier, fall);
-        suspect_deltas(s, series);
-    }
+    note_amount(s, earlier, earlier->fall);
 }
 
 /* `sums` has room for each line. */
@@ -109,7 +100,7 @@ static void subtract_column(subtraction *s, pl_differences *found, uint32_t colu
         pl_sum_subtract_sum(&sums[s->lines[earlier->rows->numbers[PL_SAMPLES][sample]] - 1],
                             pl_amount_in(earlier, sample));
     if (earlier && series->kind != PL_GAUGE)
-        clamp(s, series, sums);
+        clamp(s, series->partner, sums);
 
     const pl_dataset *data = series->rows->data;
     pl_column_change change = {
@@ -189,6 +180,9 @@ const pl_differences *pl_find_differences(pl_pairing *pairing)
     subtraction s = {pairing, delta, PL_NEW(delta->arena, uint32_t, numbers),
                      PL_NEW(delta->arena, bool, numbers), .amounts.arena = delta->arena};
 
+    delta->columns.count = 0;
+    delta->seen.of[PL_SEEN_VANISHED] = delta->seen.of[PL_SEEN_OVERFLOW] = (pl_observation){0};
+
     const pl_snapshot *after = &pairing->after;
     pl_differences *all = PL_NEW(delta->arena, pl_differences, after->groups.count);
     const pl_series *series = after->series.items;
@@ -202,9 +196,9 @@ const pl_differences *pl_find_differences(pl_pairing *pairing)
 
     pl_observation *vanished = &delta->seen.of[PL_SEEN_VANISHED];
     if (vanished->count > 0)
-        vanished->message =
-            pl_format(delta->arena, "%" PRIu64 " stack%s fell or %s gone in AFTER, by %s",
-                      vanished->count, pl_plural(vanished->count),
-                      vanished->count == 1 ? "is" : "are", pl_buffer_text(&s.amounts));
+        vanished->message = pl_format(
+            delta->arena, "%" PRIu64 " stack%s fell or %s gone in AFTER, which lacks %s of BEFORE",
+            vanished->count, pl_plural(vanished->count), vanished->count == 1 ? "is" : "are",
+            pl_buffer_text(&s.amounts));
     return all;
 }

@@ -18,7 +18,7 @@ typedef struct pl_differences {
 } pl_differences;
 
 /* One for each of AFTER's groups. It notes what fell and what overflowed, and fills in the delta's
- * columns. */
+ * columns, in place of what an earlier call found. */
 const pl_differences *pl_find_differences(pl_pairing *pairing);
 
 /* Makes AFTER hold the lines that are not all zeros, and only what those and its headers need. */

@@ -1,5 +1,7 @@
 #include "transform/delta/interval.h"
 
+#define LONGEST_DRIFT UINT64_C(1000000000) /* nanoseconds */
+
 typedef struct window {
     int64_t time;
     int64_t duration;
@@ -21,23 +23,38 @@ static int64_t end_of(int64_t time, int64_t duration)
     return PL_MIN(time, INT64_MAX - duration) + duration;
 }
 
+/* Whether two starts, `drift` apart, are one moment but for the error of reading two clocks. */
+static bool is_one_moment(int64_t drift, window earlier, window later)
+{
+    uint64_t shortest = PL_MIN((uint64_t)PL_MIN(earlier.duration, later.duration),
+                               pl_magnitude(later.duration - earlier.duration));
+    return shortest > 0 && pl_magnitude(drift) <= PL_MIN(shortest / 10, LONGEST_DRIFT);
+}
+
 pl_interval pl_interval_of(const pl_series *series)
 {
     window later = window_of(series);
     if (!series->partner)
         return (pl_interval){later.time, later.duration, false};
     window earlier = window_of(series->partner);
-    if (earlier.time != later.time)
-        return (pl_interval){
-            later.time, earlier.time > 0 && later.time > 0 ? later.time - earlier.time : 0, false};
-
-    /* Some producers give the start of the process as the time, and its age as the duration. */
-    if (earlier.duration == 0 || later.duration == 0 || earlier.duration == later.duration)
+    if (earlier.time == 0 || later.time == 0)
         return (pl_interval){later.time, 0, false};
-    return (pl_interval){later.time > 0 ? end_of(later.time, later.duration) : 0,
-                         later.time > 0 ? later.duration - earlier.duration
-                                        : PL_MAX(later.duration - earlier.duration, 0),
-                         later.time > 0};
+
+    /* Some producers give the age of the process as the duration, and as the time either its start
+     * or the present. */
+    int64_t gap = later.time - earlier.time;
+    int64_t growth = later.duration - earlier.duration;
+    if (is_one_moment(gap, earlier, later))
+        return (pl_interval){end_of(later.time, later.duration), growth, true};
+    return (pl_interval){later.time, gap,
+                         (gap < 0) == (growth < 0) && is_one_moment(gap - growth, earlier, later)};
+}
+
+bool pl_has_same_window(const pl_series *series)
+{
+    window later = window_of(series);
+    window earlier = window_of(series->partner);
+    return earlier.time == later.time && earlier.duration == later.duration;
 }
 
 bool pl_has_duration(const pl_series *series)

@@ -13,6 +13,9 @@ typedef struct pl_interval {
 /* For a series of AFTER. */
 pl_interval pl_interval_of(const pl_series *series);
 
+/* Whether a series and its partner state the same time and duration. */
+bool pl_has_same_window(const pl_series *series);
+
 /* Whether the series' profile says that it covers an interval. */
 bool pl_has_duration(const pl_series *series);
 

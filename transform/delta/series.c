@@ -2,7 +2,6 @@
 
 enum {
     LONGEST_LIST_OF_TYPES = 320,
-    CUMULATIVE = 2, /* as an aggregation temporality */
 };
 
 static bool is_incompatible(pl_delta *delta, const char *message, const char *advice)
@@ -24,9 +23,7 @@ static pl_value_kind kind_of(const pl_delta *delta, const pl_dataset *data, uint
     if (pl_lists_type(delta->choices->counters, data, type))
         return PL_COUNTER;
     pl_value_kind usual = delta->usual_kind(pl_text(data, data->sample_types.name[type]));
-    return usual == PL_KIND_UNKNOWN && data->sample_types.temporality[type] == CUMULATIVE
-               ? PL_COUNTER
-               : usual;
+    return usual == PL_KIND_UNKNOWN && pl_is_marked_cumulative(data, type) ? PL_COUNTER : usual;
 }
 
 static uint32_t identify_resource(pl_pairing *p, const pl_scope_site *site)
@@ -60,6 +57,7 @@ static void add_series(pl_pairing *p, pl_snapshot *snapshot, const pl_profile_gr
             .position = group->columns[i].position,
             .type = type,
             .process = process,
+            .scope = group->scope,
             .kind = kind_of(p->delta, data, type),
         };
         PL_EACH_ITEM (sample, data->profiles.samples[series.profile]) {

@@ -10,12 +10,15 @@
 typedef struct pl_series {
     const pl_identified *rows;
     uint32_t profile;
-    uint32_t position; /* among the profile's types */
-    uint32_t type;     /* a row of PL_SAMPLE_TYPES */
-    uint32_t process;  /* the number of its resource and scope, from 1 */
+    uint32_t position;          /* among the profile's types */
+    uint32_t type;              /* a row of PL_SAMPLE_TYPES */
+    uint32_t process;           /* the number of its resource and scope, from 1 */
+    const pl_scope_site *scope; /* NULL without an envelope */
     pl_value_kind kind;
     pl_sum total;
     bool has_negatives;
+    pl_sum fall;               /* in BEFORE, once subtracted: by how much its stacks fell */
+    pl_sum fallen;             /* likewise: all that those stacks held */
     struct pl_series *partner; /* in the other snapshot; NULL if that lacks the process */
 } pl_series;
 
@@ -34,6 +37,7 @@ typedef struct pl_pairing {
     pl_snapshot before;
     pl_snapshot after;
     bool *is_reset; /* for each process */
+    bool are_builds_compared;
 } pl_pairing;
 
 /* Fills in all but `is_reset`. Returns false, having noted why, if the two are incompatible. */
@@ -56,6 +60,15 @@ static inline pl_sum pl_amount_in(const pl_series *series, uint32_t sample)
 static inline bool pl_sum_is_negative(pl_sum sum)
 {
     return sum.high >> 63;
+}
+
+/* Whether the file itself says that a type accumulates, as OTLP up to 1.8 can. */
+static inline bool pl_is_marked_cumulative(const pl_dataset *data, uint32_t type)
+{
+    enum {
+        CUMULATIVE = 2
+    }; /* as an aggregation temporality */
+    return data->sample_types.temporality[type] == CUMULATIVE;
 }
 
 static inline const char *pl_name_series(const pl_series *series, pl_arena *arena)
