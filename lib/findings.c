@@ -91,6 +91,9 @@ static void publish_judgements(const pl_job *job, pl_finding *finding)
     PL_EACH_TARGET (id, finding->consequences->targets & job->result->judged) {
         const pl_target *target = job->plan.settings->audience.catalogue[id];
         const pl_consequence *consequence = &finding->consequences->of[id];
+        /* Where the effect names a target that has no reaction here, a rule of its own speaks. */
+        if (!consequence->effect && strstr(finding->shown.effect, target->title))
+            continue;
         proflint_judgement *judgement = PL_NEW(arena, proflint_judgement, 1);
         *judgement = (proflint_judgement){target->name, consequence->verdict,
                                           pl_tell_consequence(consequence, target, arena)};

@@ -74,6 +74,7 @@ static void enter_findings(pl_job *job, pl_mending *m, pl_findings findings, boo
         if (!finding->is_fixed || (changes_layout && m->needs_new_layout))
             continue;
         m->needs_new_layout |= changes_layout;
+        m->document->has_lost_data |= finding->shown.fix == PROFLINT_FIX_LOSSY;
         pl_keep_finding(job, &job->result->fixes, finding, source, offset);
         job->must_rewrap |= (finding->kind->traits & (PL_REWRAPS | PL_COMPRESSES)) == PL_REWRAPS;
         job->must_compress |= finding->kind->traits & PL_COMPRESSES;
@@ -116,6 +117,7 @@ static pl_document *rewrite(pl_job *job, pl_document *document)
     pl_document *next = pl_read_back(&space->reader, document->layout, bytes);
     next->is_layout_guessed = document->is_layout_guessed;
     next->has_siblings = document->has_siblings;
+    next->has_lost_data = document->has_lost_data;
     next->has_length = document->has_length;
     if (document->format == PL_FORMAT_PPROF && (document->layer_count > 0 || job->must_compress))
         next->layers[next->layer_count++] = pl_gzip.name;

@@ -118,10 +118,11 @@ pl_lines_of_totals pl_find_totals(pl_totals *totals, const pl_document *document
 
 void pl_add_changes(pl_totals *totals, pl_lines_of_totals lines, const pl_ledger *ledger)
 {
-    for (size_t profile = 0; profile < lines.count; profile++) {
-        for (uint32_t type = 0; type < lines.items[profile].count; type++) {
+    for (size_t profile = 0; profile < ledger->count; profile++) {
+        pl_profile_lines own = lines.items[ledger->items[profile].position];
+        for (uint32_t type = 0; type < own.count; type++) {
             pl_account from = pl_account_of(ledger, profile, type);
-            pl_account *to = &totals->list.items[lines.items[profile].positions[type]].account;
+            pl_account *to = &totals->list.items[own.positions[type]].account;
             pl_sum_add_sum(&to->expected, from.expected);
             pl_sum_subtract_sum(&to->expected, from.before);
             pl_sum_add_sum(&to->lost, from.lost);

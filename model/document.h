@@ -68,6 +68,7 @@ typedef struct pl_document {
     size_t other_parts; /* of its envelopes, which are no profiles */
     bool has_siblings;  /* the input has other records or profiles */
     bool has_length;    /* before it, as a record */
+    bool has_lost_data; /* to the fixes of an earlier round */
     bool is_stranger;   /* it is cut short, and what is left could not be merged with those */
     pl_str text;        /* the JSON that `payload` was made from, if it was */
     pl_str payload;     /* protobuf, inside the wrapping */

@@ -31,9 +31,9 @@ void pl_note_stream(const pl_reader *reader, pl_document *document, const char *
                                 name));
         break;
     case PL_STREAM_BAD_LENGTH:
-        pl_note_fault(document, PL_DAMAGE_BAD_LENGTH,
-                      pl_format(arena,
-                                "the %s stream passes its checksum, but states a wrong length", name));
+        pl_note_fault(
+            document, PL_DAMAGE_BAD_LENGTH,
+            pl_format(arena, "the %s stream passes its checksum, but states a wrong length", name));
         break;
     case PL_STREAM_CUT:
         if (!pl_is_stream_broken(document))

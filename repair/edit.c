@@ -12,6 +12,7 @@ void pl_apply_fixes(pl_editor *edit, const pl_pending_fix *fixes, size_t count)
         fixes[i].fix->apply(edit, fixes[i].hit);
     pl_book_losses(edit);
     pl_reshape_samples(edit);
+    pl_close_accounts(edit);
     pl_compact(edit->data, &edit->batch.log, edit->scratch);
     edit->batch = (pl_batch){0};
 }

@@ -18,6 +18,7 @@ typedef struct pl_batch {
     pl_marks losses;
     PL_VECTOR(pl_removal) joins; /* samples whose lists go to their heirs */
     bool *splits;                /* for each sample; NULL while there are none */
+    bool *empty_profiles;        /* that are to go, for each profile; NULL while none is */
     pl_map strings;              /* by hash; made on first use */
     pl_ref unknown_function;
     pl_ref unknown_location;
@@ -29,6 +30,7 @@ struct pl_editor {
     const pl_settings *settings;
     pl_arena *scratch;
 
+    pl_ledger *ledger;
     pl_accounts *accounts; /* for each profile; NULL in validation, which changes no value */
     bool *is_lost;         /* for each sample as read; NULL while none is */
     uint32_t samples_read;
@@ -86,6 +88,9 @@ void pl_lose_through(pl_editor *edit, pl_table table, uint32_t row);
 
 /* Removes a sample, and books its weight as lost. */
 void pl_drop_sample(pl_editor *edit, uint32_t sample);
+
+/* Removes a profile that has never had a sample, from a document of one dataset. */
+void pl_drop_empty_profile(pl_editor *edit, uint32_t profile);
 
 /* Gives a sample's values and timestamps to `heir`, and removes it. Values that go with timestamps
  * are appended. Others are added, and the sums must fit. */

@@ -19,7 +19,7 @@ static pl_accounts open_accounts(const pl_dataset *data, uint32_t profile, pl_ar
     }
     for (uint32_t type = 0; type < count; type++)
         columns[type].expected = columns[type].before;
-    return (pl_accounts){columns, count};
+    return (pl_accounts){columns, count, 0};
 }
 
 pl_ledger pl_open_ledger(const pl_document *document, pl_arena *arena)
@@ -28,6 +28,7 @@ pl_ledger pl_open_ledger(const pl_document *document, pl_arena *arena)
     for (size_t i = 0; i < document->dataset_count; i++) {
         PL_EACH_ROW (profile, document->datasets[i].profiles) {
             pl_accounts accounts = open_accounts(&document->datasets[i], profile, arena);
+            accounts.position = ledger.count;
             PL_PUSH(arena, ledger) = accounts;
         }
     }

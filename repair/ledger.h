@@ -15,7 +15,8 @@ typedef struct pl_account {
 
 typedef struct pl_accounts {
     pl_account *columns;
-    uint32_t count; /* of types, or of a sample's values where it has more */
+    uint32_t count;  /* of types, or of a sample's values where it has more */
+    size_t position; /* of the profile when the ledger was opened */
 } pl_accounts;
 
 typedef PL_VECTOR(pl_accounts) pl_ledger;

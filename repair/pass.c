@@ -18,6 +18,7 @@ pl_findings pl_run_pass(pl_document *document, const pl_plan *plan, pl_ledger *l
             .data = data,
             .settings = plan->settings,
             .scratch = scratch,
+            .ledger = ledger,
             .accounts = ledger ? ledger->items + first_profile : NULL,
             .samples_read = data->samples.count,
         };

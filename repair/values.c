@@ -59,6 +59,25 @@ void pl_drop_sample(pl_editor *edit, uint32_t sample)
     pl_drop_row(edit, PL_SAMPLES, sample);
 }
 
+void pl_drop_empty_profile(pl_editor *edit, uint32_t profile)
+{
+    if (!edit->batch.empty_profiles)
+        edit->batch.empty_profiles = PL_NEW(edit->scratch, bool, edit->data->profiles.count);
+    edit->batch.empty_profiles[profile] = true;
+    pl_drop_row(edit, PL_PROFILES, profile);
+}
+
+void pl_close_accounts(pl_editor *edit)
+{
+    if (!edit->batch.empty_profiles)
+        return;
+    size_t kept = 0;
+    PL_EACH_ROW (profile, edit->data->profiles)
+        if (!edit->batch.empty_profiles[profile])
+            edit->accounts[kept++] = edit->accounts[profile];
+    edit->ledger->count = kept;
+}
+
 void pl_merge_sample(pl_editor *edit, uint32_t sample, uint32_t heir)
 {
     pl_dataset *data = edit->data;

@@ -9,12 +9,9 @@ extern const pl_target pl_target_otel;
 extern const pl_target pl_target_profcheck;
 
 const pl_target *const pl_all_targets[PL_TARGET_END] = {
-    [PL_PPROF_TOOL] = &pl_target_pprof,
-    [PL_PGO] = &pl_target_pgo,
-    [PL_PYROSCOPE] = &pl_target_pyroscope,
-    [PL_PARCA] = &pl_target_parca,
-    [PL_PERFETTO] = &pl_target_perfetto,
-    [PL_OTEL] = &pl_target_otel,
+    [PL_PPROF_TOOL] = &pl_target_pprof,    [PL_PGO] = &pl_target_pgo,
+    [PL_PYROSCOPE] = &pl_target_pyroscope, [PL_PARCA] = &pl_target_parca,
+    [PL_PERFETTO] = &pl_target_perfetto,   [PL_OTEL] = &pl_target_otel,
     [PL_PROFCHECK] = &pl_target_profcheck,
 };
 

@@ -279,6 +279,15 @@ void pl_doubt_unless_fixed(pl_check *check, pl_table_set tables)
         pl_doubt(check, tables);
 }
 
+bool pl_has_lost_data(const pl_check *check)
+{
+    for (size_t i = 0; i < check->first_finding; i++)
+        if (check->findings.items[i]->is_fixed &&
+            check->findings.items[i]->shown.fix == PROFLINT_FIX_LOSSY)
+            return true;
+    return check->document->has_lost_data;
+}
+
 bool pl_is_doubted(const pl_check *check, pl_table table)
 {
     return check->doubts[check->data - check->document->datasets] & PL_TABLE_BIT(table);

@@ -94,6 +94,9 @@ void pl_doubt(pl_check *check, pl_table_set tables);
 /* The same, unless the case that was flagged last has a fix for its root cause. */
 void pl_doubt_unless_fixed(pl_check *check, pl_table_set tables);
 
+/* Whether a lossy fix has been applied to the document. */
+bool pl_has_lost_data(const pl_check *check);
+
 bool pl_is_doubted(const pl_check *check, pl_table table);
 
 /* A string of the profile, made fit for a message. */

@@ -20,8 +20,8 @@ pl_readership pl_readership_of(const pl_audience *audience, const pl_document *d
             who.unfit |= bit & audience->named;
         } else if ((bit & audience->named) || !target->suits ||
                    (document->dataset_count > 0 && target->suits(document))) {
-            bool reads_layout = !document->layout_name ||
-                                strcmp(document->layout_name, target->otlp_layout) == 0;
+            bool reads_layout =
+                !document->layout_name || strcmp(document->layout_name, target->otlp_layout) == 0;
             who.addressed |= bit;
             who.readers |= reads_layout ? bit : 0;
         }
@@ -50,7 +50,8 @@ size_t pl_limit_position(const pl_target *target, const char *name)
 
 bool pl_is_about(const pl_reaction *reaction, const pl_rule *rule)
 {
-    return strcmp(reaction->rule, rule->id) == 0 || pl_is_family_of(pl_str_of(reaction->rule), rule);
+    return strcmp(reaction->rule, rule->id) == 0 ||
+           pl_is_family_of(pl_str_of(reaction->rule), rule);
 }
 
 pl_target_set pl_targets_minding(const pl_target *const *catalogue, const pl_rule *rule)

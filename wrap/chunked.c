@@ -17,7 +17,8 @@ typedef enum ending {
 static ending take_size(pl_str *rest, uint64_t *size)
 {
     size_t digits = 0;
-    for (*size = 0; digits < PL_MIN(rest->size, MOST_DIGITS) && pl_hex_digit(rest->data[digits]) >= 0;)
+    for (*size = 0;
+         digits < PL_MIN(rest->size, MOST_DIGITS) && pl_hex_digit(rest->data[digits]) >= 0;)
         *size = *size << 4 | (uint64_t)pl_hex_digit(rest->data[digits++]);
     pl_str after = pl_str_skip(*rest, digits);
     if (after.size == 0)
@@ -32,7 +33,8 @@ static ending take_size(pl_str *rest, uint64_t *size)
     return line.size == 0 || pl_skip_space(line).data[0] == ';' ? WHOLE : MALFORMED;
 }
 
-/* Takes the chunks and the trailer off `rest`, and appends the data to `out` unless that is NULL. */
+/* Takes the chunks and the trailer off `rest`, and appends the data to `out` unless that is NULL.
+ */
 static ending take_chunks(pl_str *rest, pl_buffer *out)
 {
     for (;;) {
@@ -69,8 +71,9 @@ static pl_parcels open_chunks(const pl_parcel *outer, pl_arena *arena)
 {
     pl_str rest = outer->bytes;
     ending end = take_chunks(&rest, NULL);
-    bool is_chunked = end == WHOLE ? pl_skip_space(rest).size == 0
-                                   : end == CUT && outer->is_chunked && rest.size < outer->bytes.size;
+    bool is_chunked = end == WHOLE
+                          ? pl_skip_space(rest).size == 0
+                          : end == CUT && outer->is_chunked && rest.size < outer->bytes.size;
     if (!is_chunked)
         return (pl_parcels){0};
 
@@ -78,10 +81,11 @@ static pl_parcels open_chunks(const pl_parcel *outer, pl_arena *arena)
     pl_buffer_reserve(&data, outer->bytes.size);
     rest = outer->bytes;
     take_chunks(&rest, &data);
-    return pl_one_parcel((pl_parcel){.bytes = pl_buffer_bytes(&data),
-                                     .cut = end == CUT ? "the body ends before its last chunk" : NULL,
-                                     .encoding = outer->encoding},
-                         arena);
+    return pl_one_parcel(
+        (pl_parcel){.bytes = pl_buffer_bytes(&data),
+                    .cut = end == CUT ? "the body ends before its last chunk" : NULL,
+                    .encoding = outer->encoding},
+        arena);
 }
 
 const pl_envelope pl_chunked = {"chunked", false, open_chunks};

@@ -14,8 +14,8 @@ typedef struct pl_guess {
 } pl_guess;
 
 /* Offers each guess in turn, likeliest first, and returns true as soon as one is accepted. */
-bool pl_guess_originals(pl_str bytes, pl_arena *arena, bool (*accept)(void *context, pl_guess guess),
-                        void *context);
+bool pl_guess_originals(pl_str bytes, pl_arena *arena,
+                        bool (*accept)(void *context, pl_guess guess), void *context);
 
 /* For bytes that cannot be read and whose guesses all fail: what has happened to them, as a
  * sentence, or NULL if the marks may be chance. */

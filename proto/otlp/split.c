@@ -27,7 +27,8 @@ pl_seams pl_split_otlp(pl_str payload, pl_arena *arena)
         uint32_t bit = field.type == PL_WIRE_BYTES && field.number < PL_MOST_FIELDS
                            ? (uint32_t)1 << field.number
                            : 0;
-        if (has_tables && (seen & 1U << RESOURCE_PROFILES) && (seen & bit) && field.number != last) {
+        if (has_tables && (seen & 1U << RESOURCE_PROFILES) && (seen & bit) &&
+            field.number != last) {
             PL_PUSH(arena, starts) = offset;
             seen = 0;
         }

@@ -8,7 +8,8 @@ TEST(each_kind_is_named_bare_and_wrapped)
         bytes input;
         const char *name;
     } kinds[] = {
-        {LITERAL("<?xml version=\"1.0\"?>\n<!DOCTYPE svg PUBLIC \"-//W3C//DTD SVG 1.1//EN\">"), "SVG"},
+        {LITERAL("<?xml version=\"1.0\"?>\n<!DOCTYPE svg PUBLIC \"-//W3C//DTD SVG 1.1//EN\">"),
+         "SVG"},
         {LITERAL("\xef\xbb\xbf<!DOCTYPE HTML>\n<title>Sign in</title>"), "HTML"},
         {LITERAL("<HTML><BODY>Acc\xe8s refus\xe9</BODY></HTML>"), "HTML"},
         {LITERAL("\nprofile duration exceeds server's WriteTimeout\nsecond line"),

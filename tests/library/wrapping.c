@@ -92,8 +92,9 @@ TEST(nested_layers_are_peeled_up_to_a_limit)
     proflint_options_set_limit(options, PROFLINT_MAX_LAYERS, 9);
     expect_only(validate(options, gzip(input)), "input/wrapping");
     proflint_options_set_limit(options, PROFLINT_MAX_LAYERS, 1);
-    assert_non_null(strstr(expect_only(validate(options, base64(gzip(payload))), "input/limit")->remedy,
-                           "--max-layers"));
+    assert_non_null(
+        strstr(expect_only(validate(options, base64(gzip(payload))), "input/limit")->remedy,
+               "--max-layers"));
 }
 
 TEST(the_output_is_compressed_as_asked)
@@ -199,10 +200,15 @@ TEST(a_stream_of_nothing_is_empty)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(gzip_of_several_members_is_healthy),     CASE(zstd_in_any_framing_becomes_gzip),
-        CASE(nested_layers_are_peeled_up_to_a_limit), CASE(the_output_is_compressed_as_asked),
-        CASE(gzip_cut_at_any_length_is_found),        CASE(zstd_cut_at_any_length_is_found),
-        CASE(a_bad_checksum_is_kept_only_as_a_total_loss), CASE(padding_after_a_plain_payload_is_dropped),       CASE(trailing_bytes_are_dropped),
+        CASE(gzip_of_several_members_is_healthy),
+        CASE(zstd_in_any_framing_becomes_gzip),
+        CASE(nested_layers_are_peeled_up_to_a_limit),
+        CASE(the_output_is_compressed_as_asked),
+        CASE(gzip_cut_at_any_length_is_found),
+        CASE(zstd_cut_at_any_length_is_found),
+        CASE(a_bad_checksum_is_kept_only_as_a_total_loss),
+        CASE(padding_after_a_plain_payload_is_dropped),
+        CASE(trailing_bytes_are_dropped),
         CASE(a_stream_of_nothing_is_empty),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -52,7 +52,7 @@ static Profile *roll_profile(dice *d)
         Sample *sample = PB(Profile_add_sample)(profile, arena);
         for (size_t depth = roll_between(d, 1, DEEPEST); depth > 0; depth--)
             PB(Sample_add_location_id)
-            (sample, roll_between(d, 1, depth > 1 ? breadth : ROOT_COUNT), arena);
+        (sample, roll_between(d, 1, depth > 1 ? breadth : ROOT_COUNT), arena);
         for (size_t column = 0; column < columns; column++)
             PB(Sample_add_value)(sample, roll_value(d), arena);
         int64_t user = PICK(d, users);

@@ -13,7 +13,8 @@ static bytes recoded(bytes input, const char *from, const char *to)
     size_t room = 4 * input.size + 4;
     size_t left = room;
     char *output = NEW(char, room);
-    size_t result = iconv(converter, &(char *){(char *)input.data}, &input.size, &(char *){output}, &left);
+    size_t result =
+        iconv(converter, &(char *){(char *)input.data}, &input.size, &(char *){output}, &left);
     iconv_close(converter);
     assert_int_equal(result, 0);
     return (bytes){(const uint8_t *)output, room - left};

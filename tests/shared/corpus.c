@@ -132,7 +132,8 @@ int main(void)
         CASE(files_of_go_runtimes_are_healthy),
         CASE(dotnet_functions_without_ids_are_repaired),
         CASE(ebpf_lines_without_functions_are_repaired),
-        CASE(profiles_in_zstd_and_lz4_are_rewrapped), CASE(captured_requests_are_only_wrapped),
+        CASE(profiles_in_zstd_and_lz4_are_rewrapped),
+        CASE(captured_requests_are_only_wrapped),
     };
     return has_shared_folder() ? exit_status_with_peer(cmocka_run_group_tests(tests, NULL, NULL))
                                : EXIT_SKIPPED;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 #define ZLIB_CONST
+#include <lz4frame.h>
 #include <zlib.h>
 #include <zstd.h>
-#include <lz4frame.h>
 
 enum {
     GZIP_WINDOW = 16 + MAX_WBITS,
@@ -98,8 +98,7 @@ const char *built_text(const builder *out)
 static bytes deflated(bytes content, int window)
 {
     z_stream stream = {.next_in = content.data, .avail_in = (uInt)content.size};
-    assert_int_equal(deflateInit2(&stream, 6, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY),
-                     Z_OK);
+    assert_int_equal(deflateInit2(&stream, 6, Z_DEFLATED, window, 8, Z_DEFAULT_STRATEGY), Z_OK);
     stream.avail_out = (uInt)deflateBound(&stream, content.size);
     uint8_t *output = NEW(uint8_t, stream.avail_out);
     stream.next_out = output;
@@ -126,7 +125,8 @@ bytes raw_deflate(bytes content)
 
 bytes lz4(bytes content)
 {
-    const LZ4F_preferences_t checked = {.frameInfo.contentChecksumFlag = LZ4F_contentChecksumEnabled};
+    const LZ4F_preferences_t checked = {.frameInfo.contentChecksumFlag =
+                                            LZ4F_contentChecksumEnabled};
     size_t room = LZ4F_compressFrameBound(content.size, &checked);
     uint8_t *output = NEW(uint8_t, room);
     size_t size = LZ4F_compressFrame(output, room, content.data, content.size, &checked);

@@ -66,7 +66,8 @@ bytes replaced(bytes text, bytes from, bytes to)
 {
     builder out = {0};
     for (size_t at = 0; at < text.size;) {
-        bool matches = text.size - at >= from.size && memcmp(text.data + at, from.data, from.size) == 0;
+        bool matches =
+            text.size - at >= from.size && memcmp(text.data + at, from.data, from.size) == 0;
         put(&out, matches ? to : slice(text, at, at + 1));
         at += matches ? from.size : 1;
     }
@@ -90,15 +91,17 @@ static bytes chunked_reply(bytes content)
 
 static bytes encoded_request(bytes content)
 {
-    return http_message("POST /ingest HTTP/1.1\r\ncontent-encoding: deflate\r\n", raw_deflate(content));
+    return http_message("POST /ingest HTTP/1.1\r\ncontent-encoding: deflate\r\n",
+                        raw_deflate(content));
 }
 
 static bytes form_request(bytes content)
 {
     bytes parts = join(form_part("sample_type_config", LITERAL("{\"cpu\": {\"units\": \"ns\"}}")),
                        form_part("profile", content));
-    return http_message("POST /ingest HTTP/1.1\r\nContent-Type: multipart/form-data; boundary=xYzZY\r\n",
-                        join(parts, FORM_END));
+    return http_message(
+        "POST /ingest HTTP/1.1\r\nContent-Type: multipart/form-data; boundary=xYzZY\r\n",
+        join(parts, FORM_END));
 }
 
 const wrapping wrappings[] = {
