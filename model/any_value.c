@@ -96,10 +96,15 @@ static void visit_text(const pl_any_visitor *visitor, pl_wire_field field, pl_bu
         pl_put_bytes(out, (size_t)field.number, text);
 }
 
+static size_t nesting_limit(const pl_any_visitor *visitor)
+{
+    return visitor->max_nesting ? visitor->max_nesting : PL_DEEPEST_VALUE;
+}
+
 static pl_any_status walk(level at, unsigned depth, pl_str bytes, const pl_any_visitor *visitor,
                           pl_buffer *out)
 {
-    if (at == VALUE && depth++ == (visitor->max_nesting ? visitor->max_nesting : PL_DEEPEST_VALUE))
+    if (at == VALUE && depth++ == nesting_limit(visitor))
         return PL_ANY_TOO_DEEP;
     if (at == PAIRS && visitor->pairs)
         visitor->pairs(visitor->context, bytes);

@@ -49,11 +49,11 @@ static void note_spoilt(pl_decoder *d, const pl_message *message, const pl_field
     }
     pl_dataset *data = d->data;
     uint32_t row = pl_row_count(data, table) - 1;
-    const pl_row *last =
-        data->spoilt.count > 0 ? &data->spoilt.items[data->spoilt.count - 1] : NULL;
+    size_t count = data->spoilt.count;
+    pl_row last = count > 0 ? data->spoilt.items[count - 1] : (pl_row){PL_NO_TABLE, 0};
     if (pl_tables[table].is_dictionary && row == 0)
         document->is_spoilt = true;
-    else if (!last || last->table != table || last->row != row)
+    else if (last.table != table || last.row != row)
         PL_PUSH(data->arena, data->spoilt) = (pl_row){table, row};
 }
 
