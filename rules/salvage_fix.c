@@ -71,7 +71,8 @@ static bool are_of_this_kind(const pl_editor *edit, uint32_t profile)
 {
     const pl_dataset *reference = edit->settings->reference;
     int64_t period = edit->data->profiles.period[profile];
-    return edit->settings->kind || period == 0 || period == reference->profiles.period[0];
+    return edit->settings->kind || !reference || period == 0 ||
+           period == reference->profiles.period[0];
 }
 
 static void name_types(pl_editor *edit, uint32_t profile)

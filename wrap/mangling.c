@@ -230,7 +230,7 @@ static bool starts_like_profile(pl_str bytes)
 {
     static const char firsts[] = "\x1f\x28\x04\x78\r\x0a\x12\x32\x48\x5a";
     bytes = pl_str_skip(bytes, pl_str_starts_with(bytes, bom) ? strlen(bom) : 0);
-    return bytes.size > 0 && memchr(firsts, bytes.data[0], strlen(firsts));
+    return bytes.size > 0 && bytes.data[0] != 0 && strchr(firsts, bytes.data[0]);
 }
 
 const char *pl_explain_mangling(pl_str bytes, pl_arena *arena)
