@@ -64,11 +64,12 @@ static bool changes_payload(pl_findings findings)
  * nobody will see. */
 static void enter_findings(pl_job *job, pl_mending *m, pl_findings findings, bool has_changed)
 {
-    const pl_document *source = m->is_input && !m->is_rewritten ? m->document : NULL;
+    bool is_as_given = m->is_input && !m->is_rewritten;
+    const pl_document *source = is_as_given ? m->document : NULL;
     uint64_t offset = job->record.offset;
     for (size_t i = 0; i < findings.count; i++) {
         pl_finding *finding = findings.items[i];
-        if (source ? !finding->is_hidden : finding->shown.blocks)
+        if (is_as_given ? !finding->is_hidden : finding->shown.blocks)
             pl_keep_finding(job, &job->of_input, finding, source, offset);
         bool changes_layout = finding->kind->traits & PL_CHANGES_LAYOUT;
         if (!finding->is_fixed || (changes_layout && m->needs_new_layout))
@@ -81,7 +82,7 @@ static void enter_findings(pl_job *job, pl_mending *m, pl_findings findings, boo
         m->is_dropped |= finding->kind->traits & PL_DROPS_RECORD;
     }
 
-    bool is_evidence_going = source && (has_changed || !m->is_output);
+    bool is_evidence_going = is_as_given && (has_changed || !m->is_output);
     for (size_t i = 0; is_evidence_going && i < findings.count; i++)
         if (!findings.items[i]->is_fixed && (findings.items[i]->kind->traits & PL_LINGERS))
             pl_keep_finding(job, &job->remaining, findings.items[i], source, offset);
