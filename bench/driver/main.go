@@ -86,9 +86,9 @@ func (j job) stage(p *profile, copies int) (paths []string) {
 
 // commands returns both sides' command lines, having emptied the folders that they write to.
 func (j job) commands(inputs []string) (ours, gos []string) {
-	ours, gos = []string{*proflint, "validate"}, []string{*peer, "parse"}
+	ours, gos = []string{*proflint, "validate", "-j", "1"}, []string{*peer, "parse"}
 	if j.repairs {
-		ours = []string{*proflint, "repair", "--compact", "--out-dir", emptyFolder("ours")}
+		ours = []string{*proflint, "repair", "-j", "1", "--compact", "--out-dir", emptyFolder("ours")}
 		gos = []string{*peer, "compact", emptyFolder("go")}
 	}
 	return append(ours, inputs...), append(gos, inputs...)
