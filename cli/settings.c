@@ -49,6 +49,14 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
         return proflint_options_set_switch(target, PROFLINT_KEEP_SUBJECTS, is_on);
     case VIEW:
         return proflint_options_set_view(target, item->text);
+    case PID:
+        return proflint_options_set_pid(target, item->number);
+    case HEAP:
+        return proflint_options_set_heap(target, item->text);
+    case AT:
+        return proflint_options_set_dump_time(target, item->nanoseconds);
+    case STRIP_ARGS:
+        return proflint_options_set_switch(target, PROFLINT_STRIP_ARGS, is_on);
     case NOTES:
         return proflint_options_set_switch(target, PROFLINT_NOTES, is_on);
     case LOSSY:
@@ -104,6 +112,14 @@ static bool parse_count(const char *text, size_t *count)
 {
     const char *end = parse_digits(text, count);
     return end && !*end;
+}
+
+static bool parse_integer(const char *text, int64_t *integer)
+{
+    char *end = NULL;
+    errno = 0;
+    *integer = strtoimax(text, &end, 10);
+    return end != text && !*end && errno == 0;
 }
 
 static bool parse_size(const char *text, size_t *size)
@@ -171,6 +187,8 @@ static exit_code parse_value(setting *item, const option *row, source from)
     if (row->words && row->kind != NAME && row->kind != NAME_LIST)
         return parse_word(item, row->words, item->text, from);
     if (row->kind == COUNT && !parse_count(item->text, &item->number))
+        wanted = "a whole number";
+    else if (row->kind == INTEGER && !parse_integer(item->text, &item->nanoseconds))
         wanted = "a whole number";
     else if (row->kind == SIZE && !parse_size(item->text, &item->number))
         wanted = "a size such as 64M or 2G";

@@ -23,20 +23,23 @@ static size_t repaired_stem_length(const char *name)
 
 static const char *suffix_of_format(const char *format)
 {
-    return strcmp(format, "pprof") == 0  ? ".pb.gz"
-           : strcmp(format, "otlp") == 0 ? ".otlp"
-                                         : ".otlp.json";
+    return strcmp(format, "pprof") == 0       ? ".pb.gz"
+           : strcmp(format, "otlp") == 0      ? ".otlp"
+           : strcmp(format, "otlp-json") == 0 ? ".otlp.json"
+                                              : ".trace.json";
 }
 
-static char *destination_of(const arguments *parsed, const input *in, const char *part_name)
+static char *destination_of(const arguments *parsed, const input *in, const transfer *made,
+                            const char *part_name)
 {
     if (!parsed->out_dir)
         return copy_text(parsed->output ? parsed->output : in->path);
     const char *name = is_standard_stream(in->path) ? "profile" : in->relative;
-    size_t length = parsed->to ? stem_length(name) : repaired_stem_length(name);
-    char *relative = format_text("%.*s%s%s%s", (int)length, name, part_name ? "." : "",
-                                 part_name ? part_name : "",
-                                 parsed->to ? suffix_of_format(parsed->to) : name + length);
+    const char *format = !parsed->to && made->becomes_pprof ? "pprof" : parsed->to;
+    size_t length = format ? stem_length(name) : repaired_stem_length(name);
+    char *relative =
+        format_text("%.*s%s%s%s", (int)length, name, part_name ? "." : "",
+                    part_name ? part_name : "", format ? suffix_of_format(format) : name + length);
     char *path = join_path(parsed->out_dir, relative);
     free(relative);
     return path;
@@ -44,7 +47,7 @@ static char *destination_of(const arguments *parsed, const input *in, const char
 
 char *describe_destination(const arguments *parsed, const input *in, const transfer *made)
 {
-    return destination_of(parsed, in, made->part_count == 1 ? made->parts[0].name : "*");
+    return destination_of(parsed, in, made, made->part_count == 1 ? made->parts[0].name : "*");
 }
 
 /* Whether a canonical path is an input, or lies where a walk would come upon it. */
@@ -131,15 +134,19 @@ exit_code store_outputs(store *target, const input *in, const transfer *made)
     const arguments *parsed = target->parsed;
     if (parsed->is_in_place && !made->is_changed)
         return EXIT_CLEAN;
+    if (parsed->is_in_place && made->becomes_pprof)
+        return complain(
+            "%s is not replaced: its repair is a pprof, which holds less; use -o or --out-dir",
+            in->path);
 
     exit_code code = EXIT_CLEAN;
     for (size_t i = 0; parsed->out_dir && i < made->part_count && !code; i++) {
-        char *destination = destination_of(parsed, in, made->parts[i].name);
+        char *destination = destination_of(parsed, in, made, made->parts[i].name);
         code = check_destination(target, in, destination);
         free(destination);
     }
     for (size_t i = 0; i < made->part_count && !code; i++) {
-        char *destination = destination_of(parsed, in, made->parts[i].name);
+        char *destination = destination_of(parsed, in, made, made->parts[i].name);
         code = write_part(target, destination, content_of_part(made, i));
         free(destination);
     }

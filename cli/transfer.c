@@ -77,6 +77,8 @@ proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
     if (t->part_count == 0)
         add_part(t, NULL);
     t->is_changed = job == PROFLINT_SHOW || proflint_report_changed(report);
+    const char *format = proflint_report_format(report);
+    t->becomes_pprof = strcmp(format, "perfetto") == 0 || strcmp(format, "legacy") == 0;
     if (!t->keeps_output)
         close_input(t);
     return outcome;

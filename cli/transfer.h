@@ -25,7 +25,8 @@ typedef struct transfer {
     off_t size;       /* read so far */
     bool keeps_input; /* a copy, in case it turns out to be the output */
     bool is_changed;
-    int cause; /* the errno of a failure */
+    bool becomes_pprof; /* when it is repaired, since its format is never written */
+    int cause;          /* the errno of a failure */
 
     spool input;
     spool output;

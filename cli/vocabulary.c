@@ -1,6 +1,6 @@
 #include "vocabulary.h"
 
-const char program_summary[] = "validate, repair and convert performance profiles: pprof and OTLP";
+const char program_summary[] = "validate, repair, convert and show performance profiles";
 
 const command commands[] = {
     {
@@ -40,7 +40,7 @@ const command commands[] = {
         .id = CONVERT,
         .name = "convert",
         .operand = FILE_PATH,
-        .summary = "write a profile as pprof, OTLP or OTLP/JSON",
+        .summary = "write a profile as pprof, OTLP or a Chrome trace",
         .usage = "convert IN --to FORMAT -o OUT [OPTION...]\n"
                  "convert PATH... --to FORMAT (--out-dir DIR | --dry-run)\n",
         .description = "Mends errors, converts, checks the result, and lists what it could not "
@@ -69,11 +69,16 @@ const command commands[] = {
         .id = SHOW,
         .name = "show",
         .operand = FILE_PATH,
-        .summary = "print a profile as text, however broken",
-        .usage = "show IN [--view dump] [-o OUT] [OPTION...]\n",
-        .description = "Prints a view of a profile. The dump gives every field with its offset, "
-                       "resolves references, and marks each fault in its place.",
-        .examples = "proflint show broken.pb.gz --view dump | less\n",
+        .summary = "show a profile, fully decoded",
+        .usage = "show IN [--view VIEW] [--value NAME] [-o OUT] [OPTION...]\n",
+        .description = "Prints a view of a profile, having mended in memory what can be mended. "
+                       "The flame graph is one HTML file that works offline. The dump takes any "
+                       "file, however broken, and marks each fault in its place.",
+        .examples = "proflint show cpu.pb.gz\n"
+                    "proflint show heap.pb.gz --view top --value alloc_space\n"
+                    "proflint show parca.json --view stacks | jq '.stacks[0]'\n"
+                    "proflint show heap.pftrace --view flamegraph -o heap.html\n"
+                    "proflint show broken.pb.gz --view dump | less\n",
         .exit_codes = "0 the view was written; 1 the input's faults prevent that; 2 wrong usage, "
                       "or a file that cannot be read or written.",
     },
@@ -123,16 +128,20 @@ enum {
 
 /* clang-format off */
 const option options[] = {
-    {TO, OF_OUTPUT, "to", CONVERT, NAME, .words = "pprof|otlp|otlp-json",
+    {TO, OF_OUTPUT, "to", CONVERT, NAME, .words = "pprof|otlp|otlp-json|chrome-json",
      .help = "the format to write; pprof is written in gzip, and OTLP plain"},
     {TO_LAYOUT, OF_OUTPUT, "to-layout", CONVERT, NAME, "1.N", "1.7|1.8|1.9|1.10",
      .help = "the OTLP layout to write, from 1.7 (default: the newest)"},
     {VALUE, OF_OUTPUT, "value", CONVERT, NAME, "NAME[/UNIT]",
      .help = "to pprof, merge all profiles of this sample type"},
+    {STRIP_ARGS, OF_OUTPUT, "strip-args", CONVERT,
+     .help = "to chrome-json, write \"__stripped__\" for each event's arguments"},
     {OUTPUT, OF_OUTPUT, "output", WRITES, FILE_PATH, "FILE", .letter = 'o',
      .help = "where to write; with -, the report goes to standard error"},
-    {VIEW, OF_OUTPUT, "view", SHOW, NAME, .words = "dump",
-     .help = "what to show (default: dump)"},
+    {VIEW, OF_OUTPUT, "view", SHOW, NAME, .words = "summary|top|tree|folded|stacks|flamegraph|dump",
+     .help = "what to show (default: summary)"},
+    {VALUE, OF_OUTPUT, "value", SHOW, NAME, "NAME[/UNIT]",
+     .help = "the sample type to show (default: the profile's own, or else its last)"},
     {OUTPUT, OF_OUTPUT, "output", SHOW, FILE_PATH, "FILE", .letter = 'o',
      .help = "where to write (default: standard output)"},
     {OUT_DIR, OF_OUTPUT, "out-dir", REWRITES, FOLDER_PATH, "DIR",
@@ -212,12 +221,19 @@ const option options[] = {
 
     {EXCLUDE, OF_INPUT, "exclude", WALKS, GLOB, "GLOB", .key = "exclude",
      .help = "in folders, pass over the files and folders that match"},
-    {INPUT_FORMAT, OF_INPUT, "input-format", READS, NAME, .words = "pprof|otlp",
+    {INPUT_FORMAT, OF_INPUT, "input-format", READS, NAME, .words = "pprof|otlp|parca|perfetto|legacy",
      .key = "input_format",
      .help = "the format to read (default: told from the bytes)"},
     {LAYOUT, OF_INPUT, "layout", READS, NAME, "1.N", "1.3|1.4|1.5|1.6|1.7|1.8|1.9|1.10",
      .key = "layout",
      .help = "the OTLP layout to read (default: told from the bytes)"},
+    {PID, OF_INPUT, "pid", READS, COUNT, "PID",
+     .help = "of a Perfetto trace, take only this process"},
+    {HEAP, OF_INPUT, "heap", READS, NAME, "NAME",
+     .help = "of a Perfetto trace, take only this heap"},
+    {AT, OF_INPUT, "at", READS, INTEGER, "NANOSECONDS",
+     .help = "of a Perfetto trace, take nothing after this time on its clock (default: all, up "
+             "to the last dump)"},
     {REFERENCE, OF_INPUT, "reference", READS, FILE_PATH, "FILE", .key = "reference",
      .help = "a healthy profile of the same program, as evidence"},
     {KIND, OF_INPUT, "kind", READS, NAME, "KIND",

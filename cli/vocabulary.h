@@ -30,6 +30,7 @@ typedef enum value_kind {
     LIMIT_LIST,
     MOMENT, /* it may be left out */
     COUNT,
+    INTEGER, /* it may be negative */
     SIZE,
     PERCENT,
     FILE_PATH,
@@ -100,6 +101,10 @@ typedef enum option_id {
     TO_LAYOUT,
     VALUE,
     VIEW,
+    PID,
+    HEAP,
+    AT,
+    STRIP_ARGS,
     OPTION_COUNT,
 } option_id;
 

@@ -25,6 +25,7 @@ proflint_require(libzstd-dev zstd.h zstd)
 proflint_require(liblz4-dev lz4frame.h lz4)
 proflint_require(libcjson-dev cjson/cJSON.h cjson)
 proflint_require(libyajl-dev yajl/yajl_parse.h yajl)
+proflint_require(libiberty-dev libiberty/demangle.h iberty)
 proflint_require(libxxhash-dev xxhash.h)
 
 set(patterns base model wrap proto validate repair rules targets transform report lib)
@@ -57,5 +58,7 @@ foreach(kind static shared)
   target_link_libraries(proflint_${kind} PRIVATE proflint_dependencies)
   set_target_properties(proflint_${kind} PROPERTIES OUTPUT_NAME proflint)
 endforeach()
+# libiberty is static, and its symbols are not ours to export.
+target_link_options(proflint_shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 set_target_properties(proflint_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -114,6 +114,7 @@ typedef enum proflint_switch {
     PROFLINT_KEEP_SUBJECTS = 5,   /* validation keeps what proflint_baseline_add() needs */
     PROFLINT_SUBTRACT_GAUGES = 6, /* a delta subtracts gauges too */
     PROFLINT_TAKE_RESET = 7,      /* after a restart, a delta is the later snapshot as it is */
+    PROFLINT_STRIP_ARGS = 8, /* Chrome's trace events have "__stripped__" for their arguments */
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -174,12 +175,19 @@ PROFLINT_API proflint_status proflint_options_set_count_from(proflint_options *o
 PROFLINT_API proflint_status proflint_options_set_layout(proflint_options *options,
                                                          const char *layout);
 
-/* The format to read the input as, "pprof" or "otlp". By default it is recognised from the bytes.
- */
+/* The format to read the input as: "pprof", "otlp", "parca", "perfetto" or "legacy". By default it
+ * is recognised from the bytes. */
 PROFLINT_API proflint_status proflint_options_set_input_format(proflint_options *options,
                                                                const char *format);
 
-/* What proflint_convert() writes: "pprof", the default, "otlp" or "otlp-json". */
+/* The part of a Perfetto trace to take: one process, one heap, and nothing after a time, in
+ * nanoseconds on the trace's clock. By default it is the last dump of every process. */
+PROFLINT_API proflint_status proflint_options_set_pid(proflint_options *options, uint64_t pid);
+PROFLINT_API proflint_status proflint_options_set_heap(proflint_options *options, const char *heap);
+PROFLINT_API proflint_status proflint_options_set_dump_time(proflint_options *options,
+                                                            int64_t time);
+
+/* What proflint_convert() writes: "pprof", the default, "otlp", "otlp-json" or "chrome-json". */
 PROFLINT_API proflint_status proflint_options_set_output_format(proflint_options *options,
                                                                 const char *format);
 
@@ -256,7 +264,7 @@ typedef struct proflint_report proflint_report;
 PROFLINT_API proflint_report *proflint_report_new(void);
 PROFLINT_API void proflint_report_free(proflint_report *report);
 
-/* Checks one input: pprof or OTLP in any of its forms and wrappings. `options` may be
+/* Checks one input: of any format, in any of its forms and wrappings. `options` may be
  * NULL for the defaults. `data` must not point into memory that `report` owns. Unless the status is
  * PROFLINT_OK, the report is empty and not ok. */
 PROFLINT_API proflint_status proflint_validate(proflint_report *report,
@@ -265,7 +273,8 @@ PROFLINT_API proflint_status proflint_validate(proflint_report *report,
 
 /* As proflint_validate(), and rewrites the profile so that it conforms. The output is decoded and
  * checked again, and its totals are compared with the input's. If an error remains there is no
- * output, and the report is not ok. */
+ * output, and the report is not ok. The repair of a Perfetto trace or a legacy profile is a pprof.
+ */
 PROFLINT_API proflint_status proflint_repair(proflint_report *report,
                                              const proflint_options *options, const void *data,
                                              size_t size);
@@ -321,7 +330,8 @@ PROFLINT_API proflint_status proflint_run_stream(proflint_report *report,
 /* After validation: no finding reaches the failing severity. After repair: there is an output. */
 PROFLINT_API bool proflint_report_ok(const proflint_report *report);
 
-/* "pprof", "otlp", or "unknown" for bytes that are no profile or could not be unwrapped. */
+/* "pprof", "otlp", "parca", "perfetto" or "legacy"; or "unknown" for bytes that are no profile or
+ * could not be unwrapped. */
 PROFLINT_API const char *proflint_report_format(const proflint_report *report);
 
 /* The OTLP layout that the input was read in, such as "1.10", or else NULL. With several records it

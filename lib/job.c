@@ -1,5 +1,7 @@
 #include "lib/job.h"
 
+#include "report/view/view.h"
+
 static void note_layers(pl_result *result, const pl_document *document)
 {
     for (size_t i = 0; i < document->layer_count; i++)
@@ -12,6 +14,8 @@ static void note_form(pl_job *job, const pl_document *document)
     pl_result *result = job->result;
     result->format = document->format;
     result->is_json = document->text.data != NULL;
+    if (document->import && document->import->form)
+        result->form = pl_format(&job->space->result, "%s", document->import->form);
     result->layer_count = 0;
     note_layers(result, &job->records.outer);
     if (job->records.framing == PL_LENGTH_PREFIXED)
@@ -27,6 +31,9 @@ void pl_open_input(pl_job *job, pl_source *source, size_t size_hint, const pl_la
     reader.layout = job->options->layout;
     reader.format = job->options->input_format;
     reader.likely_layout = likely_layout;
+    reader.trace = job->options->trace;
+    reader.wants_timeline = job->result->job == PROFLINT_CONVERT && job->options->is_output_chrome;
+    reader.wants_payload = job->result->job == PROFLINT_SHOW && job->options->view == &pl_dump_view;
     pl_open_records(&job->records, &reader, source, size_hint, &space->stream_codecs,
                     &space->input);
 }

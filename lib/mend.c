@@ -6,6 +6,7 @@
 #include "lib/choice.h"
 #include "model/slices.h"
 #include "proto/encode.h"
+#include "proto/importer.h"
 
 enum {
     MOST_ROUNDS = 8, /* two are usual, and three where one fix makes work for an earlier rule */
@@ -100,22 +101,44 @@ static void enter_remaining(pl_job *job, const pl_mending *m, pl_findings findin
     }
 }
 
-/* The document that the next round starts from: this one, written and read again. */
-static pl_document *rewrite(pl_job *job, pl_document *document)
+/* A document in its own form or, if that is never written, as a pprof. */
+static pl_str write_out(pl_workspace *space, pl_document *document)
 {
-    pl_workspace *space = job->space;
+    if (document->import && !pl_is_read_only(document))
+        return document->import->importer->write(document, &space->scratch);
     pl_json_style style = {0};
     if (document->text.data)
         style = pl_json_style_of(document->text, &space->record);
-    pl_str bytes =
-        pl_serialise(document->datasets, document->dataset_count, document->layout,
-                     document->text.data ? &style : NULL, document->payload.size, &space->scratch);
+    return pl_serialise(document->datasets, document->dataset_count, document->layout,
+                        document->text.data ? &style : NULL, document->payload.size,
+                        &space->scratch);
+}
+
+/* Makes the scratch arena the payload's, which ends the document in hand. */
+static void move_on(pl_workspace *space)
+{
     pl_arena_clear(&space->model);
     pl_arena_clear(&space->payload);
     space->payload = space->scratch;
     space->scratch = (pl_arena){.pool = &space->pool};
+}
 
-    pl_document *next = pl_read_back(&space->reader, document->layout, bytes);
+static pl_document *read_again(pl_workspace *space, const pl_document *document, pl_str bytes)
+{
+    if (!document->import || pl_is_read_only(document))
+        return pl_read_back(&space->reader, document->layout, bytes);
+    pl_document *next = PL_NEW(&space->record, pl_document, 1);
+    *next = pl_bare_piece(bytes).document;
+    pl_import_document(&space->reader, document->import->importer, next, NULL);
+    return next;
+}
+
+/* The document that the next round starts from: this one, written and read again. */
+static pl_document *rewrite(pl_job *job, pl_document *document)
+{
+    pl_str bytes = write_out(job->space, document);
+    move_on(job->space);
+    pl_document *next = read_again(job->space, document, bytes);
     next->is_layout_guessed = document->is_layout_guessed;
     next->has_siblings = document->has_siblings;
     next->has_lost_data = document->has_lost_data;
@@ -123,6 +146,14 @@ static pl_document *rewrite(pl_job *job, pl_document *document)
     if (document->format == PL_FORMAT_PPROF && (document->layer_count > 0 || job->must_compress))
         next->layers[next->layer_count++] = pl_gzip.name;
     return next;
+}
+
+static pl_document *as_pprof(pl_workspace *space, const pl_document *document)
+{
+    pl_str bytes =
+        document->import->importer->write_pprof(&space->reader, document, &space->scratch);
+    move_on(space);
+    return pl_read_back(&space->reader, document->layout, bytes);
 }
 
 static const char *stage_of(const pl_job *job, const pl_mending *m)
@@ -192,7 +223,7 @@ bool pl_mend(pl_job *job, pl_mending *m)
     for (int round = 0; round < MOST_ROUNDS && !m->is_dropped; round++) {
         pl_findings findings =
             pl_run_pass(m->document, plan, &m->ledger, &space->record, &space->scratch);
-        bool has_changed = changes_payload(findings);
+        bool has_changed = changes_payload(findings) || pl_is_read_only(m->document);
         if (!take_round(job, m, plan, findings, round == 0, has_changed))
             return false;
         if (m->is_dropped)
@@ -205,6 +236,8 @@ bool pl_mend(pl_job *job, pl_mending *m)
 
         if (m->is_rewritten && !pl_is_balanced(&m->ledger, m->document, &space->scratch))
             break;
+        if (m->document->import && !m->is_output && !m->keeps_form)
+            m->document = as_pprof(space, m->document);
         if (m->is_output && !m->needs_new_layout) {
             enter_remaining(job, m, findings);
             pl_judge(&job->output_verdicts, &plan->settings->audience, m->document, findings, true,

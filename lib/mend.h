@@ -9,6 +9,7 @@ typedef struct pl_mending {
     pl_document *document; /* afterwards, the last one that was read */
     bool is_input;         /* it is the record in hand, rather than something made from it */
     bool is_output;        /* the result will be written, so what remains is to be reported */
+    bool keeps_form;       /* otherwise an import that is no output ends as a pprof */
     uint64_t output_offset;
 
     /* Results. */

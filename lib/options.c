@@ -41,6 +41,7 @@ void proflint_options_free(proflint_options *options)
         return;
     pl_free_reference(options);
     pl_free_type_names(options);
+    free(options->heap);
     free(options->wishes);
     free(options);
 }
@@ -74,6 +75,9 @@ proflint_status proflint_options_set_switch(proflint_options *options, proflint_
         return PROFLINT_OK;
     case PROFLINT_TAKE_RESET:
         options->delta.takes_reset = on;
+        return PROFLINT_OK;
+    case PROFLINT_STRIP_ARGS:
+        options->strips_args = on;
         return PROFLINT_OK;
     case PROFLINT_SPLIT:
         options->is_split = on;

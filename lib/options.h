@@ -17,6 +17,7 @@ struct proflint_options {
     pl_limits limits;
     pl_file_format input_format;
     const pl_layout *layout;
+    pl_trace_choice trace;
 
     const struct pl_view *view;
 
@@ -24,12 +25,15 @@ struct proflint_options {
     pl_file_format output_format;
     const pl_layout *output_layout;
     bool is_output_json;
+    bool is_output_chrome;
+    bool strips_args;
     bool is_split;
     char *value;
 
     pl_type_choice types;
     pl_delta_choices delta;
 
+    char *heap;              /* behind trace.heap */
     pl_wish *wishes;         /* behind settings.wishes */
     pl_workspace *reference; /* behind settings.reference */
     char error[PL_ERROR_TEXT_SIZE];

@@ -1,5 +1,6 @@
 /* Repair: each record is mended, and written in the form that it came in. */
 #include "lib/parts.h"
+#include "proto/importer.h"
 #include "proto/otlp/otlp.h"
 
 /* The innermost compression; NULL if there is none. */
@@ -89,9 +90,24 @@ void pl_write_product(pl_job *job, pl_document *product, const pl_wrapper *usual
         deliver(job, NULL, m.document, choose_wrapper(job, m.document, usual));
 }
 
+static void repair_as_pprof(pl_job *job)
+{
+    pl_mending m = {.document = job->record.document, .is_input = true};
+    job->result->output_format = PL_FORMAT_PPROF;
+    if (!mend_record(job, &m))
+        return;
+    if (job->options->compression != PROFLINT_COMPRESS_NONE)
+        m.document->layers[m.document->layer_count++] = pl_gzip.name;
+    pl_write_product(job, m.document, &pl_gzip);
+}
+
 static void repair_whole(pl_job *job)
 {
     pl_advance(job);
+    if (pl_is_read_only(job->record.document)) {
+        repair_as_pprof(job);
+        return;
+    }
     pl_mending m = {.document = job->record.document, .is_input = true, .is_output = true};
     const pl_wrapper *usual = pl_usual_wrapper(m.document);
     if (!mend_record(job, &m))

@@ -2,6 +2,7 @@
 
 #include "lib/validate.h"
 #include "proto/decode.h"
+#include "proto/importer.h"
 #include "report/view/view.h"
 
 static void deliver(void *job, pl_str chunk)
@@ -16,6 +17,11 @@ static const pl_document *read_again(const pl_job *job)
     if (mended->dataset_count == 0)
         return mended;
     pl_document *document = PL_NEW(&job->space->record, pl_document, 1);
+    if (mended->import) {
+        document->payload = mended->text.data ? mended->text : mended->payload;
+        pl_import_document(&job->records.reader, mended->import->importer, document, NULL);
+        return document;
+    }
     document->text = mended->text;
     document->payload = mended->payload;
     pl_decode(&job->space->reader, document, mended->layout);

@@ -172,6 +172,9 @@ typedef struct pl_stacks {
     uint32_t count;
     pl_span *frames; /* leaf first; those of several stacks may overlap */
     uint64_t *slice; /* as the file has it: the start in the profile's frames << 32 | the length */
+    /* In a call tree a stack is a node, with one frame: */
+    uint64_t *parent; /* the row of the node that called it, which is lower; 0 at the top */
+    uint64_t *line;   /* the one line of its location that it stands for, from 0 */
 } pl_stacks;
 
 typedef struct pl_frames {

@@ -2,12 +2,16 @@
 #ifndef PL_MODEL_DOCUMENT_H
 #define PL_MODEL_DOCUMENT_H
 
+#include "model/import.h"
 #include "model/table.h"
 
 typedef enum pl_file_format {
     PL_FORMAT_UNKNOWN,
     PL_FORMAT_PPROF,
     PL_FORMAT_OTLP,
+    PL_FORMAT_PARCA,
+    PL_FORMAT_PERFETTO,
+    PL_FORMAT_LEGACY,
 } pl_file_format;
 
 /* What only a reader can see. A reader mends and hides nothing: it notes these, and rules turn them
@@ -43,8 +47,6 @@ typedef enum pl_damage_kind {
     PL_DAMAGE_KIND_COUNT,
 } pl_damage_kind;
 
-#define PL_NO_OFFSET SIZE_MAX
-
 /* How often one kind occurs, and its first occurrence. */
 typedef struct pl_damage {
     uint64_t count;
@@ -62,6 +64,7 @@ typedef struct pl_document {
     const struct pl_layout *layout; /* NULL if nothing was decoded */
     const char *layout_name;        /* NULL too if the format has but one, or it makes no odds */
     const char *newer_layout;       /* the format's newest, if this is not it */
+    pl_import *import; /* NULL for pprof and OTLP; with it, the layout is the one to leave in */
     bool is_layout_guessed;
     const char *layers[PL_MOST_LAYERS]; /* the wrapping by name, outermost first */
     size_t layer_count;

@@ -118,6 +118,8 @@ static const pl_column_info pl_columns[PL_COLUMN_COUNT] = {
     [PL_LINK_SPAN_ID] = TEXT(PL_LINKS, links.span_id),
     [PL_STACK_FRAMES] = SPAN(PL_STACKS, stacks.frames, PL_FRAMES),
     [PL_STACK_SLICE] = ID(PL_STACKS, stacks.slice),
+    [PL_STACK_PARENT] = NUMBER(PL_STACKS, stacks.parent),
+    [PL_STACK_LINE] = NUMBER(PL_STACKS, stacks.line),
     [PL_FRAME_LOCATION] = REF(PL_FRAMES, frames.location, PL_LOCATIONS),
     [PL_LOCATION_ID] = ID(PL_LOCATIONS, locations.id),
     [PL_LOCATION_MAPPING] = REF(PL_LOCATIONS, locations.mapping, PL_MAPPINGS),
@@ -193,7 +195,7 @@ static const pl_table_info pl_tables[PL_TABLE_COUNT] = {
     [PL_TIMESTAMPS] = LIST(timestamps, "timestamp", PL_TIMESTAMP, PL_TIMESTAMP),
     [PL_OLD_LABELS] = LIST(old_labels, "label", PL_OLD_LABEL_KEY, PL_OLD_LABEL_UNIT),
     [PL_LINKS] = DICTIONARY(links, "link", PL_LINK_TRACE_ID, PL_LINK_SPAN_ID, PL_NO_COLUMN),
-    [PL_STACKS] = DICTIONARY(stacks, "stack", PL_STACK_FRAMES, PL_STACK_SLICE, PL_NO_COLUMN),
+    [PL_STACKS] = DICTIONARY(stacks, "stack", PL_STACK_FRAMES, PL_STACK_LINE, PL_NO_COLUMN),
     [PL_FRAMES] = LIST(frames, "frame", PL_FRAME_LOCATION, PL_FRAME_LOCATION),
     [PL_LOCATIONS] =
         DICTIONARY(locations, "location", PL_LOCATION_ID, PL_LOCATION_IS_FOLDED, PL_LOCATION_ID),

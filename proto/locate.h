@@ -6,11 +6,6 @@
 #include "model/document.h"
 #include "proto/layout.h"
 
-typedef struct pl_position {
-    const char *path; /* such as "sample[3].label[0].key"; "" if there is none */
-    size_t offset;
-} pl_position;
-
 typedef struct pl_query {
     size_t dataset;
     pl_place place; /* with the row that it had when read */

@@ -36,7 +36,7 @@ static bool is_joined(const pl_document *document)
 /* Only a payload that is in error as one profile is looked at again. */
 static pl_seams find_starts(const pl_document *document, const pl_piece *piece, pl_arena *arena)
 {
-    if (document->text.data || document->dataset_count == 0)
+    if (document->text.data || document->import || document->dataset_count == 0)
         return (pl_seams){0};
     bool may_have_several = document->dataset_count == 1 && is_joined(document);
     if (!may_have_several && !pl_has_wire_damage(document))

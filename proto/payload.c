@@ -2,6 +2,7 @@
 
 #include "proto/decode.h"
 #include "proto/foreign.h"
+#include "proto/importer.h"
 #include "proto/json/json.h"
 #include "proto/otlp/detect.h"
 #include "proto/otlp/otlp.h"
@@ -10,6 +11,8 @@
 
 pl_payload_kind pl_recognise_payload(const pl_reader *reader, pl_str bytes)
 {
+    if (pl_importer_for(reader, bytes))
+        return PL_IMPORTED_PAYLOAD;
     bool is_given = reader->format != PL_FORMAT_UNKNOWN;
     bool may_be_otlp = reader->format != PL_FORMAT_PPROF;
     bool is_binary = !pl_looks_like_text(bytes);
@@ -41,6 +44,10 @@ static void decode_json(const pl_reader *reader, pl_document *document)
 
 void pl_decode_payload(const pl_reader *reader, pl_document *document, pl_payload_kind kind)
 {
+    if (kind == PL_IMPORTED_PAYLOAD) {
+        pl_import_document(reader, pl_importer_for(reader, document->payload), document, NULL);
+        return;
+    }
     if (kind == PL_JSON_PAYLOAD)
         decode_json(reader, document);
     else if (kind == PL_OTLP_PAYLOAD)

@@ -9,6 +9,7 @@ typedef enum pl_payload_kind {
     PL_PPROF_PAYLOAD,
     PL_OTLP_PAYLOAD,
     PL_JSON_PAYLOAD,
+    PL_IMPORTED_PAYLOAD,
 } pl_payload_kind;
 
 /* Where the reader names a format, nothing is foreign. */

@@ -125,6 +125,8 @@ pl_document *pl_read_piece(const pl_reader *reader, const pl_piece *piece)
         return document;
     }
     pl_decode_payload(reader, document, kind);
+    if (kind == PL_IMPORTED_PAYLOAD)
+        return document;
     if (kind != PL_JSON_PAYLOAD)
         return read_binary(reader, piece, document, kind);
     return pl_has_damage(document, PL_DAMAGE_JSON_CUT)

@@ -17,6 +17,15 @@ typedef struct pl_limits {
     size_t nesting; /* of a value */
 } pl_limits;
 
+/* Which part of a trace to take. All zeros is the last dump of every process. */
+typedef struct pl_trace_choice {
+    bool has_pid;
+    uint64_t pid;
+    const char *heap; /* or NULL */
+    bool has_time;
+    int64_t time; /* in nanoseconds on the trace's clock: nothing later counts */
+} pl_trace_choice;
+
 typedef struct pl_reader {
     pl_arena *arena;   /* for the document */
     pl_arena *payload; /* for what it unwraps */
@@ -31,6 +40,9 @@ typedef struct pl_reader {
     const pl_layout *layout;        /* of OTLP; NULL to recognise it */
     const pl_layout *likely_layout; /* that of an earlier record, which settles a tie */
     bool is_in_record;              /* where there can be no pprof, and no envelope */
+    pl_trace_choice trace;
+    bool wants_timeline;
+    bool wants_payload; /* so no input may be read as a stream */
 } pl_reader;
 
 /* Clears all its arenas. */

@@ -1,6 +1,7 @@
 #include "proto/records.h"
 
 #include "base/buffer.h"
+#include "proto/importer.h"
 #include "proto/payload.h"
 #include "wrap/lines.h"
 #include "wrap/mangling.h"
@@ -15,17 +16,17 @@ enum {
 
 /* ---- Opening ---- */
 
-static pl_framing framing_inside(const pl_wrapper *wrapper, pl_str head, pl_codecs *codecs,
-                                 pl_arena *arena)
+/* The start of what is inside, or a glance at it where that shows enough. */
+static pl_str head_inside(const pl_wrapper *wrapper, pl_str head, pl_codecs *codecs,
+                          pl_arena *arena)
 {
     pl_source packed = pl_memory_source(head);
     pl_source *source = pl_open_unwrapped(wrapper, codecs, &packed, arena);
     pl_reserve_window(source, GLANCE_SIZE);
     pl_fill(source, GLANCE_SIZE);
-    if (pl_framing_of(source->window) == PL_UNFRAMED)
-        return PL_UNFRAMED;
-    pl_fill(source, PEEK_SIZE);
-    return pl_framing_of(source->window);
+    if (head.size >= HEAD_SIZE || pl_framing_of(source->window) != PL_UNFRAMED)
+        pl_fill(source, PEEK_SIZE);
+    return source->window;
 }
 
 static void unpack_stream(pl_records *records, const pl_wrapper *wrapper)
@@ -42,19 +43,39 @@ static void unpack_stream(pl_records *records, const pl_wrapper *wrapper)
     records->stream = wrapper;
 }
 
-/* Records that are plain, or in one layer of compression, need never be in memory together. */
+static void import_stream(pl_records *records, const pl_importer *importer)
+{
+    pl_document *document = PL_NEW(records->reader.arena, pl_document, 1);
+    *document = records->outer;
+    document->last_table = PL_NO_TABLE;
+    records->outer = (pl_document){0};
+    pl_import_document(&records->reader, importer, document, records->source);
+    if (records->stream && records->source->has_ended)
+        pl_note_stream(&records->reader, document, records->stream->name,
+                       pl_close_unwrapped(records->source), records->arena);
+    records->parts.only = document;
+}
+
+/* Records and long traces that are plain, or in one layer of compression, need never be in memory
+ * together. */
 static bool open_stream(pl_records *records)
 {
+    const pl_reader *reader = &records->reader;
     pl_str head = records->source->window;
     const pl_wrapper *wrapper = pl_wrapper_of(head);
-    pl_framing framing =
-        wrapper ? framing_inside(wrapper, head, records->codecs, records->reader.scratch)
-                : pl_framing_of(head);
-    if (framing == PL_UNFRAMED || pl_may_be_mangled(pl_str_head(head, PEEK_SIZE)))
+    pl_str inside = wrapper ? head_inside(wrapper, head, records->codecs, reader->scratch) : head;
+    const pl_importer *importer = pl_importer_for(reader, inside);
+    pl_framing framing = importer ? PL_UNFRAMED : pl_framing_of(inside);
+    bool is_long_import =
+        importer && importer->read_stream && !reader->wants_payload && head.size >= HEAD_SIZE;
+    if ((framing == PL_UNFRAMED && !is_long_import) ||
+        pl_may_be_mangled(pl_str_head(head, PEEK_SIZE)))
         return false;
     records->framing = framing;
     if (wrapper)
         unpack_stream(records, wrapper);
+    if (importer)
+        import_stream(records, importer);
     return true;
 }
 
@@ -66,6 +87,7 @@ static pl_framing common_framing(const pl_reader *reader, pl_pieces pieces)
         const pl_document *piece = &pieces.items[i].document;
         /* Other JSON, such as a server's error, is described as a whole. */
         if (!pl_has_payload(piece) || pl_framing_of(piece->payload) != framing ||
+            pl_importer_for(reader, piece->payload) ||
             (i + 1 < pieces.count && pl_is_stream_broken(piece)) ||
             (framing == PL_JSON_TEXTS &&
              pl_recognise_payload(reader, piece->payload) == PL_FOREIGN_PAYLOAD))

@@ -1,6 +1,7 @@
 #include "report/place.h"
 
 #include "base/buffer.h"
+#include "proto/importer.h"
 #include "proto/json/offsets.h"
 #include "proto/locate.h"
 
@@ -37,6 +38,14 @@ static void locate(const pl_finding *finding, const pl_document *document, pl_po
         pl_json_offsets(document, offsets, offset_count, scratch);
 }
 
+static pl_position locate_imported(const pl_site *site, const pl_document *document,
+                                   pl_arena *scratch)
+{
+    if (site->place.table == PL_NO_TABLE || site->place.row == PL_NO_ROW)
+        return (pl_position){site->path ? site->path : "", site->offset};
+    return document->import->importer->locate(document, site->place, scratch);
+}
+
 void pl_place_finding(pl_finding *finding, const pl_document *document, pl_arena *arena,
                       pl_arena *scratch)
 {
@@ -46,8 +55,10 @@ void pl_place_finding(pl_finding *finding, const pl_document *document, pl_arena
     pl_site *sites = finding->sites.items;
     pl_position *positions = pl_alloc(scratch, finding->sites.count, sizeof *positions);
     for (size_t i = 0; i < finding->sites.count; i++)
-        positions[i] = (pl_position){"", sites[i].is_in_text ? sites[i].offset : PL_NO_OFFSET};
-    if (document->dataset_count > 0)
+        positions[i] = document->import ? locate_imported(&sites[i], document, scratch)
+                                        : (pl_position){"", sites[i].is_in_text ? sites[i].offset
+                                                                                : PL_NO_OFFSET};
+    if (document->dataset_count > 0 && !document->import)
         locate(finding, document, positions, scratch);
 
     for (size_t i = 0; i < finding->sites.count; i++) {

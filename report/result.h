@@ -27,6 +27,7 @@ typedef struct pl_result {
     pl_file_format format;
     const char *layout;
     bool is_layout_guessed;
+    const char *form; /* of an imported format, for people; or NULL */
     bool is_json;
     bool is_packed;
     const char *layers[2 * PL_MOST_LAYERS + 1];

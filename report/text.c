@@ -188,6 +188,8 @@ static void put_omissions(pl_painter p, const pl_result *result)
 /* Such as " (OTLP 1.9, JSON, 189 records)". A pprof has nothing to say. */
 static void put_form(pl_painter p, const pl_result *result)
 {
+    if (result->form)
+        pl_append_format(p.out, " (%s)", result->form);
     if (result->format != PL_FORMAT_OTLP)
         return;
     pl_append_format(

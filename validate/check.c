@@ -256,6 +256,27 @@ void pl_count_as(pl_check *check, uint64_t occurrences)
         check->latest_site->count += occurrences - 1;
 }
 
+bool pl_flag_notes(pl_check *check, unsigned case_index, pl_file_format format, unsigned kind)
+{
+    const pl_document *document = check->document;
+    if (document->format != format || !document->import)
+        return false;
+    const pl_notes *notes = &document->import->notes[kind];
+    for (size_t i = 0; i < notes->kept.count; i++) {
+        const pl_note *note = &notes->kept.items[i];
+        if (pl_flag(check, case_index, PL_NOWHERE)) {
+            pl_point_at(check, note->position.offset);
+            check->latest_site->path = note->position.path;
+            pl_say(check, "%s", note->description);
+            if (note->advice)
+                pl_suggest(check, "%s", note->advice);
+        }
+    }
+    if (notes->count > notes->kept.count)
+        pl_count_as(check, notes->count - notes->kept.count + 1);
+    return notes->count > 0;
+}
+
 void pl_point_at(pl_check *check, size_t offset)
 {
     check->latest_site->offset = offset;

@@ -77,6 +77,9 @@ const char *pl_name_targets(pl_check *check, pl_target_set targets);
 /* Reports what the reader noted, if it did, in the reader's words. Returns whether it did. */
 bool pl_flag_damage(pl_check *check, unsigned case_index, pl_damage_kind kind);
 
+/* The same for an importer's notes of one kind, if the document is of that format. */
+bool pl_flag_notes(pl_check *check, unsigned case_index, pl_file_format format, unsigned kind);
+
 /* These complete the finding that was flagged last: its message, a more exact remedy, and the
  * number of occurrences that the one hit stands for. */
 void pl_say(pl_check *check, const char *format, ...) PL_PRINTF(2, 3);

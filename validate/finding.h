@@ -16,9 +16,10 @@ typedef struct pl_site {
     uint64_t count; /* of the occurrences that it stands for */
     pl_place place; /* with the row that it had when read */
     size_t dataset;
-    size_t offset;   /* of a fault that is in no table, or PL_NO_OFFSET */
-    bool is_in_text; /* `offset` counts bytes of JSON */
-    bool has_offset; /* the one shown points at something */
+    const char *path; /* that an importer gave, or NULL */
+    size_t offset;    /* of a fault that is in no table, or PL_NO_OFFSET */
+    bool is_in_text;  /* `offset` counts bytes of JSON */
+    bool has_offset;  /* the one shown points at something */
 } pl_site;
 
 /* A finding as the library shows it, with what the engine needs besides. */

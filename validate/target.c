@@ -4,7 +4,18 @@
 
 static const char *compressions_of(const pl_target *target, pl_file_format format)
 {
-    return format == PL_FORMAT_PPROF ? target->pprof : target->otlp;
+    switch (format) {
+    case PL_FORMAT_PPROF:
+        return target->pprof;
+    case PL_FORMAT_PERFETTO:
+        return target->trace;
+    case PL_FORMAT_LEGACY:
+        return target->legacy;
+    case PL_FORMAT_PARCA:
+        return NULL;
+    default:
+        return target->otlp;
+    }
 }
 
 pl_readership pl_readership_of(const pl_audience *audience, const pl_document *document)

@@ -66,6 +66,8 @@ typedef struct pl_target {
      * the format at all. */
     const char *pprof;
     const char *otlp;
+    const char *legacy;
+    const char *trace;
     const char *otlp_layout;
     bool reads_json;
     /* Whether `all` includes it for a document that it can read; NULL for always. */

@@ -1,6 +1,9 @@
 /* The options that say how profiles are read and written. */
+#include <stdlib.h>
+
 #include "lib/options/refusal.h"
 #include "proto/otlp/otlp.h"
+#include "report/result.h"
 
 proflint_status proflint_options_set_layout(proflint_options *options, const char *layout)
 {
@@ -22,27 +25,57 @@ proflint_status proflint_options_set_output_layout(proflint_options *options, co
 
 static pl_file_format format_named(const char *name)
 {
-    if (name && strcmp(name, "pprof") == 0)
-        return PL_FORMAT_PPROF;
-    return name && (strcmp(name, "otlp") == 0 || strcmp(name, "otlp-json") == 0)
-               ? PL_FORMAT_OTLP
-               : PL_FORMAT_UNKNOWN;
+    for (pl_file_format format = PL_FORMAT_PPROF; name && format <= PL_FORMAT_LEGACY; format++)
+        if (strcmp(name, pl_format_name(format)) == 0)
+            return format;
+    return name && strcmp(name, "otlp-json") == 0 ? PL_FORMAT_OTLP : PL_FORMAT_UNKNOWN;
 }
 
 proflint_status proflint_options_set_input_format(proflint_options *options, const char *format)
 {
     if (format_named(format) == PL_FORMAT_UNKNOWN)
-        return pl_refuse_name(options, "input format", format, "pprof and otlp");
+        return pl_refuse_name(options, "input format", format,
+                              "pprof, otlp, parca, perfetto and legacy");
     options->input_format = format_named(format);
     return PROFLINT_OK;
 }
 
 proflint_status proflint_options_set_output_format(proflint_options *options, const char *format)
 {
-    if (format_named(format) == PL_FORMAT_UNKNOWN)
-        return pl_refuse_name(options, "output format", format, "pprof, otlp and otlp-json");
-    options->output_format = format_named(format);
+    pl_file_format named = format_named(format);
+    bool is_chrome = format && strcmp(format, "chrome-json") == 0;
+    if (named != PL_FORMAT_PPROF && named != PL_FORMAT_OTLP && !is_chrome)
+        return pl_refuse_name(options, "output format", format,
+                              "pprof, otlp, otlp-json and chrome-json");
+    options->output_format = named;
     options->is_output_json = strcmp(format, "otlp-json") == 0;
+    options->is_output_chrome = is_chrome;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_pid(proflint_options *options, uint64_t pid)
+{
+    options->trace.has_pid = true;
+    options->trace.pid = pid;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_heap(proflint_options *options, const char *heap)
+{
+    if (!heap || !*heap)
+        return pl_refuse_option(options, "a heap needs a name");
+    char *copy = strdup(heap);
+    if (!copy)
+        return PROFLINT_NO_MEMORY;
+    free(options->heap);
+    options->trace.heap = options->heap = copy;
+    return PROFLINT_OK;
+}
+
+proflint_status proflint_options_set_dump_time(proflint_options *options, int64_t time)
+{
+    options->trace.has_time = true;
+    options->trace.time = time;
     return PROFLINT_OK;
 }
 

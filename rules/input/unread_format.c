@@ -1,5 +1,13 @@
 #include "validate/check.h"
 
+static const char *const nouns[] = {
+    [PL_FORMAT_PPROF] = "a pprof",
+    [PL_FORMAT_OTLP] = "OTLP",
+    [PL_FORMAT_PARCA] = "a Parca flame graph",
+    [PL_FORMAT_PERFETTO] = "a Perfetto trace",
+    [PL_FORMAT_LEGACY] = "a legacy profile",
+};
+
 static void check_document(pl_check *check, const pl_document *document)
 {
     pl_target_set unfit = check->readership.unfit;
@@ -8,16 +16,18 @@ static void check_document(pl_check *check, const pl_document *document)
 
     /* One that reads OTLP can only have balked at the JSON. */
     bool reads_otlp = true;
-    PL_EACH_TARGET (id, unfit)
+    bool reads_pprof = true;
+    PL_EACH_TARGET (id, unfit) {
         reads_otlp &= check->settings->audience.catalogue[id]->otlp != NULL;
-    bool is_pprof = document->format == PL_FORMAT_PPROF;
-    pl_say(check, "this is %s, which %s cannot read",
-           is_pprof     ? "a pprof"
-           : reads_otlp ? "OTLP in JSON"
-                        : "OTLP",
-           pl_name_targets(check, unfit));
+        reads_pprof &= check->settings->audience.catalogue[id]->pprof != NULL;
+    }
+    bool is_otlp = document->format == PL_FORMAT_OTLP;
+    pl_say(check, "this is %s%s, which %s cannot read", nouns[document->format],
+           is_otlp && reads_otlp ? " in JSON" : "", pl_name_targets(check, unfit));
+    const char *to_pprof = is_otlp ? "pprof --out-dir DIR" : "pprof -o OUT";
+    bool wants_otlp = document->import ? !reads_pprof : !is_otlp || reads_otlp;
     pl_suggest(check, "`proflint convert FILE --to %s` writes what %s",
-               is_pprof || reads_otlp ? "otlp -o OUT" : "pprof --out-dir DIR",
+               wants_otlp ? "otlp -o OUT" : to_pprof,
                unfit & (unfit - 1) ? "they read" : "it reads");
 }
 

@@ -94,7 +94,7 @@ protobuf() {
     fi
 }
 
-examples=("$root"/corpus/{,*/}*.{txtpb,hex,json})
+examples=("$root"/corpus/{,*/}*.{txtpb,hex,txt,json})
 ((${#examples[@]} > 0)) || fail "there are no examples"
 
 # Usage: load_example SOURCE
@@ -106,12 +106,14 @@ load_example() {
     [[ $1 != *.json ]] || profile=$name.json
     rule=${name%%.*}
     [[ $name == */* && $name != healthy/* ]] || rule=
-    finds=$rule layout='' when='' pprof='' options=() repair_options=() command=()
+    finds=$rule layout='' format='' message='' when='' pprof='' options=() repair_options=() command=()
 
     local line
     while IFS= read -r line && [[ $line == '#'* ]]; do
         case $line in
         '# layout: '*) layout=${line#*: } ;;
+        '# format: '*) format=${line#*: } ;;
+        '# message: '*) message=${line#*: } ;;
         '# case: '*) when=${line#*: } ;;
         '# finds: '*) finds=${line#*: } ;;
         '# pprof: '*) pprof=${line#*: } ;;

@@ -16,6 +16,7 @@ for example in "${examples[@]}"; do
         attempt validate "$profile" --format json "${options[@]}"
     fi
     ((status <= 1)) || fail "$last: exit status $status"
+    [[ ! $format ]] || has "$out" "\"format\":\"$format\""
     printf '%s\t%s\t%s\t%s\t%s\t%s\n' "$name" "$rule" "$when" "$finds" "$layout" "$(<"$out")"
 done >examples.tsv
 
@@ -23,7 +24,8 @@ jq -nrR --slurpfile rules rules.json '
     # The list of rules words a refusal as for pprof, and no effect in the terms of a target.
     def traits($example):
         {rule, when: (.when // ""), severity, fix}
-        + if $example.layout == "" and ($example.report.verdicts | length) == 0 then {effect} else {} end;
+        + if ($example.report.format | IN("pprof", "unknown")) and $example.layout == ""
+             and ($example.report.verdicts | length) == 0 then {effect} else {} end;
 
     [$rules[] | .rule as $rule | .cases[] | .rule = $rule | .when //= ""] as $cases
     | [inputs | split("\t")

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The real `go tool pprof` refuses just the examples that proflint says it does, and opens every
-# repaired one. It cannot read OTLP, so such a repair is converted first.
+# repaired one. A repair in a format that it cannot read is converted first.
 
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
@@ -20,7 +20,7 @@ opens() {
     [[ -f $1 ]] && PPROF_TMPDIR=$scratch "$peer" -top -symbolize=none "./$1" >peer.log 2>&1
 }
 
-check_otlp() {
+check_conversion() {
     attempt repair "$profile" -o out.pb "${options[@]}" "${repair_options[@]}"
     ((status <= 1)) || fail "$last: exit status $status"
     ((status == 0)) || return 0
@@ -37,8 +37,8 @@ check_otlp() {
 
 for example in "${examples[@]}"; do
     load_example "$example"
-    if [[ $layout ]]; then
-        check_otlp
+    if [[ $layout || $format == parca || $format == perfetto ]]; then
+        check_conversion
         continue
     fi
     attempt validate "$profile" --format json "${options[@]}"

@@ -13,9 +13,13 @@ decode() {
                | "\(.[0] | map(tostring) | join(".")): \(.[1] | tojson)"' "$1"
         return
     fi
-    gzip -dcf <"$1" | protobuf decode "$layout" | awk -v layout="$layout" '
+    gzip -dcf <"$1" | if [[ $format == parca ]]; then
+        "$protoc" "--decode=proflint.parca.$message" -I "$root/proto" parca/parca.proto
+    else
+        protobuf decode "$layout"
+    fi | awk -v layout="$layout" '
         { sub(/^ +/, "") }
-        !depth && /^(resource_profiles|scope_profiles|profiles?|dictionary) \{$|^\}$/ { next }
+        !depth && /^(flamegraph|resource_profiles|scope_profiles|profiles?|dictionary) \{$|^\}$/ { next }
         !depth && (/^[a-z]+_table[: ]/ || (layout == "1.3" && /^(mapping|location|function) /)) {
             match($0, /^[a-z_]+/)
             table = substr($0, 1, RLENGTH)
@@ -29,6 +33,10 @@ transcribe() {
     printf '$ %s\n%s\n[exit %d]\n' "$last" "$(cat "$out" "$err")" "$status"
 }
 
+keeps_format() {
+    [[ $format != perfetto && $format != legacy ]]
+}
+
 show_changes() {
     if cmp -s "$profile" out.pb; then
         echo "[the same bytes]"
@@ -38,7 +46,7 @@ show_changes() {
         echo "[gzip]"
     fi
     # protoc cannot read most hex examples, so their output is shown whole.
-    if [[ $example != *.hex ]]; then
+    if [[ $example != *.hex ]] && keeps_format; then
         decode "$profile"
     fi >before
     decode out.pb >after || fail "$name: the output cannot be decoded"
@@ -55,7 +63,7 @@ transcribe_repair() {
         return
     fi
     show_changes
-    [[ $finds ]] || check cmp "$profile" out.pb
+    [[ $finds ]] || ! keeps_format || check cmp "$profile" out.pb
     run 0 repair out.pb -o again.pb "$@"
     cmp -s out.pb again.pb || fail "$name: a second repair changes the output"
 }
@@ -96,5 +104,5 @@ done
 
 for snapshot in "$root"/corpus/{,*/}*.snap; do
     stem=${snapshot%.snap}
-    [[ -e $stem.txtpb || -e $stem.hex || -e $stem.json ]] || fail "$snapshot has no example"
+    [[ -e $stem.txtpb || -e $stem.hex || -e $stem.txt || -e $stem.json ]] || fail "$snapshot has no example"
 done

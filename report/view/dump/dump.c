@@ -4,6 +4,7 @@
 #include "proto/foreign.h"
 #include "proto/layout.h"
 #include "report/view/dump/fields.h"
+#include "report/view/dump/imports.h"
 #include "report/view/dump/raw.h"
 
 enum {
@@ -13,6 +14,8 @@ enum {
 static void put_header(pl_buffer *out, const pl_result *result)
 {
     pl_append_format(out, "format: %s\n", pl_format_name(result->format));
+    if (result->form)
+        pl_append_format(out, "form: %s\n", result->form);
     if (result->layout)
         pl_append_format(out, "layout: %s%s\n", result->layout,
                          result->is_layout_guessed ? ", as a guess" : "");
@@ -48,6 +51,11 @@ static void put_record_heading(pl_buffer *out, const pl_exhibit *exhibit)
 
 static void show_record(pl_page *page, const pl_exhibit *exhibit)
 {
+    static void (*const listers[])(pl_listing *, const pl_document *, pl_arena *) = {
+        [PL_FORMAT_PARCA] = pl_list_parca,
+        [PL_FORMAT_PERFETTO] = pl_list_perfetto,
+        [PL_FORMAT_LEGACY] = pl_list_legacy,
+    };
     if (exhibit->is_first)
         put_header(&page->text, exhibit->result);
     pl_append(&page->text, exhibit->preface);
@@ -58,7 +66,9 @@ static void show_record(pl_page *page, const pl_exhibit *exhibit)
     const pl_document *document = exhibit->document;
     pl_str bytes = bytes_of(document);
     pl_listing listing = pl_open_listing(page, exhibit);
-    if (document && document->dataset_count > 0)
+    if (document && document->import)
+        listers[document->format](&listing, document, exhibit->arena);
+    else if (document && document->dataset_count > 0)
         pl_list_fields(&listing, document, exhibit->arena);
     else if (bytes.size > 0 && (document->text.data || pl_looks_like_text(bytes)))
         pl_list_text(&listing, bytes);

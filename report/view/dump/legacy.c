@@ -1,0 +1,8 @@
+#include "report/view/dump/imports.h"
+#include "report/view/dump/raw.h"
+
+void pl_list_legacy(pl_listing *listing, const pl_document *document, pl_arena *arena)
+{
+    (void)arena;
+    pl_list_hex(listing, document->payload, 0, 0);
+}
