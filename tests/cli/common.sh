@@ -94,7 +94,7 @@ protobuf() {
     fi
 }
 
-examples=("$root"/corpus/{,*/}*.{txtpb,hex,txt,json})
+examples=("$root"/corpus/{,*/}*.{txtpb,hex,text,json})
 ((${#examples[@]} > 0)) || fail "there are no examples"
 
 # Usage: load_example SOURCE

@@ -104,5 +104,5 @@ done
 
 for snapshot in "$root"/corpus/{,*/}*.snap; do
     stem=${snapshot%.snap}
-    [[ -e $stem.txtpb || -e $stem.hex || -e $stem.txt || -e $stem.json ]] || fail "$snapshot has no example"
+    [[ -e $stem.txtpb || -e $stem.hex || -e $stem.text || -e $stem.json ]] || fail "$snapshot has no example"
 done
