@@ -116,14 +116,22 @@ static exit_code parse_word(arguments *parsed, char *word)
                        (source){FROM_FLAG, word, .folder = ""});
 }
 
+static exit_code check_output_format(const arguments *parsed)
+{
+    if (!parsed->to)
+        return complain("convert needs --to pprof, --to otlp, --to otlp-json or --to chrome-json");
+    if (find_setting(&parsed->settings, TO_LAYOUT) && !strstr(parsed->to, "otlp"))
+        return complain("--to-layout applies only to OTLP");
+    if (find_setting(&parsed->settings, STRIP_ARGS) && strcmp(parsed->to, "chrome-json") != 0)
+        return complain("--strip-args applies only to chrome-json");
+    return EXIT_CLEAN;
+}
+
 static exit_code check_destination(const arguments *parsed, bool is_from_stdin)
 {
     bool is_convert = parsed->command->id == CONVERT;
-    if (is_convert && !parsed->to)
-        return complain("convert needs --to pprof, --to otlp or --to otlp-json");
-    if (is_convert && find_setting(&parsed->settings, TO_LAYOUT) &&
-        strcmp(parsed->to, "pprof") == 0)
-        return complain("--to-layout applies only to OTLP");
+    if (is_convert && check_output_format(parsed) != EXIT_CLEAN)
+        return EXIT_TROUBLE;
 
     int destinations = (parsed->output != NULL) + (parsed->out_dir != NULL) + parsed->is_in_place;
     if (destinations > 1 || (destinations == 0 && !parsed->is_dry_run))

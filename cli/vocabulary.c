@@ -133,7 +133,7 @@ const option options[] = {
     {TO_LAYOUT, OF_OUTPUT, "to-layout", CONVERT, NAME, "1.N", "1.7|1.8|1.9|1.10",
      .help = "the OTLP layout to write, from 1.7 (default: the newest)"},
     {VALUE, OF_OUTPUT, "value", CONVERT, NAME, "NAME[/UNIT]",
-     .help = "to pprof, merge all profiles of this sample type"},
+     .help = "from OTLP to pprof or chrome-json, take all profiles of this sample type"},
     {STRIP_ARGS, OF_OUTPUT, "strip-args", CONVERT,
      .help = "to chrome-json, write \"__stripped__\" for each event's arguments"},
     {OUTPUT, OF_OUTPUT, "output", WRITES, FILE_PATH, "FILE", .letter = 'o',

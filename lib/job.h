@@ -45,6 +45,7 @@ typedef struct pl_job {
 void pl_validate(pl_job *job);
 void pl_repair(pl_job *job);
 void pl_convert(pl_job *job);
+void pl_convert_to_chrome(pl_job *job);
 void pl_make_delta(pl_job *job, pl_str before, pl_str after);
 
 /* Starts on an input. `likely_layout` settles a tie, and may be NULL. */

@@ -99,7 +99,10 @@ static void work(void *context)
         [PROFLINT_CONVERT] = pl_convert,   [PROFLINT_SHOW] = pl_show,
         [PROFLINT_DELTA] = pl_repair, /* only to refuse the stand-in */
     };
-    jobs[asked->kind](&job);
+    if (asked->kind == PROFLINT_CONVERT && asked->options->is_output_chrome)
+        pl_convert_to_chrome(&job);
+    else
+        jobs[asked->kind](&job);
     if (asked->kind == PROFLINT_REPAIR && result->ok && !result->changed)
         result->output = asked->input;
 }

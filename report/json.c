@@ -144,7 +144,8 @@ static void add_otlp(pl_json *json, const pl_result *result)
 
 static void add_conversion(pl_json *json, const pl_result *result)
 {
-    pl_json_text(json, json->root, "output_format", pl_format_name(result->output_format));
+    pl_json_text(json, json->root, "output_format",
+                 result->is_output_chrome ? "chrome-json" : pl_format_name(result->output_format));
     pl_json_text(json, json->root, "output_layout", result->output_layout);
 }
 
@@ -185,7 +186,7 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
         add_repair(&json, result);
     if (result->has_baseline)
         pl_json_count(&json, json.root, "known", result->known_count);
-    if (result->job == PROFLINT_CONVERT || result->output_layout)
+    if (result->job == PROFLINT_CONVERT || result->output_format != PL_FORMAT_UNKNOWN)
         add_conversion(&json, result);
     if (result->job == PROFLINT_CONVERT || result->job == PROFLINT_DELTA || result->output_layout)
         add_omissions(&json, result);

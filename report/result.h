@@ -47,6 +47,7 @@ typedef struct pl_result {
     /* Of a conversion. */
     pl_file_format output_format;
     const char *output_layout;
+    bool is_output_chrome;
     pl_omissions omissions;
 
     /* Of a delta, whose input is AFTER. */

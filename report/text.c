@@ -246,6 +246,14 @@ static const char *outcome_of(proflint_job job)
                                    : "repaired";
 }
 
+/* What goes before the layout, if there is one. */
+static const char *name_of_output(const pl_result *result)
+{
+    if (result->is_output_chrome)
+        return "a Chrome trace";
+    return result->output_layout ? "OTLP " : "pprof";
+}
+
 static void put_repair_summary(pl_painter p, const pl_result *result, const char *output)
 {
     pl_arena *arena = p.out->arena;
@@ -257,8 +265,7 @@ static void put_repair_summary(pl_painter p, const pl_result *result, const char
 
     if (result->job == PROFLINT_CONVERT) {
         pl_paint(p, PL_GOOD, "%s to %s%s", output ? "converted" : "would convert",
-                 result->output_layout ? "OTLP " : "pprof",
-                 result->output_layout ? result->output_layout : "");
+                 name_of_output(result), result->output_layout ? result->output_layout : "");
     } else if (result->job == PROFLINT_DELTA) {
         pl_paint(p, PL_GOOD, "%s", output ? "subtracted" : "would subtract");
     }
@@ -273,6 +280,8 @@ static void put_repair_summary(pl_painter p, const pl_result *result, const char
     if (output)
         pl_append_format(p.out, "; %s %s", result->changed ? "wrote" : "the same bytes are in",
                          output);
+    if (result->job == PROFLINT_REPAIR && result->output_format == PL_FORMAT_PPROF)
+        pl_append_text(p.out, output ? ", which is a pprof" : "; the output would be a pprof");
 }
 
 void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, const char *output,
