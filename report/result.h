@@ -25,11 +25,11 @@ typedef struct pl_result {
 
     /* Of the input. */
     pl_file_format format;
-    const char *layout;
     bool is_layout_guessed;
-    const char *form; /* of an imported format, for people; or NULL */
     bool is_json;
     bool is_packed;
+    const char *layout;
+    const char *form; /* of an imported format, for people; or NULL */
     const char *layers[2 * PL_MOST_LAYERS + 1];
     size_t layer_count;
     uint64_t record_count;
@@ -46,8 +46,8 @@ typedef struct pl_result {
 
     /* Of a conversion. */
     pl_file_format output_format;
-    const char *output_layout;
     bool is_output_chrome;
+    const char *output_layout;
     pl_omissions omissions;
 
     /* Of a delta, whose input is AFTER. */

@@ -132,7 +132,7 @@ static void put_event(writer *w, const pl_event *event, char phase, uint64_t id)
 
 static void end_run(writer *w, run *ended)
 {
-    if (ended->first != ended->last) {
+    if (ended->first && ended->first != ended->last) {
         put_event(w, ended->first, 'b', ended->id);
         put_event(w, ended->last, 'e', ended->id);
     }
