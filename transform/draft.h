@@ -3,8 +3,8 @@
 #define PL_TRANSFORM_DRAFT_H
 
 #include "base/buffer.h"
+#include "base/numbering.h"
 #include "transform/convert.h"
-#include "transform/numbering.h"
 
 /* Interned bytes; 0 is the empty word. A word enters the string table only once a cell needs it. */
 typedef uint32_t pl_word;

@@ -2,9 +2,9 @@
 #ifndef PL_TRANSFORM_GROUPS_H
 #define PL_TRANSFORM_GROUPS_H
 
+#include "base/numbering.h"
 #include "model/equal.h"
 #include "transform/convert.h"
-#include "transform/numbering.h"
 
 /* A pprof label with only a key and one with an empty string are the same attribute, yet pprof
  * shows only the second. This attribute of a scope lists the keys that had the first form. */

@@ -3,9 +3,9 @@
 #define PL_TRANSFORM_TO_TIMELINE_H
 
 #include "base/buffer.h"
+#include "base/numbering.h"
 #include "model/timeline.h"
 #include "transform/convert.h"
-#include "transform/numbering.h"
 
 typedef struct pl_timeline_builder {
     pl_timeline timeline;

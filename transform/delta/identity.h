@@ -4,8 +4,8 @@
 #define PL_TRANSFORM_DELTA_IDENTITY_H
 
 #include "base/buffer.h"
+#include "base/numbering.h"
 #include "model/table.h"
-#include "transform/numbering.h"
 
 /* All zeros, with an arena, is ready. */
 typedef struct pl_identities {

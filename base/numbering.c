@@ -1,12 +1,12 @@
 /* A slot is four bytes, so that the table of a large profile stays in the cache: a key's number in
  * the bits that the mask covers, and in the others a part of its hash. */
-#include "transform/numbering.h"
+#include "base/numbering.h"
 
 #include "base/hash.h"
-#include "model/ref.h"
 
 enum {
     FEWEST_SLOTS = 16,
+    MOST_KEYS = (1 << 30) - 1, /* so that each number can be a row of a table */
 };
 
 /* The key's slot, or the free one where it belongs. `*tag` is what goes beside its number. */
@@ -27,7 +27,7 @@ void pl_expect_keys(pl_numbering *numbering, size_t count)
 {
     if (count <= numbering->keys.capacity)
         return;
-    if (count > PL_MAX_ROWS)
+    if (count > MOST_KEYS)
         pl_pool_fail(numbering->arena->pool, PL_OVER_BUDGET);
     size_t slot_count = FEWEST_SLOTS;
     while (slot_count / 2 < count)
@@ -35,7 +35,7 @@ void pl_expect_keys(pl_numbering *numbering, size_t count)
     numbering->seed = pl_hash_seed();
     numbering->mask = (uint32_t)(slot_count - 1);
     numbering->slots = PL_NEW(numbering->arena, uint32_t, slot_count);
-    numbering->keys.capacity = PL_MIN(slot_count / 2, PL_MAX_ROWS);
+    numbering->keys.capacity = PL_MIN(slot_count / 2, MOST_KEYS);
     numbering->keys.items =
         pl_alloc_copy(numbering->arena, numbering->keys.items, numbering->keys.count,
                       numbering->keys.capacity, sizeof(pl_str));

@@ -1,6 +1,6 @@
 /* Numbers distinct byte strings 1, 2, 3, in the order in which they first come. */
-#ifndef PL_TRANSFORM_NUMBERING_H
-#define PL_TRANSFORM_NUMBERING_H
+#ifndef PL_BASE_NUMBERING_H
+#define PL_BASE_NUMBERING_H
 
 #include "base/map.h"
 
