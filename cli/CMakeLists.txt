@@ -7,6 +7,10 @@ target_link_libraries(proflint PRIVATE
   proflint::static proflint_dependencies Threads::Threads proflint_warnings)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS proflint)
+if(PROFLINT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+  # The tests start it thousands of times, and this spares two fifths of each start.
+  target_link_options(proflint PRIVATE -static-libasan -static-libubsan -no-pie)
+endif()
 
 # Makes `file` with `proflint generate WHAT`, and installs it in `folder`.
 function(proflint_generate what file folder)

@@ -7,7 +7,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 if(PROFLINT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG)
+  add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG -O1 -g1)
   add_link_options(${sanitizers})
 endif()
 

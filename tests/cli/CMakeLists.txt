@@ -18,6 +18,10 @@ foreach(script IN LISTS scripts)
   set_tests_properties(cli/${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+# The search for leaks doubles a short run's time, and cli/snapshots does it on the same examples.
+set_tests_properties(cli/coverage cli/peer cli/verdicts
+  PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
+
 add_custom_target(update-snapshots
   COMMAND ${CMAKE_COMMAND} -E env PROFLINT_UPDATE_SNAPSHOTS=1
           ${CMAKE_CURRENT_SOURCE_DIR}/snapshots.sh ${arguments}
