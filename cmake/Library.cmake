@@ -26,6 +26,7 @@ proflint_require(liblz4-dev lz4frame.h lz4)
 proflint_require(libcjson-dev cjson/cJSON.h cjson)
 proflint_require(libyajl-dev yajl/yajl_parse.h yajl)
 proflint_require(libiberty-dev libiberty/demangle.h iberty)
+proflint_require(libpcre2-dev pcre2.h pcre2-8)
 proflint_require(libxxhash-dev xxhash.h)
 
 set(patterns base model wrap proto validate repair rules targets transform report lib)

@@ -29,12 +29,17 @@ static size_t pull(pl_source *source, uint8_t *out, size_t room)
     return (size_t)count;
 }
 
+static bool is_mending(const proflint_options *options, proflint_job kind)
+{
+    return pl_is_rewriting(kind) || (kind == PROFLINT_SHOW && options->view->draw);
+}
+
 /* What the options mean for one kind of job. */
 static pl_settings settings_for(const proflint_options *options, proflint_job kind)
 {
     pl_settings settings = options->settings;
     settings.is_converting = kind == PROFLINT_CONVERT;
-    if (pl_is_rewriting(kind)) {
+    if (is_mending(options, kind)) {
         settings.baseline = NULL;
         settings.keeps_subjects = false;
     } else {
@@ -42,6 +47,10 @@ static pl_settings settings_for(const proflint_options *options, proflint_job ki
     }
     if (kind == PROFLINT_SHOW && settings.max_findings == 0)
         settings.max_findings = options->view->usual_max_findings;
+    if (kind == PROFLINT_SHOW && options->view->draw) { /* no target will see what it mends */
+        settings.audience.named = 0;
+        settings.audience.wants_all = false;
+    }
     return settings;
 }
 
@@ -51,7 +60,8 @@ static void work(void *context)
     pl_workspace *space = &asked->report->space;
     pl_result *result = &asked->report->result;
     pl_settings settings = settings_for(asked->options, asked->kind);
-    settings.may_split = asked->options->is_split && asked->write;
+    settings.may_split = asked->kind == PROFLINT_SHOW ? asked->options->view->draw != NULL
+                                                      : asked->options->is_split && asked->write;
     *result = (pl_result){
         .job = asked->kind,
         .lists_places = asked->options->settings.max_findings > 0,
@@ -62,7 +72,8 @@ static void work(void *context)
     pl_job job = {
         .space = space,
         .options = asked->options,
-        .plan = pl_make_plan(pl_all_rules, &settings, pl_is_rewriting(asked->kind), &space->result),
+        .plan = pl_make_plan(pl_all_rules, &settings, is_mending(asked->options, asked->kind),
+                             &space->result),
         .result = result,
         .write = asked->write,
         .context = asked->context,

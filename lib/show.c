@@ -1,5 +1,6 @@
 #include "lib/show.h"
 
+#include "lib/portrait.h"
 #include "lib/validate.h"
 #include "proto/decode.h"
 #include "proto/importer.h"
@@ -74,10 +75,9 @@ static pl_str show_ahead(pl_job *job, const pl_exhibit *note)
     return pl_buffer_bytes(&held);
 }
 
-void pl_show(pl_job *job)
+static void show_records(pl_job *job, pl_page *page)
 {
     const pl_view *view = job->options->view;
-    pl_page page = {{.arena = &job->space->result}, deliver, job};
     pl_str preface = {0};
     bool is_first = true;
     while (pl_advance(job)) {
@@ -92,11 +92,20 @@ void pl_show(pl_job *job)
         }
         exhibit.is_first = is_first;
         exhibit.preface = is_first ? preface : (pl_str){0};
-        view->show_record(&page, &exhibit);
+        view->show_record(page, &exhibit);
         is_first = false;
     }
     pl_list_findings(job, job->of_input, &job->input_verdicts);
-    view->finish(&page, job->result);
-    pl_close_page(&page);
+    view->finish(page, job->result);
     job->result->ok = true;
+}
+
+void pl_show(pl_job *job)
+{
+    pl_page page = {{.arena = &job->space->result}, deliver, job};
+    if (job->options->view->draw)
+        pl_draw_portrait(job, &page);
+    else
+        show_records(job, &page);
+    pl_close_page(&page);
 }

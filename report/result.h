@@ -50,6 +50,10 @@ typedef struct pl_result {
     const char *output_layout;
     pl_omissions omissions;
 
+    /* Of a view that mends, which also has fixes, totals and a refusal. */
+    bool is_mending_view;
+    PL_VECTOR(const char *) remarks; /* printable sentences on how far the view can be trusted */
+
     /* Of a delta, whose input is AFTER. */
     const char *before; /* the name of BEFORE, while it is rendered; or NULL */
     bool is_before_packed;

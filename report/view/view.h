@@ -1,8 +1,11 @@
-/* The views of `show`. A view writes an input's records, one at a time, to a page. */
+/* The views of `show`. The dump writes an input's records to a page one at a time, as they were
+ * read. The others draw the call tree of all records, once those are mended. */
 #ifndef PL_REPORT_VIEW_VIEW_H
 #define PL_REPORT_VIEW_VIEW_H
 
 #include "report/result.h"
+#include "report/view/calls/tree.h"
+#include "report/view/census.h"
 #include "report/view/page.h"
 
 /* An occurrence of a fault, placed in the whole input. */
@@ -25,11 +28,30 @@ typedef struct pl_exhibit {
     pl_arena *arena; /* lasts for the record */
 } pl_exhibit;
 
+/* A whole input, mended and added up. */
+typedef struct pl_portrait {
+    /* Its `fixes` were applied, and its `findings` remain. Its `totals` tell what the fixes lost,
+     * and its `remarks` what else the reader should know. */
+    const pl_result *result;
+    const pl_call_tree *tree; /* it may have no type at all */
+    size_t type;              /* that --value names, or else the default */
+    const pl_census *census;
+    pl_arena *arena;
+} pl_portrait;
+
 typedef struct pl_view {
     const char *name;
+
+    /* Of the dump. */
     size_t usual_max_findings;
     void (*show_record)(pl_page *page, const pl_exhibit *exhibit);
     void (*finish)(pl_page *page, const pl_result *result);
+
+    /* Of the others. */
+    void (*draw)(pl_page *page, const pl_portrait *portrait);
+    pl_merging merging;
+    bool marks_repairs; /* it reads is_repaired of frames */
+    bool takes_faults;  /* it is drawn even if the input cannot be mended, and says so itself */
 } pl_view;
 
 extern const pl_view pl_dump_view;

@@ -108,4 +108,9 @@ static void finish(pl_page *page, const pl_result *result)
                          result->known_count);
 }
 
-const pl_view pl_dump_view = {"dump", USUAL_MAX_FINDINGS, show_record, finish};
+const pl_view pl_dump_view = {
+    .name = "dump",
+    .usual_max_findings = USUAL_MAX_FINDINGS,
+    .show_record = show_record,
+    .finish = finish,
+};

@@ -1,0 +1,235 @@
+#include "report/view/calls/builder.h"
+
+#include "report/view/calls/attributes.h"
+
+enum {
+    MOST_WALKED_LINES = 8, /* where a location has more, the node that they lead to is kept */
+};
+
+/* What has been worked out under one filter. */
+typedef struct memo {
+    uint32_t stamp; /* the filter's number plus 1; 0 if nothing has */
+    uint32_t value;
+} memo;
+
+/* The work on one dataset. */
+typedef struct planting {
+    pl_tree_builder *builder;
+    const pl_dataset *data;
+    pl_frame_source source;
+    uint32_t filter;   /* of the profile in hand, or 0 */
+    memo *stack_nodes; /* for each stack */
+    memo *kept_lines;  /* for each location: how many stay, from the outermost */
+    pl_map shortcuts;  /* by node and location */
+} planting;
+
+pl_tree_builder *pl_start_tree(pl_merging merging, pl_arena *arena)
+{
+    pl_tree_builder *builder = PL_NEW(arena, pl_tree_builder, 1);
+    builder->arena = arena;
+    builder->frames = pl_new_frame_store(&builder->tree, merging, arena);
+    builder->filters = pl_new_frame_filters(&builder->frames.words, arena);
+    builder->type_keys = pl_new_lexicon(arena);
+    builder->children = pl_map_new(arena, 0);
+    builder->weights = pl_map_new(arena, 0);
+    PL_PUSH(arena, builder->tree.nodes) = (pl_call_node){0};
+    return builder;
+}
+
+/* ---- Stacks ---- */
+
+static uint32_t child_of(pl_tree_builder *builder, uint32_t parent, uint32_t frame)
+{
+    /* A new stack's nodes are made in a row, so most nodes are followed by their first child. */
+    size_t count = builder->tree.nodes.count;
+    const pl_call_node *next = &builder->tree.nodes.items[parent + 1];
+    if (parent + 1 < count && next->parent == parent && next->frame == frame)
+        return parent + 1;
+
+    if (count > PL_MAX_ROWS)
+        pl_pool_fail(builder->arena->pool, PL_OVER_BUDGET);
+    uint32_t child = (uint32_t)count;
+    if (child != parent + 1)
+        child = pl_map_add(&builder->children, (uint64_t)parent << 32 | frame, child);
+    if (child == count)
+        PL_PUSH(builder->arena, builder->tree.nodes) = (pl_call_node){parent, frame};
+    return child;
+}
+
+static uint32_t count_kept_lines(planting *p, uint32_t location)
+{
+    pl_span lines = p->data->locations.lines[location];
+    memo *kept = &p->kept_lines[location];
+    if (kept->stamp == p->filter + 1)
+        return kept->value;
+    *kept = (memo){p->filter + 1, 0};
+    for (; kept->value < lines.count; kept->value++) {
+        uint32_t symbol = pl_symbol_at(&p->source, lines.start + lines.count - 1 - kept->value);
+        if (pl_drops_function(&p->builder->filters, p->filter, symbol, p->source.scratch))
+            break;
+    }
+    return kept->value;
+}
+
+/* Goes down from `node` through the `count` outermost lines of a location. */
+static uint32_t descend(planting *p, uint32_t node, uint32_t location, uint32_t count)
+{
+    pl_span lines = p->data->locations.lines[location];
+    if (lines.count == 0)
+        return child_of(p->builder, node, pl_frame_of(&p->source, location, PL_NO_ROW));
+
+    uint64_t key = (uint64_t)node << 32 | location;
+    uint32_t known = count > MOST_WALKED_LINES ? pl_map_get(&p->shortcuts, key) : 0;
+    if (known != 0)
+        return known;
+    for (uint32_t i = 1; i <= count; i++)
+        node = child_of(p->builder, node,
+                        pl_frame_of(&p->source, location, lines.start + lines.count - i));
+    return count > MOST_WALKED_LINES ? pl_map_add(&p->shortcuts, key, node) : node;
+}
+
+/* As in pprof, a dropped function takes its callees with it, but only below a location that is
+ * kept whole: otherwise a pattern that matches the root would leave nothing. */
+static uint32_t follow_frames(planting *p, pl_span frames)
+{
+    const pl_dataset *data = p->data;
+    uint32_t node = PL_ROOT;
+    bool is_below_kept = false;
+    for (uint32_t i = frames.count; i-- > 0;) {
+        uint32_t location = pl_row_of(data->frames.location[frames.start + i]);
+        uint32_t count = data->locations.lines[location].count;
+        uint32_t kept = p->filter ? count_kept_lines(p, location) : count;
+        if (kept < count && is_below_kept)
+            return descend(p, node, location, kept);
+        node = descend(p, node, location, kept > 0 ? kept : count);
+        is_below_kept |= kept == count;
+    }
+    return node;
+}
+
+static uint32_t node_of_stack(planting *p, uint32_t stack)
+{
+    memo *node = &p->stack_nodes[stack];
+    if (node->stamp != p->filter + 1)
+        *node = (memo){p->filter + 1, follow_frames(p, p->data->stacks.frames[stack])};
+    return node->value;
+}
+
+/* Where the stacks are the nodes of a tree already. Such a format has no filters. */
+static void graft_tree(planting *p)
+{
+    const pl_dataset *data = p->data;
+    PL_EACH_ENTRY (stack, data->stacks) {
+        uint64_t parent = data->stacks.parent[stack];
+        uint32_t node = parent < stack ? p->stack_nodes[parent].value : PL_ROOT;
+        PL_EACH_ITEM (frame, data->stacks.frames[stack]) {
+            uint32_t location = pl_row_of(data->frames.location[frame]);
+            pl_span lines = data->locations.lines[location];
+            uint64_t index = data->stacks.line[stack];
+            uint32_t line = index < lines.count ? lines.start + (uint32_t)index : PL_NO_ROW;
+            node = child_of(p->builder, node, pl_frame_of(&p->source, location, line));
+        }
+        p->stack_nodes[stack] = (memo){1, node};
+    }
+}
+
+/* ---- Values ---- */
+
+/* The tree's type for each of a profile's. Namesakes within one profile stay apart. */
+static const uint32_t *find_types(planting *p, pl_span types)
+{
+    pl_tree_builder *builder = p->builder;
+    uint32_t *found = pl_alloc(p->source.scratch, types.count, sizeof *found);
+    pl_map seen = types.count > 1 ? pl_map_new(p->source.scratch, types.count) : (pl_map){0};
+    for (uint32_t i = 0; i < types.count; i++) {
+        uint32_t key[] = {pl_word_at(&p->source, p->data->sample_types.name[types.start + i]),
+                          pl_word_at(&p->source, p->data->sample_types.unit[types.start + i]), 0};
+        if (types.count > 1 && pl_map_add(&seen, (uint64_t)key[0] << 32 | key[1], i + 1) != i + 1)
+            key[2] = i;
+        found[i] =
+            pl_enter_word(&builder->type_keys, (pl_str){(const uint8_t *)key, sizeof key}) - 1;
+        const pl_str *texts = builder->frames.words.texts.items;
+        if (found[i] == builder->tree.types.count)
+            PL_PUSH(builder->arena, builder->tree.types) =
+                (pl_call_type){.name = texts[key[0]], .unit = texts[key[1]]};
+    }
+    return found;
+}
+
+static void add_value(pl_tree_builder *builder, uint32_t number, uint32_t node, int64_t value,
+                      bool is_of_base)
+{
+    pl_call_type *type = &builder->tree.types.items[number];
+    uint32_t position = pl_map_add(&builder->weights, (uint64_t)number << 32 | node,
+                                   (uint32_t)type->weights.count + 1);
+    if (position > type->weights.count)
+        PL_PUSH(builder->arena, type->weights) = (pl_weight){.node = node};
+    pl_sum_add(&type->weights.items[position - 1].value, value);
+    pl_sum_add(&type->total, value);
+    pl_sum_add_magnitude(&type->magnitude, value);
+    if (is_of_base)
+        pl_sum_add_magnitude(&type->base_magnitude, value);
+}
+
+static void add_sample(planting *p, uint32_t sample, const uint32_t *types, uint32_t type_count)
+{
+    pl_entries entries = pl_entries_of(p->data, sample, type_count);
+    bool is_of_base = pl_is_of_diff_base(p->data, sample);
+    for (uint32_t i = 0; i < entries.count && i * entries.stride < type_count; i++)
+        if (pl_entry(&entries, i) != 0)
+            add_value(p->builder, types[i * entries.stride],
+                      node_of_stack(p, pl_row_of(p->data->samples.stack[sample])),
+                      pl_entry(&entries, i), is_of_base);
+}
+
+/* Many profiles may share one long pattern, which is then read only once. */
+static uint32_t word_of_pattern(planting *p, pl_map *known, pl_str pattern)
+{
+    uint32_t word = pattern.size > 0 ? pl_map_get(known, (uintptr_t)pattern.data) : 0;
+    if (word != 0 || pattern.size == 0)
+        return word;
+    return pl_map_add(known, (uintptr_t)pattern.data,
+                      pl_enter_word(&p->builder->frames.words, pattern));
+}
+
+static void add_dataset(planting *p)
+{
+    const pl_dataset *data = p->data;
+    pl_map patterns = pl_map_new(p->source.scratch, 0);
+    if (pl_has(data, PL_STACK_PARENT))
+        graft_tree(p);
+    PL_EACH_ROW (profile, data->profiles) {
+        uint32_t drop = word_of_pattern(p, &patterns, pl_drop_frames_of(data, profile));
+        uint32_t keep = word_of_pattern(p, &patterns, pl_keep_frames_of(data, profile));
+        uint32_t filter = pl_find_frame_filter(&p->builder->filters, drop, keep);
+        if (filter != p->filter)
+            pl_map_reset(&p->shortcuts, 0);
+        p->filter = filter;
+
+        pl_span types = data->profiles.sample_types[profile];
+        const uint32_t *found = find_types(p, types);
+        PL_EACH_ITEM (sample, data->profiles.samples[profile])
+            add_sample(p, sample, found, types.count);
+    }
+}
+
+void pl_add_to_tree(pl_tree_builder *builder, const pl_document *document,
+                    const pl_originals *originals, pl_arena *scratch)
+{
+    if (builder->default_type.size == 0) {
+        uint32_t word = pl_enter_word(&builder->frames.words, pl_default_type_of(document));
+        builder->default_type = builder->frames.words.texts.items[word];
+    }
+    for (size_t i = 0; i < document->dataset_count; i++) {
+        const pl_dataset *data = &document->datasets[i];
+        add_dataset(&(planting){
+            .builder = builder,
+            .data = data,
+            .source = pl_open_frame_source(&builder->frames, data, originals, scratch),
+            .stack_nodes = PL_NEW(scratch, memo, data->stacks.count),
+            .kept_lines = PL_NEW(scratch, memo, data->locations.count),
+            .shortcuts = pl_map_new(scratch, 0),
+        });
+        pl_arena_clear(scratch);
+    }
+}
