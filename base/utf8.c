@@ -112,7 +112,7 @@ static bool is_backslash(uint32_t character)
     return character == '\\';
 }
 
-static bool is_unprintable(uint32_t character)
+bool pl_is_unprintable(uint32_t character)
 {
     bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
     bool is_separator_or_bidi = character == 0x061c || character == 0x200e || character == 0x200f ||
@@ -133,7 +133,7 @@ void pl_append_valid(pl_buffer *out, pl_str text)
 
 void pl_append_printable(pl_buffer *out, pl_str text)
 {
-    append_escaped(out, text, is_unprintable);
+    append_escaped(out, text, pl_is_unprintable);
 }
 
 /* The start of the character that holds byte `index`, which is at least 3. */

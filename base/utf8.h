@@ -26,8 +26,10 @@ void pl_append_reversible(pl_buffer *out, pl_str text);
 /* Appends `text` with each invalid byte written as \xNN, and nothing else changed. */
 void pl_append_valid(pl_buffer *out, pl_str text);
 
-/* Appends `text` with \xNN for the bytes of whatever could steer a terminal, break the line or
- * reorder it. */
+/* Whether it could steer a terminal, break the line or reorder it. */
+bool pl_is_unprintable(uint32_t character);
+
+/* Appends `text` with \xNN for invalid bytes, and for those of unprintable characters. */
 void pl_append_printable(pl_buffer *out, pl_str text);
 
 /* A printable C string of `text`, with its middle left out if it is long. */

@@ -57,6 +57,8 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
         return proflint_options_set_dump_time(target, item->nanoseconds);
     case STRIP_ARGS:
         return proflint_options_set_switch(target, PROFLINT_STRIP_ARGS, is_on);
+    case EXACT:
+        return proflint_options_set_switch(target, PROFLINT_EXACT, is_on);
     case NOTES:
         return proflint_options_set_switch(target, PROFLINT_NOTES, is_on);
     case LOSSY:

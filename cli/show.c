@@ -14,11 +14,13 @@ static exit_code conclude(const arguments *parsed, const transfer *made, proflin
         return EXIT_TROUBLE; /* close_output() says why */
     if (status != PROFLINT_OK)
         return complain_of_transfer(made, status, path);
-    if (!proflint_report_ok(report)) {
-        print_rendered(stderr,
-                       proflint_render_report(report, text_style_for(parsed, stderr), path, NULL));
-        return EXIT_FAULTS;
-    }
+    /* Where both streams are one terminal, what was mended is the last thing on it. */
+    if (made->direct_output)
+        (void)fflush(made->direct_output);
+    print_rendered(stderr,
+                   proflint_render_report(report, text_style_for(parsed, stderr), path, NULL));
+    if (!proflint_report_ok(report))
+        return exit_code_of(report, PROFLINT_SHOW);
     if (made->keeps_output && !write_file(parsed->output, content_of_part(made, 0), false))
         return complain_of_writing(parsed->output, errno);
     return EXIT_CLEAN;

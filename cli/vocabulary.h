@@ -105,6 +105,7 @@ typedef enum option_id {
     HEAP,
     AT,
     STRIP_ARGS,
+    EXACT,
     OPTION_COUNT,
 } option_id;
 

@@ -115,6 +115,7 @@ typedef enum proflint_switch {
     PROFLINT_SUBTRACT_GAUGES = 6, /* a delta subtracts gauges too */
     PROFLINT_TAKE_RESET = 7,      /* after a restart, a delta is the later snapshot as it is */
     PROFLINT_STRIP_ARGS = 8, /* Chrome's trace events have "__stripped__" for their arguments */
+    PROFLINT_EXACT = 9,      /* the views for people give plain numbers, not units such as 1.50s */
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -196,7 +197,8 @@ PROFLINT_API proflint_status proflint_options_set_output_layout(proflint_options
                                                                 const char *layout);
 
 /* The one sample type, as "name" or "name/unit", that a conversion from OTLP to pprof takes. Its
- * profiles are merged, and their resources' attributes become labels. The text is copied. */
+ * profiles are merged, and their resources' attributes become labels. It is also the type that a
+ * view shows. The text is copied. */
 PROFLINT_API proflint_status proflint_options_set_value(proflint_options *options,
                                                         const char *type);
 
@@ -243,7 +245,8 @@ typedef enum proflint_limit {
 PROFLINT_API proflint_status proflint_options_set_limit(proflint_options *options,
                                                         proflint_limit which, size_t value);
 
-/* What PROFLINT_SHOW writes: "dump", the default. */
+/* What PROFLINT_SHOW writes: "summary", the default, "top", "tree", "folded", "stacks",
+ * "flamegraph" or "dump". */
 PROFLINT_API proflint_status proflint_options_set_view(proflint_options *options, const char *view);
 
 /* Findings that are known, each by its rule and by what it concerns. */
@@ -299,8 +302,10 @@ typedef enum proflint_job {
     PROFLINT_VALIDATE = 0,
     PROFLINT_REPAIR = 1,
     PROFLINT_CONVERT = 2,
-    /* Writes a view as text. What it writes is final, and the report is that of a validation,
-     * except that it is ok if the view could be made. A dump always can. */
+    /* Writes a view as text, and what it writes is final. Every view but the dump first mends the
+     * input in memory, as a repair for no target would: the report has those fixes and the other
+     * findings, all placed in the input. If an error remains it is not ok, and only a summary is
+     * written. A dump can always be made, and its report is that of a validation, but ok. */
     PROFLINT_SHOW = 3,
     PROFLINT_DELTA = 4, /* has two inputs, so only proflint_delta() does it */
 } proflint_job;

@@ -15,7 +15,7 @@ const proflint_options pl_default_options = {
     .settings.audience.catalogue = pl_all_targets,
     .fail_on = PROFLINT_ERROR,
     .max_loss = 10,
-    .view = &pl_dump_view,
+    .view = &pl_summary_view,
     .output_format = PL_FORMAT_PPROF,
     .limits = {PROFLINT_DEFAULT_MAX_SIZE, PL_USUAL_LAYERS, PL_USUAL_NESTING},
 };
@@ -78,6 +78,9 @@ proflint_status proflint_options_set_switch(proflint_options *options, proflint_
         return PROFLINT_OK;
     case PROFLINT_STRIP_ARGS:
         options->strips_args = on;
+        return PROFLINT_OK;
+    case PROFLINT_EXACT:
+        options->is_exact = on;
         return PROFLINT_OK;
     case PROFLINT_SPLIT:
         options->is_split = on;

@@ -20,6 +20,7 @@ struct proflint_options {
     pl_trace_choice trace;
 
     const struct pl_view *view;
+    bool is_exact;
 
     /* Of a conversion. */
     pl_file_format output_format;

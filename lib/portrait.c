@@ -135,12 +135,12 @@ void pl_draw_portrait(pl_job *job, pl_page *page)
     pl_arena *arena = &job->space->result;
     const pl_view *view = job->options->view;
     sitting s = {job, view, pl_start_tree(view->merging, arena), {0}};
-    job->result->is_mending_view = true;
     add_input(&s);
     pl_weigh_losses(job);
     bool is_faulty = job->result->refusal != NULL;
     size_t type = choose_type(&s);
     conclude(&s);
     if (job->result->ok || (is_faulty && view->takes_faults && job->result->profile_count > 0))
-        view->draw(page, &(pl_portrait){job->result, &s.builder->tree, type, &s.census, arena});
+        view->draw(page, &(pl_portrait){job->result, &s.builder->tree, type, &s.census,
+                                        job->options->is_exact, arena});
 }

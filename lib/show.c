@@ -103,6 +103,7 @@ static void show_records(pl_job *job, pl_page *page)
 void pl_show(pl_job *job)
 {
     pl_page page = {{.arena = &job->space->result}, deliver, job};
+    job->result->has_given_notices = job->options->view->gives_notices;
     if (job->options->view->draw)
         pl_draw_portrait(job, &page);
     else

@@ -50,8 +50,8 @@ typedef struct pl_result {
     const char *output_layout;
     pl_omissions omissions;
 
-    /* Of a view that mends, which also has fixes, totals and a refusal. */
-    bool is_mending_view;
+    /* Of a view. One that mends also has fixes, totals and a refusal. */
+    bool has_given_notices;          /* in the view itself */
     PL_VECTOR(const char *) remarks; /* printable sentences on how far the view can be trusted */
 
     /* Of a delta, whose input is AFTER. */

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/utf8.h"
+#include "report/notices.h"
 #include "report/paint.h"
 #include "report/result.h"
 
@@ -284,11 +285,36 @@ static void put_repair_summary(pl_painter p, const pl_result *result, const char
         pl_append_text(p.out, output ? ", which is a pprof" : "; the output would be a pprof");
 }
 
+/* A view that was drawn is the output, so its report is brief, and empty where all is well. */
+static void put_view_report(pl_painter p, const pl_result *result, subject source)
+{
+    if (result->ok) {
+        if (!result->has_given_notices || pl_has_lossy_fix(result))
+            pl_append_notices(p.out, result, pl_format(p.out->arena, "%s: ", source.name));
+        return;
+    }
+    bool is_faulty = false;
+    for (size_t i = 0; i < result->findings.count; i++)
+        is_faulty |= result->findings.items[i]->shown.blocks;
+    for (size_t i = 0; is_faulty && i < result->findings.count; i++)
+        put_finding(p, result->findings.items[i], source, false);
+    pl_append_text(p.out, source.name);
+    put_form(p, result);
+    pl_append_text(p.out, ": ");
+    pl_paint(p, pl_color_of(PROFLINT_ERROR), "%s", is_faulty ? "cannot be mended" : "not shown");
+    pl_append_format(p.out, ": %s%s\n", result->refusal,
+                     is_faulty ? "; --view dump shows any file as it is written" : "");
+}
+
 void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, const char *output,
                     bool color)
 {
     pl_painter p = {out, color};
     subject source = {printable(out->arena, input), result->is_packed};
+    if (result->job == PROFLINT_SHOW) {
+        put_view_report(p, result, source);
+        return;
+    }
     subject before = {printable(out->arena, result->before ? result->before : "BEFORE"),
                       result->is_before_packed};
     const char *stored = output ? printable(out->arena, output) : NULL;

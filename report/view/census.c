@@ -1,5 +1,12 @@
 #include "report/view/census.h"
 
+#include "repair/edit.h"
+
+bool pl_is_function_name(pl_str name)
+{
+    return name.size > 0 && !pl_str_is(name, PL_UNKNOWN_NAME);
+}
+
 static pl_str copy_of(pl_str text, pl_arena *arena)
 {
     return (pl_str){pl_alloc_copy(arena, text.data, text.size, text.size, 1), text.size};
@@ -42,8 +49,9 @@ static void add_tables(pl_census *census, const pl_dataset *data)
     census->strings += entries_of(data->strings.count);
     PL_EACH_ENTRY (location, data->locations) {
         pl_ref function = pl_leaf_function(data, location);
-        census->named_locations += pl_text(data, data->functions.name[function]).size > 0 ||
-                                   pl_text(data, data->functions.system_name[function]).size > 0;
+        census->named_locations +=
+            pl_is_function_name(pl_text(data, data->functions.name[function])) ||
+            pl_is_function_name(pl_text(data, data->functions.system_name[function]));
     }
 }
 

@@ -36,11 +36,13 @@ typedef struct pl_portrait {
     const pl_call_tree *tree; /* it may have no type at all */
     size_t type;              /* that --value names, or else the default */
     const pl_census *census;
+    bool is_exact; /* people are to read plain numbers too */
     pl_arena *arena;
 } pl_portrait;
 
 typedef struct pl_view {
     const char *name;
+    bool gives_notices; /* of findings and fixes, so that the report need not */
 
     /* Of the dump. */
     size_t usual_max_findings;
@@ -54,9 +56,14 @@ typedef struct pl_view {
     bool takes_faults;  /* it is drawn even if the input cannot be mended, and says so itself */
 } pl_view;
 
+extern const pl_view pl_summary_view;
+extern const pl_view pl_top_view;
+extern const pl_view pl_tree_view;
+extern const pl_view pl_folded_view;
+extern const pl_view pl_stacks_view;
 extern const pl_view pl_dump_view;
 
-#define PL_VIEW_NAMES "dump"
+#define PL_VIEW_NAMES "summary, top, tree, folded, stacks, dump"
 
 /* NULL if there is none. */
 const pl_view *pl_view_named(const char *name);

@@ -29,6 +29,6 @@ done
 
 # The header is of the profiles, not of the note about them all.
 cat healthy/server.pb healthy/server.pb | gzip >both.pb.gz
-run 0 show both.pb.gz
+run 0 show both.pb.gz --view dump
 check test "$(head -n 7 "$out" | cut -d: -f1,2 | tr -s ' ' | cut -c1-28 | paste -sd '|')" = \
     "format: pprof|layers: gzip|offsets: bytes of the payloa||!! error[input/concatenated]||record[0]: $(wc -c <healthy/server.pb) bytes"

@@ -123,7 +123,7 @@ check cmp near/in/a.pb repaired.pb
 run 0 show showcase.pb
 has "$out" index/zero-id
 cp "$out" view.txt
-run 0 show - --view dump -o stored.txt <showcase.pb
+run 0 show - -o stored.txt <showcase.pb
 check test ! -s "$out"
 check cmp stored.txt view.txt
 run 2 show missing.pb -o stored.txt

@@ -149,13 +149,13 @@ static bool refuse_to_write(void *context, const char *name, const void *data, s
 TEST(failures_are_passed_on)
 {
     proflint_report *report = new_report();
+    proflint_options *options = new_options();
+    assert_int_equal(proflint_options_set_view(options, "dump"), PROFLINT_OK);
     assert_int_equal(
-        proflint_run_stream(report, NULL, PROFLINT_SHOW, read_nothing, refuse_to_write, NULL, 0),
+        proflint_run_stream(report, options, PROFLINT_SHOW, read_nothing, refuse_to_write, NULL, 0),
         PROFLINT_WRITE_FAILED);
     assert_int_equal(proflint_run_stream(report, NULL, PROFLINT_SHOW, read_nothing, NULL, NULL, 0),
                      PROFLINT_BAD_ARGUMENT);
-    proflint_options *options = new_options();
-    assert_int_equal(proflint_options_set_view(options, "dump"), PROFLINT_OK);
     assert_int_equal(proflint_options_set_view(options, "dumb"), PROFLINT_BAD_ARGUMENT);
     assert_non_null(strstr(proflint_options_error(options), "dump"));
 }

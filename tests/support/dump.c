@@ -83,8 +83,10 @@ static void expect_marked(dump shown, const proflint_report *validation)
     assert_null(proflint_report_finding(shown.report, i));
 }
 
-dump dump_of(const proflint_options *options, bytes input)
+dump dump_of(proflint_options *options, bytes input)
 {
+    options = options ? options : new_options();
+    assert_int_equal(proflint_options_set_view(options, "dump"), PROFLINT_OK);
     pipes p = {.input = input};
     proflint_report *report = new_report();
     assert_int_equal(proflint_run_stream(report, options, PROFLINT_SHOW, take, keep, &p, 0),

@@ -12,8 +12,8 @@ typedef struct dump {
 } dump;
 
 /* The dump is printable, its offsets never fall within a record, and it has a mark for each finding
- * that validation gives. `options` may be NULL. */
-dump dump_of(const proflint_options *options, bytes input);
+ * that validation gives. `options` may be NULL, and otherwise gets the dump as its view. */
+dump dump_of(proflint_options *options, bytes input);
 
 void expect_in(dump shown, const char *part);
 size_t count_in(dump shown, const char *part);

@@ -113,4 +113,5 @@ const pl_view pl_dump_view = {
     .usual_max_findings = USUAL_MAX_FINDINGS,
     .show_record = show_record,
     .finish = finish,
+    .gives_notices = true,
 };
