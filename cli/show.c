@@ -15,8 +15,7 @@ static exit_code conclude(const arguments *parsed, const transfer *made, proflin
     if (status != PROFLINT_OK)
         return complain_of_transfer(made, status, path);
     /* Where both streams are one terminal, what was mended is the last thing on it. */
-    if (made->direct_output)
-        (void)fflush(made->direct_output);
+    flush_output();
     print_rendered(stderr,
                    proflint_render_report(report, text_style_for(parsed, stderr), path, NULL));
     if (!proflint_report_ok(report))

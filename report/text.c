@@ -219,8 +219,7 @@ static const char *count_findings(pl_arena *arena, pl_findings findings)
 static void put_validation_summary(pl_painter p, const pl_result *result)
 {
     const char *counts = count_findings(p.out->arena, result->findings);
-    /* A view is ok whatever it shows, and the word would mislead. */
-    if (result->job == PROFLINT_SHOW ? !*counts : result->ok) {
+    if (result->ok) {
         pl_paint(p, PL_GOOD, "ok");
         pl_append_format(p.out, "%s%s", *counts ? ", with " : "", counts);
     } else {
