@@ -28,6 +28,7 @@ var (
 	work     = flag.String("work", "", "an empty folder for inputs and outputs")
 	runs     = flag.Int("runs", 11, "timed runs behind each median")
 	delta    = flag.Bool("delta", false, "time only delta, on the one heap profile")
+	top      = flag.Bool("top", false, "time only the view top, with the pprof tool as the peer")
 )
 
 type job struct {
@@ -251,10 +252,14 @@ func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	if *work == "" || *runs < 1 || flag.NArg() == 0 {
-		log.Fatal("usage: driver -proflint PROGRAM -peer PROGRAM -work DIR [-runs N] [-delta] PROFILE...")
+		log.Fatal("usage: driver -proflint PROGRAM -peer PROGRAM -work DIR [-runs N] [-delta|-top] PROFILE...")
 	}
 	if *delta {
 		printDelta(flag.Arg(0))
+		return
+	}
+	if *top {
+		printTop(flag.Args())
 		return
 	}
 	var profiles []*profile
