@@ -90,21 +90,23 @@ uint8_t *pl_write_character(uint8_t *to, uint32_t character)
 }
 
 /* Escapes invalid bytes, and the characters that `is_unwanted` picks, if given. */
-static void append_escaped(pl_buffer *out, pl_str text, bool (*is_unwanted)(uint32_t))
+PL_INLINE void append_escaped(pl_buffer *out, pl_str text, bool (*is_unwanted)(uint32_t))
 {
     static const uint8_t digits[] = "0123456789abcdef";
+    size_t done = 0;
     for (size_t i = 0; i < text.size;) {
-        uint32_t character;
-        size_t length = decode(text.data + i, text.size - i, &character);
-        if (length == 0 || (is_unwanted && is_unwanted(character))) {
-            uint8_t escape[] = {'\\', 'x', digits[text.data[i] >> 4], digits[text.data[i] & 0xf]};
-            pl_append(out, (pl_str){escape, sizeof escape});
-            i++;
-        } else {
-            pl_append(out, (pl_str){text.data + i, length});
+        uint32_t character = text.data[i];
+        size_t length = character < 0x80 ? 1 : decode(text.data + i, text.size - i, &character);
+        if (length > 0 && !(is_unwanted && is_unwanted(character))) {
             i += length;
+            continue;
         }
+        uint8_t escape[] = {'\\', 'x', digits[text.data[i] >> 4], digits[text.data[i] & 0xf]};
+        pl_append(out, (pl_str){text.data + done, i - done});
+        pl_append(out, (pl_str){escape, sizeof escape});
+        done = ++i;
     }
+    pl_append(out, pl_str_skip(text, done));
 }
 
 static bool is_backslash(uint32_t character)
@@ -114,11 +116,11 @@ static bool is_backslash(uint32_t character)
 
 bool pl_is_unprintable(uint32_t character)
 {
-    bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
-    bool is_separator_or_bidi = character == 0x061c || character == 0x200e || character == 0x200f ||
-                                (character >= 0x2028 && character <= 0x202e) ||
-                                (character >= 0x2066 && character <= 0x2069);
-    return is_control || is_separator_or_bidi;
+    if (character < 0xa0)
+        return character < 0x20 || character >= 0x7f;
+    return character == 0x061c || character == 0x200e || character == 0x200f ||
+           (character >= 0x2028 && character <= 0x202e) ||
+           (character >= 0x2066 && character <= 0x2069);
 }
 
 void pl_append_reversible(pl_buffer *out, pl_str text)

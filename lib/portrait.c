@@ -61,23 +61,12 @@ static const char *list_types(const pl_call_tree *tree, pl_arena *arena)
     return pl_buffer_text(&list);
 }
 
-/* The first type that --value names, else the declared default, else the last. */
-static size_t choose_type(const sitting *s)
+static void check_value(const sitting *s)
 {
     const pl_call_tree *tree = &s->builder->tree;
-    const char *value = s->job->options->value;
-    pl_str declared = s->builder->default_type;
-    for (size_t i = 0; i < tree->types.count; i++) {
-        const pl_call_type *type = &tree->types.items[i];
-        if (value ? pl_is_chosen_type(pl_str_of(value), type->name, type->unit)
-                  : declared.size > 0 && pl_str_equal(declared, type->name))
-            return i;
-    }
-    pl_arena *arena = &s->job->space->result;
-    if (value)
+    if (s->job->options->value && !s->builder->is_found)
         pl_refuse(s->job, "--value names no sample type of the input, which has %s",
-                  tree->types.count > 0 ? list_types(tree, arena) : "none");
-    return tree->types.count > 0 ? tree->types.count - 1 : 0;
+                  tree->types.count > 0 ? list_types(tree, &s->job->space->result) : "none");
 }
 
 /* A cut file has lost what no ledger can count, so the fixes are named besides the totals. */
@@ -134,13 +123,14 @@ void pl_draw_portrait(pl_job *job, pl_page *page)
 {
     pl_arena *arena = &job->space->result;
     const pl_view *view = job->options->view;
-    sitting s = {job, view, pl_start_tree(view->merging, arena), {0}};
+    sitting s = {
+        job, view, pl_start_tree(view->merging, view->keeping, job->options->value, arena), {0}};
     add_input(&s);
     pl_weigh_losses(job);
     bool is_faulty = job->result->refusal != NULL;
-    size_t type = choose_type(&s);
+    check_value(&s);
     conclude(&s);
     if (job->result->ok || (is_faulty && view->takes_faults && job->result->profile_count > 0))
-        view->draw(page, &(pl_portrait){job->result, &s.builder->tree, type, &s.census,
+        view->draw(page, &(pl_portrait){job->result, &s.builder->tree, s.builder->type, &s.census,
                                         job->options->is_exact, arena});
 }

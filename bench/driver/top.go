@@ -14,47 +14,56 @@ func succeeds(args []string) bool {
 	return exec.Command(args[0], args[1:]...).Run() == nil
 }
 
-func geometricMean(values []float64) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += math.Log(value)
-	}
-	return math.Exp(sum / float64(len(values)))
+// topTimes are the medians for one file, in milliseconds.
+type topTimes struct {
+	ours    float64
+	command float64 // go tool pprof
+	tool    float64 // the program that it runs
 }
 
-// printTop times the table of all functions against the pprof tool, which -peer names.
-func printTop(paths []string) {
-	goal := job{goal: 8}
-	var all, large []float64
-	var ourSum, goSum float64
+func printTopMeans(label string, files []topTimes) {
+	if len(files) == 0 {
+		return
+	}
+	var command, tool float64
+	for _, file := range files {
+		command += math.Log(file.command/file.ours) / float64(len(files))
+		tool += math.Log(file.tool/file.ours) / float64(len(files))
+	}
+	row(fmt.Sprintf("geometric mean, %d %s", len(files), label), "", "",
+		job{goal: 8}.ratio(math.Exp(command)), "", job{}.ratio(math.Exp(tool)))
+}
 
+// printTop times the table of all functions against `go tool pprof`, and against the program that
+// this runs, which -peer names.
+func printTop(paths []string) {
+	var all, large []topTimes
 	fmt.Printf("\nOne thread, one file a process, median of %d runs\n", *runs)
-	row("TOP, ms (goal 8x)", "proflint", "Go", "ratio", "MB", "Go's MB")
+	row("TOP, ms (goal 8x)", "proflint", "go tool", "ratio", "bare pprof", "ratio", "MB", "pprof's MB")
 	for _, path := range paths {
+		options := []string{"-top", "-symbolize=none", "-nodefraction=0", path}
 		ours := []string{*proflint, "show", "--view", "top", path}
-		gos := []string{*peer, "-top", "-symbolize=none", "-nodefraction=0", path}
-		if !succeeds(gos) || !succeeds(ours) {
+		command := append([]string{"go", "tool", "pprof"}, options...)
+		tool := append([]string{*peer}, options...)
+		if !succeeds(tool) || !succeeds(ours) {
 			continue
 		}
-		var ourTimes, goTimes []float64
+		var times [3][]float64
 		for i := 0; i < *runs; i++ {
-			ourTimes = append(ourTimes, run(ours...))
-			goTimes = append(goTimes, run(gos...))
+			for side, args := range [][]string{ours, command, tool} {
+				times[side] = append(times[side], run(args...))
+			}
 		}
-		ourMs, goMs := median(ourTimes), median(goTimes)
-		row(fmt.Sprintf("  %.32s", filepath.Base(path)), number(ourMs), number(goMs),
-			goal.ratio(goMs/ourMs), number(peakMB(ours)), number(peakMB(gos)))
+		t := topTimes{median(times[0]), median(times[1]), median(times[2])}
+		row(fmt.Sprintf("  %.32s", filepath.Base(path)), number(t.ours),
+			number(t.command), job{goal: 8}.ratio(t.command/t.ours),
+			number(t.tool), job{}.ratio(t.tool/t.ours), number(peakMB(ours)), number(peakMB(tool)))
 
-		ourSum, goSum = ourSum+ourMs, goSum+goMs
-		all = append(all, goMs/ourMs)
+		all = append(all, t)
 		if len(read(path)) >= leastLargeSize {
-			large = append(large, goMs/ourMs)
+			large = append(large, t)
 		}
 	}
-	row(fmt.Sprintf("all %d files", len(all)), number(ourSum), number(goSum), goal.ratio(goSum/ourSum))
-	row("geometric mean", "", "", goal.ratio(geometricMean(all)))
-	if len(large) > 0 {
-		row(fmt.Sprintf("the same for the %d large files", len(large)), "", "",
-			goal.ratio(geometricMean(large)))
-	}
+	printTopMeans("files", all)
+	printTopMeans("large files", large)
 }

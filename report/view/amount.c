@@ -51,6 +51,11 @@ static void prepend(draft *d, char character)
 /* Divides by ten, 32 bits at a time. */
 static void prepend_last_digit(draft *d, pl_sum *sum)
 {
+    if (PL_LIKELY(sum->high == 0)) {
+        prepend(d, (char)('0' + sum->low % 10));
+        sum->low /= 10;
+        return;
+    }
     uint64_t upper = (sum->high % 10) << 32 | sum->low >> 32;
     uint64_t lower = (upper % 10) << 32 | (sum->low & UINT32_MAX);
     *sum = (pl_sum){.low = (upper / 10) << 32 | lower / 10, .high = sum->high / 10};

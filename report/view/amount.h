@@ -22,6 +22,8 @@ static inline pl_sum pl_absolute(pl_sum sum)
 /* Of |a| and |b|, as qsort() wants. */
 static inline int pl_compare_magnitudes(pl_sum a, pl_sum b)
 {
+    if ((a.high | b.high) == 0)
+        return PL_COMPARE(a.low, b.low);
     a = pl_absolute(a);
     b = pl_absolute(b);
     return a.high != b.high ? PL_COMPARE(a.high, b.high) : PL_COMPARE(a.low, b.low);

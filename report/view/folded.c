@@ -142,4 +142,5 @@ const pl_view pl_folded_view = {
     .name = "folded",
     .draw = draw,
     .merging = PL_MERGE_BY_NAME,
+    .keeping = PL_KEEP_ONE_TYPE,
 };

@@ -111,5 +111,6 @@ const pl_view pl_stacks_view = {
     .name = "stacks",
     .draw = draw,
     .merging = PL_MERGE_BY_PLACE,
+    .keeping = PL_KEEP_ONE_TYPE,
     .marks_repairs = true,
 };

@@ -97,10 +97,9 @@ static void put_tables(pl_page *page, const pl_portrait *portrait)
     pl_put(page, "\n");
 }
 
-static void put_symbolized(pl_page *page, const pl_portrait *portrait)
+static void put_symbolized(pl_page *page, const pl_portrait *portrait, pl_ranking ranking)
 {
     const pl_census *census = portrait->census;
-    const pl_call_tree *tree = portrait->tree;
     if (census->locations == 0)
         return;
     put_label(page, "symbolized");
@@ -110,12 +109,11 @@ static void put_symbolized(pl_page *page, const pl_portrait *portrait)
 
     pl_sum named = {0};
     pl_sum all = {0};
-    const pl_call_type *type = tree->types.count > 0 ? &tree->types.items[portrait->type] : NULL;
-    for (size_t i = 0; type && i < type->weights.count; i++) {
-        const pl_call_frame *leaf = pl_frame_at(tree, type->weights.items[i].node);
-        pl_sum_add_sum(&all, pl_absolute(type->weights.items[i].value));
-        if (pl_is_function_name(leaf->is_named ? leaf->name : (pl_str){0}))
-            pl_sum_add_sum(&named, pl_absolute(type->weights.items[i].value));
+    for (size_t i = 0; i < ranking.count; i++) {
+        const pl_rank *rank = &ranking.items[i];
+        pl_sum_add_sum(&all, pl_absolute(rank->flat));
+        if (rank->frame->is_named && pl_is_function_name(rank->frame->name))
+            pl_sum_add_sum(&named, pl_absolute(rank->flat));
     }
     if (!pl_is_zero(all))
         pl_append_format(&page->text, ", and %s of the weight by its innermost frame",
@@ -153,11 +151,10 @@ static void put_totals(pl_page *page, const pl_portrait *portrait)
         pl_append_format(&page->text, "  and %zu more\n", tree->types.count - count);
 }
 
-static void put_heaviest(pl_page *page, const pl_portrait *portrait)
+static void put_heaviest(pl_page *page, const pl_portrait *portrait, pl_ranking ranking)
 {
     const pl_call_type *type = &portrait->tree->types.items[portrait->type];
     pl_scale scale = pl_scale_for(portrait, type->unit);
-    pl_ranking ranking = pl_rank_frames(portrait->tree, portrait->type, portrait->arena);
     for (size_t i = 0; i < PL_MIN(ranking.count, MOST_FUNCTIONS); i++) {
         const pl_rank *rank = &ranking.items[i];
         if (pl_is_zero(rank->flat))
@@ -189,10 +186,13 @@ static void draw(pl_page *page, const pl_portrait *portrait)
     put_time(page, portrait);
     put_period(page, portrait);
     put_tables(page, portrait);
-    put_symbolized(page, portrait);
-    if (portrait->tree->types.count > 0) {
+    bool has_types = portrait->tree->types.count > 0;
+    pl_ranking ranking = has_types ? pl_rank_frames(portrait->tree, portrait->type, portrait->arena)
+                                   : (pl_ranking){0};
+    put_symbolized(page, portrait, ranking);
+    if (has_types) {
         put_totals(page, portrait);
-        put_heaviest(page, portrait);
+        put_heaviest(page, portrait, ranking);
     }
     put_findings(page, portrait->result);
 }
@@ -201,6 +201,7 @@ const pl_view pl_summary_view = {
     .name = "summary",
     .draw = draw,
     .merging = PL_MERGE_BY_SYMBOL,
+    .keeping = PL_KEEP_RANKS,
     .takes_faults = true,
     .gives_notices = true,
 };

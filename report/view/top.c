@@ -39,5 +39,6 @@ const pl_view pl_top_view = {
     .name = "top",
     .draw = draw,
     .merging = PL_MERGE_BY_SYMBOL,
+    .keeping = PL_KEEP_RANKS,
     .gives_notices = true,
 };

@@ -51,6 +51,7 @@ const pl_view pl_tree_view = {
     .name = "tree",
     .draw = draw,
     .merging = PL_MERGE_BY_NAME,
+    .keeping = PL_KEEP_ONE_TYPE,
     .marks_repairs = true,
     .gives_notices = true,
 };

@@ -52,6 +52,7 @@ typedef struct pl_view {
     /* Of the others. */
     void (*draw)(pl_page *page, const pl_portrait *portrait);
     pl_merging merging;
+    pl_keeping keeping;
     bool marks_repairs; /* it reads is_repaired of frames */
     bool takes_faults;  /* it is drawn even if the input cannot be mended, and says so itself */
 } pl_view;

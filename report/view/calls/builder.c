@@ -1,9 +1,10 @@
 #include "report/view/calls/builder.h"
 
 #include "report/view/calls/attributes.h"
+#include "transform/convert.h"
 
 enum {
-    MOST_WALKED_LINES = 8, /* where a location has more, the node that they lead to is kept */
+    MOST_WALKED_LINES = 32, /* where a location has more, the node that they lead to is kept */
 };
 
 /* What has been worked out under one filter. */
@@ -17,16 +18,21 @@ typedef struct planting {
     pl_tree_builder *builder;
     const pl_dataset *data;
     pl_frame_source source;
-    uint32_t filter;   /* of the profile in hand, or 0 */
-    memo *stack_nodes; /* for each stack */
-    memo *kept_lines;  /* for each location: how many stay, from the outermost */
-    pl_map shortcuts;  /* by node and location */
+    uint32_t filter;              /* of the profile in hand, or 0 */
+    memo *stack_nodes;            /* for each stack */
+    memo *kept_lines;             /* for each location: how many stay, from the outermost */
+    bool *is_tallied;             /* for each stack; NULL if none is to be */
+    PL_VECTOR(uint32_t) distinct; /* frames of the stack in hand */
+    pl_map shortcuts;             /* by node and location */
 } planting;
 
-pl_tree_builder *pl_start_tree(pl_merging merging, pl_arena *arena)
+pl_tree_builder *pl_start_tree(pl_merging merging, pl_keeping keeping, const char *value,
+                               pl_arena *arena)
 {
     pl_tree_builder *builder = PL_NEW(arena, pl_tree_builder, 1);
     builder->arena = arena;
+    builder->keeping = keeping;
+    builder->value = value;
     builder->frames = pl_new_frame_store(&builder->tree, merging, arena);
     builder->filters = pl_new_frame_filters(&builder->frames.words, arena);
     builder->type_keys = pl_new_lexicon(arena);
@@ -71,38 +77,53 @@ static uint32_t count_kept_lines(planting *p, uint32_t location)
     return kept->value;
 }
 
-/* Goes down from `node` through the `count` outermost lines of a location. */
-static uint32_t descend(planting *p, uint32_t node, uint32_t location, uint32_t count)
-{
-    pl_span lines = p->data->locations.lines[location];
-    if (lines.count == 0)
-        return child_of(p->builder, node, pl_frame_of(&p->source, location, PL_NO_ROW));
-
-    uint64_t key = (uint64_t)node << 32 | location;
-    uint32_t known = count > MOST_WALKED_LINES ? pl_map_get(&p->shortcuts, key) : 0;
-    if (known != 0)
-        return known;
-    for (uint32_t i = 1; i <= count; i++)
-        node = child_of(p->builder, node,
-                        pl_frame_of(&p->source, location, lines.start + lines.count - i));
-    return count > MOST_WALKED_LINES ? pl_map_add(&p->shortcuts, key, node) : node;
-}
+/* A way down a stack, from its root. */
+typedef struct descent {
+    pl_span rest; /* of its frames */
+    bool is_below_kept;
+    uint32_t location; /* in hand */
+    pl_span lines;     /* that stay of it */
+} descent;
 
 /* As in pprof, a dropped function takes its callees with it, but only below a location that is
  * kept whole: otherwise a pattern that matches the root would leave nothing. */
+PL_INLINE bool step_down(planting *p, descent *d)
+{
+    if (d->rest.count == 0)
+        return false;
+    d->location = pl_row_of(p->data->frames.location[d->rest.start + --d->rest.count]);
+    d->lines = p->data->locations.lines[d->location];
+    uint32_t kept = p->filter ? count_kept_lines(p, d->location) : d->lines.count;
+    if (kept == d->lines.count) {
+        d->is_below_kept = true;
+        return true;
+    }
+    if (kept > 0)
+        d->lines = (pl_span){d->lines.start + d->lines.count - kept, kept};
+    if (d->is_below_kept)
+        d->rest.count = 0;
+    return kept > 0 || !d->is_below_kept;
+}
+
+/* Counted from the outermost. A location without lines has one. */
+PL_INLINE uint32_t frame_in_hand(planting *p, const descent *d, uint32_t index)
+{
+    return pl_frame_of(&p->source, d->location,
+                       d->lines.count > 0 ? d->lines.start + d->lines.count - 1 - index
+                                          : PL_NO_ROW);
+}
+
 static uint32_t follow_frames(planting *p, pl_span frames)
 {
-    const pl_dataset *data = p->data;
     uint32_t node = PL_ROOT;
-    bool is_below_kept = false;
-    for (uint32_t i = frames.count; i-- > 0;) {
-        uint32_t location = pl_row_of(data->frames.location[frames.start + i]);
-        uint32_t count = data->locations.lines[location].count;
-        uint32_t kept = p->filter ? count_kept_lines(p, location) : count;
-        if (kept < count && is_below_kept)
-            return descend(p, node, location, kept);
-        node = descend(p, node, location, kept > 0 ? kept : count);
-        is_below_kept |= kept == count;
+    for (descent d = {.rest = frames}; step_down(p, &d);) {
+        uint64_t key = (uint64_t)node << 32 | d.location;
+        bool is_long = d.lines.count > MOST_WALKED_LINES;
+        uint32_t known = is_long ? pl_map_get(&p->shortcuts, key) : 0;
+        for (uint32_t i = 0; !known && i < PL_MAX(d.lines.count, 1); i++)
+            node = child_of(p->builder, node, frame_in_hand(p, &d, i));
+        if (is_long)
+            node = known ? known : pl_map_add(&p->shortcuts, key, node);
     }
     return node;
 }
@@ -133,7 +154,66 @@ static void graft_tree(planting *p)
     }
 }
 
+/* ---- Tallies ---- */
+
+PL_INLINE void note_frame(planting *p, uint32_t frame)
+{
+    pl_tree_builder *builder = p->builder;
+    while (PL_UNLIKELY(frame >= builder->last_seen.count)) {
+        PL_PUSH(builder->arena, builder->last_seen) = 0;
+        PL_PUSH(builder->arena, builder->tree.tallies) = (pl_tally){0};
+    }
+    if (builder->last_seen.items[frame] != builder->tallied_stacks)
+        PL_PUSH(p->source.scratch, p->distinct) = frame;
+    builder->last_seen.items[frame] = builder->tallied_stacks;
+}
+
+/* Adds a value straight to the frames of its stack, which is several times as fast as finding its
+ * node. It declines wherever that would repeat work which a node saves. */
+static bool tally(planting *p, uint32_t stack, int64_t value)
+{
+    pl_tree_builder *builder = p->builder;
+    if (!p->is_tallied || p->is_tallied[stack])
+        return false;
+    p->is_tallied[stack] = true;
+    p->distinct.count = 0;
+    builder->tallied_stacks++;
+    uint32_t leaf = 0;
+    for (descent d = {.rest = p->data->stacks.frames[stack]}; step_down(p, &d);) {
+        if (d.lines.count > MOST_WALKED_LINES)
+            return false;
+        for (uint32_t i = 0; i < PL_MAX(d.lines.count, 1); i++) {
+            leaf = frame_in_hand(p, &d, i);
+            note_frame(p, leaf);
+        }
+    }
+    if (leaf == 0)
+        return false;
+
+    pl_tally *tallies = builder->tree.tallies.items;
+    for (size_t i = 0; i < p->distinct.count; i++) {
+        pl_tally *entry = &tallies[p->distinct.items[i]];
+        if (entry->type != builder->type)
+            *entry = (pl_tally){.type = builder->type};
+        pl_sum_add(&entry->cumulative, value);
+    }
+    pl_sum_add(&tallies[leaf].flat, value);
+    return true;
+}
+
 /* ---- Values ---- */
+
+/* The choice only ever moves to a new type, so no value that it needs has gone by. */
+static void add_type(pl_tree_builder *builder, pl_str name, pl_str unit)
+{
+    PL_PUSH(builder->arena, builder->tree.types) = (pl_call_type){.name = name, .unit = unit};
+    if (builder->is_found)
+        return;
+    builder->type = builder->tree.types.count - 1;
+    builder->is_found = builder->value
+                            ? pl_is_chosen_type(pl_str_of(builder->value), name, unit)
+                            : name.size > 0 && pl_str_equal(builder->declared_type, name);
+}
 
 /* The tree's type for each of a profile's. Namesakes within one profile stay apart. */
 static const uint32_t *find_types(planting *p, pl_span types)
@@ -150,36 +230,40 @@ static const uint32_t *find_types(planting *p, pl_span types)
             pl_enter_word(&builder->type_keys, (pl_str){(const uint8_t *)key, sizeof key}) - 1;
         const pl_str *texts = builder->frames.words.texts.items;
         if (found[i] == builder->tree.types.count)
-            PL_PUSH(builder->arena, builder->tree.types) =
-                (pl_call_type){.name = texts[key[0]], .unit = texts[key[1]]};
+            add_type(builder, texts[key[0]], texts[key[1]]);
     }
     return found;
 }
 
-static void add_value(pl_tree_builder *builder, uint32_t number, uint32_t node, int64_t value,
-                      bool is_of_base)
+static void add_weight(planting *p, uint32_t number, uint32_t stack, int64_t value)
 {
+    pl_tree_builder *builder = p->builder;
+    if ((builder->keeping != PL_KEEP_ALL_TYPES && number != builder->type) ||
+        tally(p, stack, value))
+        return;
+    uint32_t node = node_of_stack(p, stack);
     pl_call_type *type = &builder->tree.types.items[number];
     uint32_t position = pl_map_add(&builder->weights, (uint64_t)number << 32 | node,
                                    (uint32_t)type->weights.count + 1);
     if (position > type->weights.count)
         PL_PUSH(builder->arena, type->weights) = (pl_weight){.node = node};
     pl_sum_add(&type->weights.items[position - 1].value, value);
-    pl_sum_add(&type->total, value);
-    pl_sum_add_magnitude(&type->magnitude, value);
-    if (is_of_base)
-        pl_sum_add_magnitude(&type->base_magnitude, value);
 }
 
 static void add_sample(planting *p, uint32_t sample, const uint32_t *types, uint32_t type_count)
 {
     pl_entries entries = pl_entries_of(p->data, sample, type_count);
     bool is_of_base = pl_is_of_diff_base(p->data, sample);
-    for (uint32_t i = 0; i < entries.count && i * entries.stride < type_count; i++)
-        if (pl_entry(&entries, i) != 0)
-            add_value(p->builder, types[i * entries.stride],
-                      node_of_stack(p, pl_row_of(p->data->samples.stack[sample])),
-                      pl_entry(&entries, i), is_of_base);
+    for (uint32_t i = 0; i < entries.count && i * entries.stride < type_count; i++) {
+        int64_t value = pl_entry(&entries, i);
+        if (value == 0)
+            continue;
+        pl_call_type *type = &p->builder->tree.types.items[types[i * entries.stride]];
+        pl_sum_add(&type->total, value);
+        pl_sum_add_magnitude(&type->magnitude, value);
+        pl_sum_add_magnitude(&type->base_magnitude, is_of_base ? value : 0);
+        add_weight(p, types[i * entries.stride], pl_row_of(p->data->samples.stack[sample]), value);
+    }
 }
 
 /* Many profiles may share one long pattern, which is then read only once. */
@@ -198,6 +282,8 @@ static void add_dataset(planting *p)
     pl_map patterns = pl_map_new(p->source.scratch, 0);
     if (pl_has(data, PL_STACK_PARENT))
         graft_tree(p);
+    else if (p->builder->keeping == PL_KEEP_RANKS)
+        p->is_tallied = PL_NEW(p->source.scratch, bool, data->stacks.count);
     PL_EACH_ROW (profile, data->profiles) {
         uint32_t drop = word_of_pattern(p, &patterns, pl_drop_frames_of(data, profile));
         uint32_t keep = word_of_pattern(p, &patterns, pl_keep_frames_of(data, profile));
@@ -216,9 +302,9 @@ static void add_dataset(planting *p)
 void pl_add_to_tree(pl_tree_builder *builder, const pl_document *document,
                     const pl_originals *originals, pl_arena *scratch)
 {
-    if (builder->default_type.size == 0) {
+    if (builder->tree.types.count == 0) {
         uint32_t word = pl_enter_word(&builder->frames.words, pl_default_type_of(document));
-        builder->default_type = builder->frames.words.texts.items[word];
+        builder->declared_type = builder->frames.words.texts.items[word];
     }
     for (size_t i = 0; i < document->dataset_count; i++) {
         const pl_dataset *data = &document->datasets[i];

@@ -40,6 +40,7 @@ pl_frame_source pl_open_frame_source(pl_frame_store *store, const pl_dataset *da
         .scratch = scratch,
         .string_words = PL_NEW(scratch, uint32_t, data->strings.count),
         .build_ids = PL_NEW(scratch, uint32_t, data->mappings.count),
+        .function_frames = PL_NEW(scratch, uint32_t, data->functions.count),
         .line_frames = PL_NEW(scratch, uint32_t, data->lines.count),
         .bare_frames = PL_NEW(scratch, uint32_t, data->locations.count),
     };
@@ -159,6 +160,10 @@ static uint32_t number_frame(pl_frame_store *store, const frame_key *key, uint32
 uint32_t pl_make_frame(pl_frame_source *source, uint32_t location, uint32_t line)
 {
     pl_frame_store *store = source->store;
+    uint32_t function = line == PL_NO_ROW ? 0 : pl_row_of(source->data->lines.function[line]);
+    if (source->function_frames[function] != 0)
+        return source->function_frames[function];
+
     uint32_t symbol = line == PL_NO_ROW ? 0 : pl_symbol_at(source, line);
     frame_key key = describe(source, location, line, symbol);
     uint32_t number = number_frame(store, &key, symbol);
@@ -176,5 +181,7 @@ uint32_t pl_make_frame(pl_frame_source *source, uint32_t location, uint32_t line
         };
     }
     store->tree->frames.items[number].is_repaired |= key.is_repaired != 0;
+    if (symbol && function && store->merging != PL_MERGE_BY_PLACE && !source->originals)
+        source->function_frames[function] = number;
     return number;
 }

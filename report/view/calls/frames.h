@@ -27,7 +27,8 @@ typedef struct pl_frame_source {
     const uint64_t *hashes;
     pl_arena *scratch;
     uint32_t *string_words;
-    uint32_t *build_ids; /* words, plus 1 */
+    uint32_t *build_ids;       /* words, plus 1 */
+    uint32_t *function_frames; /* where the rest of a line makes no odds */
     uint32_t *line_frames;
     uint32_t *bare_frames; /* of locations without lines */
 } pl_frame_source;

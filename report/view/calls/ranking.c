@@ -43,6 +43,11 @@ pl_ranking pl_rank_frames(const pl_call_tree *tree, size_t type, pl_arena *arena
 {
     pl_ranking ranking = {PL_NEW(arena, pl_rank, tree->frames.count), 0, tree->frames.count};
     pl_weighing weighing = pl_weigh_tree(tree, type, arena);
+    for (size_t frame = 1; frame < tree->tallies.count; frame++) {
+        const pl_tally *tally = &tree->tallies.items[frame];
+        if (tally->type == type)
+            ranking.items[frame] = (pl_rank){NULL, tally->flat, tally->cumulative};
+    }
     add_up(tree, &weighing, ranking.items, arena);
     for (size_t frame = 1; frame < tree->frames.count; frame++) {
         pl_rank rank = ranking.items[frame];

@@ -67,7 +67,7 @@ pl_tour pl_tour_tree(const pl_call_tree *tree, const pl_weighing *weighing, pl_s
     pl_tour tour = {pl_alloc(arena, room, sizeof(pl_visit)), 0, room};
     pl_tour pending = {0};
     PL_VECTOR(sibling) family = {0};
-    PL_PUSH(arena, pending) = (pl_visit){PL_ROOT, 0, true};
+    PL_PUSH(arena, pending) = (pl_visit){PL_ROOT, 0};
     while (pending.count > 0) {
         pl_visit visit = tour.items[tour.count++] = pending.items[--pending.count];
         family.count = 0;
@@ -80,8 +80,7 @@ pl_tour pl_tour_tree(const pl_call_tree *tree, const pl_weighing *weighing, pl_s
         if (order == PL_HEAVIEST_FIRST && family.count > 1)
             qsort(family.items, family.count, sizeof *family.items, compare_siblings);
         for (size_t i = family.count; i-- > 0;)
-            PL_PUSH(arena, pending) =
-                (pl_visit){family.items[i].node, visit.depth + 1, family.count == 1};
+            PL_PUSH(arena, pending) = (pl_visit){family.items[i].node, visit.depth + 1};
     }
     return tour;
 }

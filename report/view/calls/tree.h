@@ -12,6 +12,13 @@ typedef enum pl_merging {
     PL_MERGE_BY_PLACE,  /* only those that agree in everything */
 } pl_merging;
 
+/* What is kept of the samples' values, besides each type's totals. */
+typedef enum pl_keeping {
+    PL_KEEP_ALL_TYPES,
+    PL_KEEP_ONE_TYPE,
+    PL_KEEP_RANKS, /* enough to rank the frames by one type: most stacks get tallies, not nodes */
+} pl_keeping;
+
 /* One line of a location, or a location that has none. */
 typedef struct pl_call_frame {
     pl_str name; /* never empty: a demangled function, else [file+0xoffset], else 0xaddress */
@@ -48,10 +55,18 @@ typedef struct pl_call_type {
     PL_VECTOR(pl_weight) weights; /* the own value of each node that has had one, in no order */
 } pl_call_type;
 
+/* What a frame weighs in the stacks that have no nodes. */
+typedef struct pl_tally {
+    pl_sum flat;
+    pl_sum cumulative;
+    size_t type; /* that it was last counted for */
+} pl_tally;
+
 typedef struct pl_call_tree {
     PL_VECTOR(pl_call_frame) frames;
     PL_VECTOR(pl_call_node) nodes; /* some may weigh nothing in any one type */
     PL_VECTOR(pl_call_type) types; /* in order of appearance */
+    PL_VECTOR(pl_tally) tallies;   /* of the first so many frames */
 } pl_call_tree;
 
 /* One type's values, for each node. They may be negative. */
@@ -67,7 +82,6 @@ pl_weighing pl_weigh_tree(const pl_call_tree *tree, size_t type, pl_arena *arena
 typedef struct pl_visit {
     uint32_t node;
     uint32_t depth;
-    bool is_only_child;
 } pl_visit;
 
 typedef PL_VECTOR(pl_visit) pl_tour;
