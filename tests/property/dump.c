@@ -111,7 +111,7 @@ static void check_damage(dice *d)
 {
     bytes whole = one_in(d, 4) ? healthy_json(d) : faulty_input(d);
     whole = one_in(d, 8) ? gzip(whole) : whole;
-    const proflint_options *options = one_in(d, 2) ? options_with(PROFLINT_NOTES) : NULL;
+    proflint_options *options = one_in(d, 2) ? options_with(PROFLINT_NOTES) : NULL;
     dump_of(options, slice(whole, 0, roll_below(d, whole.size)));
     dump_of(options, join(whole, whole));
     for (int i = 0; i < 4 && whole.size > 0; i++) {
