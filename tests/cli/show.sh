@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The views that mend: their text, what they say of the mending, and that they agree on any example.
+# The views that mend: their text, and what they say of the mending.
 
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
@@ -172,15 +172,6 @@ for view in top folded stacks tree; do
 done
 has "$out" ' 100000: main'
 check test "$(wc -c <"$out")" -lt 20000000
-
-# A view of any example is made just where a repair is, and the views agree on its total.
-for example in "${examples[@]}"; do
-    load_example "$example"
-    [[ ${#options[@]} == 0 && ${#command[@]} == 0 && $name != *.* ]] || continue
-    attempt repair "$profile" --out-dir repaired --lossy --max-loss 100
-    run "$status" show "$profile" --view stacks --lossy --max-loss 100
-    ((status != 0)) || json '.total == ([.stacks[].flat] | add // 0)' true
-done
 
 real=$root/../shared/corpus
 if [[ ! -d $real ]]; then

@@ -45,16 +45,19 @@ static bool read_offset(const char *line, uint64_t *offset)
     return false;
 }
 
-static void expect_lines_in_order(dump shown)
+static void expect_printable(dump shown)
 {
     for (size_t i = 0; i < shown.size; i++) {
         uint8_t byte = (uint8_t)shown.text[i];
         bool is_c1 = byte == 0xc2 && (uint8_t)shown.text[i + 1] < 0xa0;
         EXPECT(byte == '\n' || (byte >= ' ' && byte != 0x7f && byte < 0xf8 && !is_c1),
-               "byte %zu of the dump is 0x%02x", i, byte);
+               "byte %zu of the view is 0x%02x", i, byte);
     }
-    assert_int_equal(shown.text[shown.size - 1], '\n');
+    assert_true(shown.size == 0 || shown.text[shown.size - 1] == '\n');
+}
 
+static void expect_lines_in_order(dump shown)
+{
     uint64_t last = 0;
     for (const char *line = shown.text; *line; line = next_line(line)) {
         uint64_t offset;
@@ -83,16 +86,24 @@ static void expect_marked(dump shown, const proflint_report *validation)
     assert_null(proflint_report_finding(shown.report, i));
 }
 
-dump dump_of(proflint_options *options, bytes input)
+dump view_of(const char *view, proflint_options *options, bytes input)
 {
     options = options ? options : new_options();
-    assert_int_equal(proflint_options_set_view(options, "dump"), PROFLINT_OK);
+    assert_int_equal(proflint_options_set_view(options, view), PROFLINT_OK);
     pipes p = {.input = input};
     proflint_report *report = new_report();
     assert_int_equal(proflint_run_stream(report, options, PROFLINT_SHOW, take, keep, &p, 0),
                      PROFLINT_OK);
-    assert_true(proflint_report_ok(report));
-    dump shown = {built_text(&p.output), p.output.size, p.largest_chunk, report};
+    dump shown = {p.output.size > 0 ? built_text(&p.output) : "", p.output.size, p.largest_chunk,
+                  report};
+    expect_printable(shown);
+    return shown;
+}
+
+dump dump_of(proflint_options *options, bytes input)
+{
+    dump shown = view_of("dump", options, input);
+    assert_true(proflint_report_ok(shown.report) && shown.size > 0);
     expect_lines_in_order(shown);
     expect_marked(shown, validate(options, input));
     return shown;

@@ -11,6 +11,9 @@ typedef struct dump {
     const proflint_report *report;
 } dump;
 
+/* Any view, which must be whole lines of printable text. `options` is as below. */
+dump view_of(const char *view, proflint_options *options, bytes input);
+
 /* The dump is printable, its offsets never fall within a record, and it has a mark for each finding
  * that validation gives. `options` may be NULL, and otherwise gets the dump as its view. */
 dump dump_of(proflint_options *options, bytes input);
