@@ -35,7 +35,7 @@ static void add_record(sitting *s)
     if (is_mended)
         pl_add_totals(&job->totals, &m.ledger, m.document, NULL);
     if (!job->result->refusal || s->view->takes_faults)
-        add_document(s, m.document, m.is_rewritten ? originals : NULL);
+        add_document(s, m.document, job->result->fixes.count > 0 ? originals : NULL);
 }
 
 static void add_input(sitting *s)
@@ -94,8 +94,8 @@ static void remark_on_losses(pl_result *result, pl_arena *arena)
 static void remark_on_filters(pl_result *result, const pl_frame_filters *filters, pl_arena *arena)
 {
     if (filters->has_unusable)
-        PL_PUSH(arena, result->remarks) =
-            "drop_frames was not applied: it or keep_frames is invalid or too large";
+        PL_PUSH(arena, result->remarks) = "drop_frames was not applied: it or keep_frames is "
+                                          "invalid, too large or one of too many";
     if (filters->has_given_up)
         PL_PUSH(arena, result->remarks) =
             "drop_frames was applied only in part: it or keep_frames takes too long to match";

@@ -1,4 +1,4 @@
-#include "rules/re2_syntax.h"
+#include "base/re2_syntax.h"
 #include "validate/check.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)

@@ -127,7 +127,7 @@ for file in drop.pb drop.otlp; do
     run 0 show $file --view folded
     has "$out" 'main;main 1000000000'
 done
-profile invalid.pb 'string_table: "main(" drop_frames: 12'
+profile invalid.pb 'string_table: "(?=ns).*" drop_frames: 12'
 shows invalid.pb --view folded <a.folded
 has "$err" 'drop_frames was not applied'
 profile slow.pb "string_table: ['(a+)+[bc]', '$(printf 'a%.0s' {1..80})'] drop_frames: 12" \

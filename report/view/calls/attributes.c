@@ -2,6 +2,10 @@
 
 #include "model/attribute.h"
 
+enum {
+    LONGEST_BUILD_ID = 1024,
+};
+
 static pl_str text_of(const pl_dataset *data, pl_value value)
 {
     pl_any any = pl_resolve_any(data, value);
@@ -43,7 +47,8 @@ pl_str pl_build_id_of(const pl_dataset *data, uint32_t mapping)
                                        PL_KEY_BUILD_ID "other"};
     pl_str id = field_text(data, data->mappings.build_id[mapping]);
     for (size_t i = 0; i < PL_COUNT_OF(keys) && id.size == 0; i++)
-        id = find_label(data, &data->labels, data->mappings.labels[mapping], keys[i]);
+        id = pl_str_head(find_label(data, &data->labels, data->mappings.labels[mapping], keys[i]),
+                         LONGEST_BUILD_ID);
     return id;
 }
 

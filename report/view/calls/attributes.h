@@ -4,6 +4,7 @@
 
 #include "model/document.h"
 
+/* One long attribute may serve any number of mappings, so only its start is taken. */
 pl_str pl_build_id_of(const pl_dataset *data, uint32_t mapping);
 pl_str pl_drop_frames_of(const pl_dataset *data, uint32_t profile);
 pl_str pl_keep_frames_of(const pl_dataset *data, uint32_t profile);

@@ -276,26 +276,45 @@ static uint32_t word_of_pattern(planting *p, pl_map *known, pl_str pattern)
                       pl_enter_word(&p->builder->frames.words, pattern));
 }
 
+/* What a profile's samples are to be read with. */
+typedef struct header {
+    const uint32_t *types;
+    uint32_t filter;
+} header;
+
+static const header *read_headers(planting *p)
+{
+    const pl_dataset *data = p->data;
+    header *headers = PL_NEW(p->source.scratch, header, data->profiles.count);
+    pl_map patterns = pl_map_new(p->source.scratch, 0);
+    PL_EACH_ROW (profile, data->profiles) {
+        uint32_t drop = word_of_pattern(p, &patterns, pl_drop_frames_of(data, profile));
+        uint32_t keep = word_of_pattern(p, &patterns, pl_keep_frames_of(data, profile));
+        headers[profile].filter = pl_find_frame_filter(&p->builder->filters, drop, keep);
+        headers[profile].types = find_types(p, data->profiles.sample_types[profile]);
+    }
+    return headers;
+}
+
+/* Profiles go filter by filter, so that nothing has to be worked out twice under one. */
 static void add_dataset(planting *p)
 {
     const pl_dataset *data = p->data;
-    pl_map patterns = pl_map_new(p->source.scratch, 0);
+    const header *headers = read_headers(p);
     if (pl_has(data, PL_STACK_PARENT))
         graft_tree(p);
     else if (p->builder->keeping == PL_KEEP_RANKS)
         p->is_tallied = PL_NEW(p->source.scratch, bool, data->stacks.count);
-    PL_EACH_ROW (profile, data->profiles) {
-        uint32_t drop = word_of_pattern(p, &patterns, pl_drop_frames_of(data, profile));
-        uint32_t keep = word_of_pattern(p, &patterns, pl_keep_frames_of(data, profile));
-        uint32_t filter = pl_find_frame_filter(&p->builder->filters, drop, keep);
-        if (filter != p->filter)
-            pl_map_reset(&p->shortcuts, 0);
-        p->filter = filter;
 
-        pl_span types = data->profiles.sample_types[profile];
-        const uint32_t *found = find_types(p, types);
-        PL_EACH_ITEM (sample, data->profiles.samples[profile])
-            add_sample(p, sample, found, types.count);
+    for (p->filter = 0; p->filter <= p->builder->filters.list.count; p->filter++) {
+        pl_map_reset(&p->shortcuts, 0);
+        PL_EACH_ROW (profile, data->profiles) {
+            if (headers[profile].filter != p->filter)
+                continue;
+            PL_EACH_ITEM (sample, data->profiles.samples[profile])
+                add_sample(p, sample, headers[profile].types,
+                           data->profiles.sample_types[profile].count);
+        }
     }
 }
 

@@ -30,11 +30,16 @@ uint32_t pl_find_frame_filter(pl_frame_filters *filters, uint32_t drop, uint32_t
 {
     if (drop == 0)
         return 0;
-    uint32_t number = pl_map_add(&filters->numbers, (uint64_t)drop << 32 | keep,
-                                 (uint32_t)filters->list.count + 1);
-    if (number > filters->list.count) {
+    uint64_t key = (uint64_t)drop << 32 | keep;
+    uint32_t number = pl_map_get(&filters->numbers, key);
+    if (number == 0 && filters->list.count == PL_MOST_FRAME_FILTERS) {
+        filters->has_unusable = true;
+        return 0;
+    }
+    if (number == 0) {
         pl_frame_filter filter = compile(filters, drop, keep);
         PL_PUSH(filters->numbers.arena, filters->list) = filter;
+        number = pl_map_add(&filters->numbers, key, (uint32_t)filters->list.count);
     }
     return filters->list.items[number - 1].drop ? number : 0;
 }

@@ -5,6 +5,10 @@
 #include "report/view/calls/pattern.h"
 #include "report/view/calls/words.h"
 
+enum {
+    PL_MOST_FRAME_FILTERS = 64, /* each may take a pass over all stacks */
+};
+
 typedef struct pl_frame_filter {
     const pl_pattern *drop; /* NULL if either cannot be used */
     const pl_pattern *keep;

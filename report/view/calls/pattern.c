@@ -4,6 +4,7 @@
 #include <pcre2.h>
 
 #include "base/buffer.h"
+#include "base/re2_syntax.h"
 
 enum {
     LONGEST_PATTERN = 16 << 10,
@@ -75,6 +76,8 @@ const pl_pattern *pl_compile_pattern(pl_matcher *matcher, pl_str text)
     pl_append_text(&whole, "^(");
     pl_append(&whole, text);
     pl_append_text(&whole, ")$");
+    if (pl_find_re2_error(pl_buffer_bytes(&whole)))
+        return NULL; /* though PCRE2 might take it */
 
     int error;
     size_t offset;

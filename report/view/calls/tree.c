@@ -5,6 +5,10 @@
 #include "report/view/amount.h"
 #include "report/view/calls/words.h"
 
+enum {
+    LONGEST_COMPARED = 256, /* of a name, which may be that of many nodes */
+};
+
 pl_weighing pl_weigh_tree(const pl_call_tree *tree, size_t type, pl_arena *arena)
 {
     size_t count = tree->nodes.count;
@@ -34,7 +38,9 @@ static int compare_siblings(const void *left, const void *right)
     const sibling *a = left;
     const sibling *b = right;
     int order = pl_compare_magnitudes(*b->weight, *a->weight);
-    order = order ? order : pl_compare_text(*a->name, *b->name);
+    order = order ? order
+                  : pl_compare_text(pl_str_head(*a->name, LONGEST_COMPARED),
+                                    pl_str_head(*b->name, LONGEST_COMPARED));
     return order ? order : PL_COMPARE(a->node, b->node);
 }
 

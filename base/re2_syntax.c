@@ -1,4 +1,4 @@
-#include "rules/re2_syntax.h"
+#include "base/re2_syntax.h"
 
 enum {
     END = -1,

@@ -1,6 +1,6 @@
 /* A partial check of RE2's syntax. RE2 itself is C++, and POSIX's regcomp() has another syntax. */
-#ifndef PL_RULES_RE2_SYNTAX_H
-#define PL_RULES_RE2_SYNTAX_H
+#ifndef PL_BASE_RE2_SYNTAX_H
+#define PL_BASE_RE2_SYNTAX_H
 
 #include "base/base.h"
 
