@@ -28,6 +28,7 @@ proflint_require(libyajl-dev yajl/yajl_parse.h yajl)
 proflint_require(libiberty-dev libiberty/demangle.h iberty)
 proflint_require(libpcre2-dev pcre2.h pcre2-8)
 proflint_require(libxxhash-dev xxhash.h)
+target_link_libraries(proflint_dependencies INTERFACE m)
 
 set(patterns base model wrap proto validate repair rules targets transform report lib)
 list(TRANSFORM patterns REPLACE ".+" "${PROJECT_SOURCE_DIR}/\\0/*.c")

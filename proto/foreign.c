@@ -19,12 +19,16 @@ typedef struct signature {
 #define MAGIC(literal) literal, sizeof(literal) - 1
 
 static const char unpack[] = "unpack it first";
-static const char convert_legacy[] = "convert it with `go tool pprof -proto`";
+static const char restore_header[] = "remove what comes before the header, or correct that";
 static const char fetch_again[] = "save the profile's own bytes, not a page or a message about it";
 static const char ask_for_pprof[] = "ask the profiler for pprof instead of a picture";
 static const char name_the_profile[] = "name the profile, not the program";
 static const char convert_perf[] =
     "convert it with perf_to_profile, from google/perf_data_converter";
+static const char fetch_whole[] =
+    "check that it is the file that the profiler wrote, and all of it";
+static const char broken_cpu[] = "a gperftools CPU profile with a cut or damaged header";
+static const char broken_text[] = "a legacy text profile with a damaged or misplaced header";
 static const char write_pprof[] = "have the profiler write pprof";
 
 /* These start the input. */
@@ -53,9 +57,8 @@ static const signature prefixes[] = {
     {MAGIC("\x89PNG"), "a PNG image", ask_for_pprof},
     {MAGIC("GIF8"), "a GIF image", ask_for_pprof},
     {MAGIC("%PDF-"), "a PDF document", ask_for_pprof},
-    {MAGIC("\0\0\0\0\0\0\0\0\3\0\0\0"), "a gperftools CPU profile, in the legacy format",
-     convert_legacy},
-    {MAGIC("\0\0\0\0\3\0\0\0"), "a gperftools CPU profile, in the legacy format", convert_legacy},
+    {MAGIC("\0\0\0\0\0\0\0\0\3\0\0\0"), broken_cpu, fetch_whole},
+    {MAGIC("\0\0\0\0\3\0\0\0"), broken_cpu, fetch_whole},
     {MAGIC("PRI * HTTP/2.0"), "a captured HTTP/2 connection", "save the body of one request alone"},
     {MAGIC("version https://git-lfs."), "a Git LFS pointer", "fetch the file with `git lfs pull`"},
 };
@@ -67,10 +70,13 @@ static const signature phrases[] = {
     {MAGIC("<svg"), "an SVG image, such as a rendered flame graph", ask_for_pprof},
     {MAGIC("<!doctype svg"), "an SVG image, such as a rendered flame graph", ask_for_pprof},
     {MAGIC("<body"), "an HTML page", fetch_again},
-    {MAGIC("heap profile: "), "a heap profile in the legacy text format", convert_legacy},
-    {MAGIC(" profile: total "), "a Go profile in the text format (debug=1)", convert_legacy},
-    {MAGIC("--- contention"), "a contention profile in the legacy text format", convert_legacy},
-    {MAGIC("--- mutex:"), "a mutex profile in the legacy text format", convert_legacy},
+    {MAGIC("heap profile: "), broken_text, restore_header},
+    {MAGIC(" profile: total "), broken_text, restore_header},
+    {MAGIC("--- contention"), broken_text, restore_header},
+    {MAGIC("--- mutex:"), broken_text, restore_header},
+    {MAGIC("heap_v2/"), broken_text, restore_header},
+    {MAGIC("--- heapz "), broken_text, restore_header},
+    {MAGIC("--- threadz "), broken_text, restore_header},
     {MAGIC(" [running]:\n"), "a dump of Go's stacks (debug=2)", "fetch it again without debug=2"},
     {MAGIC("\"callframe\""), "a V8 CPU profile, in JSON", write_pprof},
     {MAGIC("speedscope.app/"), "a speedscope profile", write_pprof},
@@ -161,7 +167,8 @@ static const char *describe_bytes(pl_str head, const char *subject, pl_arena *ar
     if (pl_str_is_zeros(head))
         return pl_format(arena, "%s starts with nothing but zeros, and is no profile", subject);
     pl_buffer text = {.arena = arena};
-    pl_append_format(&text, "%s is neither pprof nor OTLP; it starts with the bytes", subject);
+    pl_append_format(&text, "%s is in no format that proflint reads; it starts with the bytes",
+                     subject);
     for (size_t i = 0; i < PL_MIN(head.size, 8); i++)
         pl_append_format(&text, " %02x", head.data[i]);
     return pl_buffer_text(&text);
@@ -173,18 +180,19 @@ bool pl_describe_foreign(pl_str bytes, const char *subject, pl_damage *damage, p
     bool is_text = !has_control_bytes(head) && (head.size > 16 || pl_looks_like_text(head));
     const signature *known = find_signature(head, is_text);
     if (known) {
-        damage->description = pl_format(arena, "%s is %s, not pprof or OTLP", subject, known->what);
+        damage->description =
+            pl_format(arena, "%s is %s, which proflint does not read", subject, known->what);
         damage->advice = known->advice;
     } else if (!is_text) {
         damage->description = describe_bytes(head, subject, arena);
-        damage->advice = "check that it is the file that the profiler wrote, and all of it";
+        damage->advice = fetch_whole;
     } else if (has_otlp_key(head)) {
         damage->description = pl_format(
             arena, "%s is OTLP/JSON inside something else, such as an array or a log", subject);
         damage->advice = "save each payload's object alone, one a line";
     } else if (is_folded(bytes)) {
         damage->description =
-            pl_format(arena, "%s is folded stacks in text, not pprof or OTLP", subject);
+            pl_format(arena, "%s is folded stacks in text, which proflint does not read", subject);
         damage->advice = write_pprof;
     } else {
         damage->description = pl_format(arena, "%s is text, not a profile: \"%s\"", subject,

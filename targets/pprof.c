@@ -1,13 +1,13 @@
 /* go tool pprof: the library's parser, and what the command does before it shows anything. */
 #include "base/hash.h"
 #include "base/map.h"
+#include "model/legacy.h"
 #include "targets/go_parser.h"
 
 #define REFUSES "refuses the file"
 
 enum {
-    LONGEST_NAME = 256,    /* that is compared in full */
-    LONGEST_HEADER = 4096, /* of a legacy profile */
+    LONGEST_NAME = 256, /* that is compared in full */
 };
 
 /* ---- The profile as a whole ---- */
@@ -50,57 +50,18 @@ static const char *refusal(const pl_document *document, pl_arena *scratch)
     return NULL;
 }
 
-/* ---- Legacy formats, which are known by their headers alone ---- */
+/* ---- Legacy formats ---- */
 
-/* gperftools' words 0 and 3, in either size and byte order. */
-static bool has_binary_header(pl_str bytes)
+static bool overlooks_cut(const pl_occurrence *occurrence)
 {
-    for (size_t word = 4; word <= 8 && bytes.size >= 5 * word; word += 4) {
-        pl_str second = pl_str_head(pl_str_skip(bytes, word), word);
-        bool is_little = second.data[0] == 3 && pl_str_is_zeros(pl_str_skip(second, 1));
-        bool is_big = second.data[word - 1] == 3 && pl_str_is_zeros(pl_str_head(second, word - 1));
-        if (pl_str_is_zeros(pl_str_head(bytes, word)) && (is_little || is_big))
-            return true;
-    }
-    return false;
+    const pl_legacy *legacy = pl_legacy_of(occurrence->document);
+    return legacy && legacy->is_cut_overlooked && pl_go_unpacks(occurrence->document);
 }
 
-static pl_str first_line(pl_str text)
+/* For the other kinds a second header starts a section that is skipped, or passes for a row. */
+static bool minds_second_header(const pl_occurrence *occurrence)
 {
-    const uint8_t *end = text.size > 0 ? memchr(text.data, '\n', text.size) : NULL;
-    return end ? pl_str_between(text.data, end) : text;
-}
-
-static bool is_blank_or_comment(pl_str line)
-{
-    size_t at = 0;
-    while (at < line.size && line.data[at] <= ' ')
-        at++;
-    return at == line.size || line.data[at] == '#';
-}
-
-static bool has_text_header(pl_str text)
-{
-    pl_str line = first_line(text);
-    if ((pl_str_contains(line, "heap profile:") && pl_str_contains(line, "@")) ||
-        pl_str_starts_with(line, "--- contention") || pl_str_starts_with(line, "--- mutex:") ||
-        pl_str_starts_with(line, "--- heapz 1 ---"))
-        return true;
-
-    /* The other kinds may have comments first. */
-    while (text.size > 0 && is_blank_or_comment(line)) {
-        text = pl_str_skip(text, PL_MIN(line.size + 1, text.size));
-        line = first_line(text);
-    }
-    return pl_str_contains(line, " profile: total ") || pl_str_contains(line, "--- threadz ") ||
-           (pl_str_contains(line, "--- Thread ") && pl_str_contains(line, ") stack: ---"));
-}
-
-static bool is_legacy(const pl_occurrence *occurrence)
-{
-    pl_str head = pl_str_head(occurrence->document->payload, LONGEST_HEADER);
-    return pl_go_unpacks(occurrence->document) &&
-           (has_binary_header(head) || has_text_header(head));
+    return pl_legacy_of(occurrence->document)->kind == PL_LEGACY_COUNTS;
 }
 
 /* ---- Single faults ---- */
@@ -135,12 +96,21 @@ static bool has_one_type(const pl_occurrence *occurrence)
 
 /* clang-format off */
 static const pl_reaction reactions[] = {
-    {"input/not-a-profile", PL_ACCEPTED, .applies = is_legacy,
-     .effect = "reads this legacy format; proflint has checked only its header"},
+    {"input/truncated", PL_LOSES, .effect = "makes up the rest of the last record",
+     .applies = overlooks_cut},
     {"input/bad-wire", PL_ACCEPTED, .effect = "skips the field",
      .when = "a field's number is out of range, as that of zeros within a payload is"},
     {"input/limit", PL_REJECTS, .effect = "may read it, but nothing was checked"},
     {"input", PL_REJECTS, .effect = REFUSES},
+
+    {"legacy/bad-row", PL_LOSES, .effect = "shows wrong totals without a word",
+     .when = "its numbers cannot be read, and its reader does not say so"},
+    {"legacy/bad-row", PL_LOSES, .effect = "reads the row as far as it makes sense",
+     .when = "it has other text too"},
+    {"legacy/bad-header", PL_REJECTS, .effect = REFUSES, .applies = minds_second_header},
+    {"legacy/bad-header", PL_LOSES, .effect = "ignores the second profile, or adds it to the first",
+     .when = "another profile follows"},
+    {"legacy", PL_REJECTS, .effect = REFUSES, .applies = is_error},
 
     {"index/dangling-mapping", PL_ACCEPTED, .effect = "reads the location without a mapping"},
     {"index", PL_REJECTS, .effect = REFUSES, .applies = is_error},
@@ -170,6 +140,7 @@ const pl_target pl_target_pprof = {
     .title = "go tool pprof",
     .revision = "google/pprof b9395ee and Go 1.26.3",
     .pprof = "gzip",
+    .legacy = "gzip",
     .refusal = refusal,
     .reactions = reactions,
 };
