@@ -1,5 +1,6 @@
 #include "validate/target.h"
 
+#include "model/legacy.h"
 #include "validate/settings.h"
 
 static const char *compressions_of(const pl_target *target, pl_file_format format)
@@ -26,7 +27,7 @@ pl_readership pl_readership_of(const pl_audience *audience, const pl_document *d
         pl_target_set bit = PL_TARGET_BIT(id);
         if (document->format == PL_FORMAT_UNKNOWN) {
             who.addressed |= bit;
-        } else if (!compressions_of(target, document->format) ||
+        } else if (!compressions_of(target, document->format) || pl_is_jemalloc(document) ||
                    (document->text.data && !target->reads_json)) {
             who.unfit |= bit & audience->named;
         } else if ((bit & audience->named) || !target->suits ||

@@ -18,7 +18,7 @@ static void check_document(pl_check *check, const pl_document *document)
     pl_flag_damage(check, LENGTH, PL_DAMAGE_BAD_LENGTH);
     if (!pl_has_damage(document, PL_DAMAGE_STREAM_CORRUPT) &&
         !pl_flag_damage(check, HEADER, PL_DAMAGE_RESERVED_FLAG) &&
-        document->format == PL_FORMAT_PPROF)
+        (document->format == PL_FORMAT_PPROF || document->format == PL_FORMAT_LEGACY))
         pl_flag_damage(check, HEADER, PL_DAMAGE_LONG_HEADER);
     if (!is_worth_a_look(document) && pl_flag_damage(check, CORRUPT, PL_DAMAGE_STREAM_CORRUPT))
         pl_doubt(check, PL_ALL_TABLES);

@@ -1,4 +1,10 @@
+#include "model/legacy.h"
 #include "validate/check.h"
+
+enum {
+    CONVERT,
+    REPAIR,
+};
 
 static const char *const nouns[] = {
     [PL_FORMAT_PPROF] = "a pprof",
@@ -11,7 +17,7 @@ static const char *const nouns[] = {
 static void check_document(pl_check *check, const pl_document *document)
 {
     pl_target_set unfit = check->readership.unfit;
-    if (!document->layout || !pl_flag_for(check, 0, PL_NOWHERE, unfit))
+    if (!document->layout || !unfit)
         return;
 
     /* One that reads OTLP can only have balked at the JSON. */
@@ -22,8 +28,16 @@ static void check_document(pl_check *check, const pl_document *document)
         reads_pprof &= check->settings->audience.catalogue[id]->pprof != NULL;
     }
     bool is_otlp = document->format == PL_FORMAT_OTLP;
-    pl_say(check, "this is %s%s, which %s cannot read", nouns[document->format],
+    bool becomes_pprof =
+        document->format == PL_FORMAT_LEGACY || document->format == PL_FORMAT_PERFETTO;
+    unsigned kind = becomes_pprof && reads_pprof ? REPAIR : CONVERT;
+    if (!pl_flag_for(check, kind, PL_NOWHERE, unfit))
+        return;
+    pl_say(check, "this is %s%s, which %s cannot read",
+           pl_is_jemalloc(document) ? "a jemalloc heap profile" : nouns[document->format],
            is_otlp && reads_otlp ? " in JSON" : "", pl_name_targets(check, unfit));
+    if (kind == REPAIR)
+        return;
     const char *to_pprof = is_otlp ? "pprof --out-dir DIR" : "pprof -o OUT";
     bool wants_otlp = document->import ? !reads_pprof : !is_otlp || reads_otlp;
     pl_suggest(check, "`proflint convert FILE --to %s` writes what %s",
@@ -38,13 +52,24 @@ const pl_rule pl_rule_input_unread_format = {
     .summary = "a format that a chosen target does not read",
     .explanation =
         "A target that is named is judged even if it cannot read the file. `--target all` leaves "
-        "such targets out. Repair keeps a file's format, so it takes a conversion.",
+        "such targets out. Repair keeps a file's format, so it takes a conversion; but the repair of "
+        "a trace or of a legacy profile is a pprof.",
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,
-    .cases = {{
-        .severity = PROFLINT_ERROR,
-        .traits = PL_ABOUT_TARGETS,
-        .effect = "cannot read the format",
-        .fix = PL_ASK("proflint convert", "convert it"),
-    }},
+    .cases = {
+        [CONVERT] = {
+            .when = "it takes a conversion",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_ABOUT_TARGETS,
+            .effect = "cannot read the format",
+            .fix = PL_ASK("proflint convert", "convert it"),
+        },
+        [REPAIR] = {
+            .when = "its repair is a pprof, which they read",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_ABOUT_TARGETS | PL_REWRAPS,
+            .effect = "cannot read the format",
+            .fix = PL_SAFE(NULL, "write it as a pprof"),
+        },
+    },
 };

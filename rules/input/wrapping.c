@@ -5,6 +5,11 @@ enum {
     OTLP,
 };
 
+static bool is_for_pprof(const pl_document *document)
+{
+    return document->format == PL_FORMAT_PPROF || document->format == PL_FORMAT_LEGACY;
+}
+
 /* What the readers of each format take off by themselves. */
 static bool is_as_read(const pl_document *document)
 {
@@ -13,12 +18,12 @@ static bool is_as_read(const pl_document *document)
     return document->layer_count == 0 ||
            (document->layer_count == 1 &&
             pl_str_is_one_of(pl_str_of(document->layers[0]),
-                             document->format == PL_FORMAT_PPROF ? for_pprof : for_otlp));
+                             is_for_pprof(document) ? for_pprof : for_otlp));
 }
 
 static void check_document(pl_check *check, const pl_document *document)
 {
-    bool is_pprof = document->format == PL_FORMAT_PPROF;
+    bool is_pprof = is_for_pprof(document);
     if (document->format == PL_FORMAT_UNKNOWN || is_as_read(document) ||
         !pl_flag(check, is_pprof ? PPROF : OTLP, PL_NOWHERE))
         return;

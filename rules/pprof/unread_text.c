@@ -21,7 +21,7 @@ const pl_rule pl_rule_pprof_unread_text = {
     .explanation =
         "pprof's parsers take no UTF-16, no line of 64 KiB, no unknown setting, and for some kinds "
         "no byte order mark or line before the header. They refuse the rows without a stack that "
-        "Go itself writes for threadcreate. In a Java profile they stop at a comment, or at a row "
+        "Go itself writes where it has none. In a Java profile they stop at a comment, or at a row "
         "without addresses or a newline. proflint reads all these.",
     .target = PL_PPROF_TOOL,
     .stage = PL_STAGE_INPUT,

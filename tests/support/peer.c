@@ -211,3 +211,13 @@ int exit_status_with_peer(int failures)
            is_required ? "FAILED" : "SKIPPED");
     return is_required ? EXIT_FAILURE : EXIT_SKIPPED;
 }
+
+/* ---- Listings ---- */
+
+const char *peer_listing(bytes file)
+{
+    char *name = save(file);
+    outcome listing = run_tool(PPROF, name, true);
+    unlink(name);
+    return listing.succeeded ? listing.output : NULL;
+}

@@ -23,6 +23,9 @@ peer_outcome expect_peers_agree(bytes file);
 /* The profile that `go tool pprof -base` makes of two. It needs the tool. */
 bytes peer_difference(bytes before, bytes after);
 
+/* What `go tool pprof -raw` prints, or NULL if it refuses the file. It needs the tool. */
+const char *peer_listing(bytes file);
+
 /* For main() to return. Without the tool a run that has no failure counts as skipped, or as failed
  * where PROFLINT_REQUIRE_PEERS is 1. */
 int exit_status_with_peer(int failures);
