@@ -124,7 +124,8 @@ static uint32_t first_cover(const cover *c, uint64_t address)
 typedef struct space {
     pl_legacy_mapping *mappings;
     cover ranges;
-    cover heads; /* what comes before each range in its file, which some maps leave out */
+    cover heads;     /* what comes before each range in its file, which some maps leave out */
+    bool has_strays; /* pprof's mapping for those then catches all, and none is extended any more */
 } space;
 
 static int compare_bounds(const void *a, const void *b)
@@ -143,7 +144,7 @@ static space new_space(pl_legacy_mapping *mappings, size_t count, pl_arena *aren
     }
     qsort(bounds, bound_count, sizeof *bounds, compare_bounds);
     space s = {mappings, new_cover(bounds, bound_count, arena),
-               new_cover(bounds, bound_count, arena)};
+               new_cover(bounds, bound_count, arena), false};
     for (uint32_t i = 0; i < count; i++) {
         add_range(&s.ranges, mappings[i].start, mappings[i].limit, i);
         add_range(&s.heads, mappings[i].start - mappings[i].offset, mappings[i].start, i);
@@ -154,10 +155,11 @@ static space new_space(pl_legacy_mapping *mappings, size_t count, pl_arena *aren
 static uint32_t choose(space *s, uint64_t address)
 {
     uint32_t index = first_cover(&s->ranges, address);
-    if (index != NO_MAPPING)
+    if (index != NO_MAPPING || s->has_strays)
         return index;
     index = first_cover(&s->heads, address);
-    if (index == NO_MAPPING || s->mappings[index].offset == 0)
+    s->has_strays = index == NO_MAPPING || s->mappings[index].offset == 0;
+    if (s->has_strays)
         return NO_MAPPING;
     pl_legacy_mapping *extended = &s->mappings[index];
     extended->start -= extended->offset;
@@ -185,18 +187,16 @@ void pl_map_locations(pl_legacy_parser *p)
     uint32_t count = (uint32_t)p->mappings.count;
     space s = new_space(p->mappings.items, count, p->arena);
     pl_locations *locations = &p->data->locations;
-    bool has_strays = false;
     PL_EACH_ENTRY (row, *locations) {
         if (locations->address[row] == 0)
             continue;
         uint32_t index = choose(&s, locations->address[row]);
-        has_strays |= index == NO_MAPPING;
         locations->mapping[row] = PL_MIN(index, count) + 1;
     }
     for (uint32_t i = 0; i < count; i++) {
         add_mapping(p, &p->mappings.items[i]);
         PL_PUSH(p->document->import->arena, p->legacy->mappings) = p->mappings.items[i].origin;
     }
-    if (has_strays)
+    if (s.has_strays)
         add_mapping(p, &(pl_legacy_mapping){.limit = UINT64_MAX});
 }
