@@ -45,7 +45,18 @@ list(TRANSFORM rules REPLACE "(.+)/(.+)\\.c" "PL_RULE(pl_rule_\\1_\\2)\n")
 list(JOIN rules "" rules)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/rules/list.inc CONTENT "${rules}")
 
+set(page_folder ${PROJECT_SOURCE_DIR}/report/view/flamegraph)
+set(page ${PROJECT_BINARY_DIR}/generated/flamegraph/page.inc)
+file(GLOB page_parts CONFIGURE_DEPENDS ${page_folder}/page.* ${page_folder}/*.js)
+add_custom_command(OUTPUT ${page}
+  COMMAND ${CMAKE_COMMAND} -DSOURCE=${page_folder} -DOUTPUT=${page}
+          -P ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+  DEPENDS ${page_parts} ${PROJECT_SOURCE_DIR}/cmake/EmbedPage.cmake
+  VERBATIM)
+add_custom_target(proflint_page DEPENDS ${page})
+
 add_library(proflint_objects OBJECT ${sources})
+add_dependencies(proflint_objects proflint_page)
 target_include_directories(proflint_objects PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/generated)
 target_link_libraries(proflint_objects PUBLIC proflint_dependencies PRIVATE proflint_warnings)

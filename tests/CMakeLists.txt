@@ -53,3 +53,4 @@ proflint_add_tests(property proflint::shared)
 proflint_add_tests(shared proflint::shared)
 
 add_subdirectory(cli)
+add_subdirectory(browser)
