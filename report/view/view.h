@@ -62,9 +62,10 @@ extern const pl_view pl_top_view;
 extern const pl_view pl_tree_view;
 extern const pl_view pl_folded_view;
 extern const pl_view pl_stacks_view;
+extern const pl_view pl_flamegraph_view;
 extern const pl_view pl_dump_view;
 
-#define PL_VIEW_NAMES "summary, top, tree, folded, stacks, dump"
+#define PL_VIEW_NAMES "summary, top, tree, folded, stacks, flamegraph, dump"
 
 /* NULL if there is none. */
 const pl_view *pl_view_named(const char *name);
