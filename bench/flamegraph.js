@@ -8,10 +8,10 @@ import { deepSamples, flameGraph, pprof, wideSamples } from "../tests/browser/pr
 import { launch, Visit } from "../tests/browser/visit.js";
 
 /**
- * Runs in the page. Each action's milliseconds, from its event until the canvas has the pixels.
- * @param {number} repeats
+ * Runs in the page. An action's milliseconds, from its event until the canvas has the pixels.
+ * @param {{name: string, repeats: number}} task
  */
-async function timeActions(repeats) {
+async function timeAction({ name, repeats }) {
     const [graph, canvas, search, type] = ["#graph", "canvas", "#search", "#type"].map(
         (selector) => /** @type {HTMLInputElement} */ (document.querySelector(selector)),
     );
@@ -36,27 +36,44 @@ async function timeActions(repeats) {
         },
         "switch type": () => type.dispatchEvent(new Event("change")),
     };
-    /** @type {Record<string, {median: number, worst: number}>} */
-    const results = {};
-    for (const [name, act] of Object.entries(actions)) {
-        const times = [];
-        for (let i = 0; i < repeats; i++) {
-            let frameStart = 0;
-            requestAnimationFrame(() => {
-                frameStart = performance.now();
-            });
-            const start = performance.now();
-            act(i);
-            const handling = performance.now() - start;
-            await new Promise(requestAnimationFrame);
-            context?.getImageData(0, 0, 1, 1);
-            times.push(Number((handling + performance.now() - frameStart).toFixed(1)));
-            await new Promise((done) => setTimeout(done, 20));
-        }
-        times.sort((a, b) => a - b);
-        results[name] = { median: times[repeats >> 1], worst: times[repeats - 1] };
+    const times = [];
+    for (let i = 0; i < repeats; i++) {
+        let frameStart = 0;
+        requestAnimationFrame(() => {
+            frameStart = performance.now();
+        });
+        const start = performance.now();
+        actions[name](i);
+        const handling = performance.now() - start;
+        await new Promise(requestAnimationFrame);
+        context?.getImageData(0, 0, 1, 1);
+        times.push(Number((handling + performance.now() - frameStart).toFixed(1)));
+        await new Promise((done) => setTimeout(done, 20));
     }
-    return results;
+    times.sort((a, b) => a - b);
+    return { median: times[repeats >> 1], worst: times[repeats - 1] };
+}
+
+/**
+ * Adds the mean processor time of the page's thread, which other load on the machine changes least.
+ * @param {import("playwright-core").Page} page
+ */
+async function timeActions(page) {
+    const repeats = 60;
+    const session = await page.context().newCDPSession(page);
+    await session.send("Performance.enable", { timeDomain: "threadTicks" });
+    const busy = async () => {
+        const { metrics } = await session.send("Performance.getMetrics");
+        return 1000 * Number(metrics.find(({ name }) => name === "TaskDuration")?.value);
+    };
+    const rows = [];
+    for (const name of ["hover", "scroll", "zoom", "search", "switch type"]) {
+        const before = await busy();
+        const times = await page.evaluate(timeAction, { name, repeats });
+        const processor = Number((((await busy()) - before) / repeats).toFixed(1));
+        rows.push({ name, processor, ...times });
+    }
+    return rows;
 }
 
 const browser = await launch();
@@ -66,7 +83,7 @@ for (const [name, samples] of Object.entries({ wide: wideSamples(), deep: deepSa
     const start = performance.now();
     await visit.open(path);
     console.log(`${name}: opens in ${Math.round(performance.now() - start)} ms`);
-    console.table(await visit.page.evaluate(timeActions, 60));
+    console.table(await timeActions(visit.page));
     await visit.page.close();
 }
 await browser.close();

@@ -10,6 +10,8 @@ import { launch, Visit } from "./visit.js";
 const MATCH = [195, 166, 255];
 const PAPER = [255, 255, 255];
 
+const HOSTILE_FILE = "<!--<script>\"'\u2028.pb";
+
 const shop = pprof(
     [
         ["space", "bytes"],
@@ -129,6 +131,8 @@ describe("the flame graph", () => {
         );
         await visit.press("ArrowDown", "ArrowRight", "Enter");
         assert.match(await visit.hover(0.5, 2), /^d d.go Total 1 ~0% 1 /);
+        await visit.open(flameGraph(shop, { options: ["--exact"] }));
+        assert.equal(await visit.text("#cursor"), "all: 1,000,000,000 nanoseconds (100%)");
     });
 
     it("gives gains and losses room, and tells them apart", async () => {
@@ -177,6 +181,12 @@ describe("the flame graph", () => {
         const invalidFilter = pprof([["(", "count"]], [[["main"], 1]], "drop_frames: 1");
         await visit.open(flameGraph(invalidFilter));
         assert.match(await visit.text("#remarks"), /^drop_frames was not applied/);
+        const surplus = counted([
+            [["a"], 99],
+            [["b"], 1, 1],
+        ]);
+        await visit.open(flameGraph(surplus, { options: ["--lossy"] }));
+        assert.match(await visit.text("#remarks"), /not the whole profile/);
     });
 
     it("says that a profile or a type is empty", async () => {
@@ -218,7 +228,7 @@ describe("the flame graph", () => {
             stack.map((name) => [name, name]),
             [[stack, ...stack.map(() => 1)]],
         );
-        const path = flameGraph(profile);
+        const path = flameGraph(profile, { name: HOSTILE_FILE });
         new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
         await visit.open(path);
         const types = await page.locator("#type option").allTextContents();
@@ -256,7 +266,7 @@ describe("the flame graph", () => {
     it("shows a match narrower than a pixel among 100,000 frames", async () => {
         await visit.open(flameGraph(counted([...wideSamples(), [["package0.f0", "needle"], 1]])));
         await page.fill("#search", "needle");
-        assert.equal(await visit.text("#matched"), "~0% matched: 1 in 1 frame");
+        assert.equal(await visit.text("#matched"), "0.01% matched: 1 in 1 frame");
         assert((await visit.colours(0, 2, 1200)).some((rgb) => `${rgb}` === `${MATCH}`));
     });
 

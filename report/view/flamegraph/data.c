@@ -146,7 +146,7 @@ static void put_scale(writer *w, pl_scale scale)
     put_number(w, is_time || is_memory ? (uint64_t)scale.factor : 1);
 }
 
-static void put_type(writer *w, const pl_call_type *type)
+static void put_type(writer *w, const pl_call_type *type, bool is_exact)
 {
     open_with(w, "{");
     put_key(w, "name");
@@ -154,6 +154,9 @@ static void put_type(writer *w, const pl_call_type *type)
     put_key(w, "unit");
     put_text(w, type->unit);
     put_scale(w, pl_scale_of(type->unit));
+    put_key(w, "isExact");
+    begin_value(w);
+    pl_put(w->page, is_exact ? "true" : "false");
     put_key(w, "whole");
     put_sum(w, pl_whole_of(type));
 
@@ -211,7 +214,7 @@ void pl_put_flame_data(pl_page *page, const pl_portrait *portrait)
     put_nodes(&w, tree);
     open_list(&w, "types");
     for (size_t i = 0; i < tree->types.count; i++)
-        put_type(&w, &tree->types.items[i]);
+        put_type(&w, &tree->types.items[i], portrait->is_exact);
     close_with(&w, "]");
     put_key(&w, "firstType");
     put_number(&w, portrait->type);

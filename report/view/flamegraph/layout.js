@@ -54,6 +54,7 @@ export class Layout {
      * @param {number} x
      */
     slotPast(start, row, x) {
+        if (this.rights[start] > x) return start;
         let low = start;
         let high = this.rowStarts[row + 1];
         while (low < high) {

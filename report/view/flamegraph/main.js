@@ -189,10 +189,6 @@ function listenToControls() {
     document.addEventListener("keydown", pressKey);
 }
 
-if (profile.input) {
-    document.title = `${profile.input} - flame graph`;
-    setCaption("input", profile.input);
-}
 for (const { name, unit } of profile.types)
     typeMenu.add(new Option(unit ? `${name} (${unit})` : name || "(no name)"));
 typeMenu.selectedIndex = profile.firstType;

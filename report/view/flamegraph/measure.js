@@ -39,6 +39,7 @@ export class Measure {
 
     /** @param {bigint} value */
     amount(value) {
+        if (this.type.isExact) return this.exact(value);
         return this.#sign(value) + formatAmount(Number(value), this.type);
     }
 

@@ -10,6 +10,7 @@ import { byId } from "./dom.js";
  * @property {string} unit
  * @property {"time" | "memory" | "number"} scale
  * @property {number} factor From the unit to nanoseconds or bytes.
+ * @property {boolean} isExact Values are not to be scaled at all.
  * @property {Exact} whole What shares are of.
  * @property {number[]} nodes Those with a value of their own.
  * @property {Exact[]} values Of those nodes.
@@ -27,7 +28,6 @@ import { byId } from "./dom.js";
 
 /**
  * @typedef {object} Profile Node 0 is the root, and a node comes after its parent.
- * @property {string} [input] Its name.
  * @property {string} format
  * @property {string[]} names By frame.
  * @property {string[]} files By frame.
@@ -47,6 +47,7 @@ export const NO_TYPE = {
     unit: "",
     scale: "number",
     factor: 1,
+    isExact: false,
     whole: 0,
     nodes: [],
     values: [],
