@@ -11,9 +11,10 @@
 typedef struct pl_result {
     proflint_job job;
     bool ok;
-    bool lists_places;    /* beyond each finding's first */
-    const char *failure;  /* why there was no run */
-    pl_findings findings; /* gravest first */
+    bool lists_places;      /* beyond each finding's first */
+    bool has_given_notices; /* in a view itself, so that the report need not */
+    const char *failure;    /* why there was no run */
+    pl_findings findings;   /* gravest first */
     pl_judgements verdicts;
     pl_target_set judged; /* the targets that findings speak of */
 
@@ -51,7 +52,6 @@ typedef struct pl_result {
     pl_omissions omissions;
 
     /* Of a view. One that mends also has fixes, totals and a refusal. */
-    bool has_given_notices;          /* in the view itself */
     PL_VECTOR(const char *) remarks; /* printable sentences on how far the view can be trusted */
 
     /* Of a delta, whose input is AFTER. */

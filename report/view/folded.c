@@ -117,18 +117,17 @@ static void draw(pl_page *page, const pl_portrait *portrait)
         f.first_child[tree->nodes.items[node].parent] = node;
     }
 
-    PL_VECTOR(pl_str) callers = {0};
+    pl_str *callers = pl_alloc(arena, tree->nodes.count, sizeof *callers);
     push_children(&f, PL_ROOT, 0);
     while (f.pending.count > 0) {
         piece next = f.pending.items[--f.pending.count];
-        callers.count = next.depth;
         if (!next.ending) {
-            PL_PUSH(arena, callers) = next.name;
+            callers[next.depth] = next.name;
             push_children(&f, next.node, next.depth + 1);
             continue;
         }
-        for (size_t i = 0; i < callers.count; i++) {
-            pl_append(&page->text, callers.items[i]);
+        for (size_t i = 0; i < next.depth; i++) {
+            pl_append(&page->text, callers[i]);
             pl_put(page, ";");
             pl_spill(page);
         }

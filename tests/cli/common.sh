@@ -94,6 +94,19 @@ protobuf() {
     fi
 }
 
+# Sets $peer to the program behind `go tool pprof`, or ends the test.
+need_peer() {
+    if ! command -v go >/dev/null; then
+        if [[ ${PROFLINT_REQUIRE_PEERS:-} == 1 ]]; then
+            fail "go is not on PATH, and PROFLINT_REQUIRE_PEERS is 1"
+            exit
+        fi
+        echo "Skipped: go is not on PATH."
+        exit 77
+    fi
+    peer=$(go tool -n pprof)
+}
+
 examples=("$root"/corpus/{,*/}*.{txtpb,hex,text,json})
 ((${#examples[@]} > 0)) || fail "there are no examples"
 

@@ -5,15 +5,7 @@
 # shellcheck source=tests/cli/common.sh
 source "$(dirname "$0")/common.sh"
 
-if ! command -v go >/dev/null; then
-    if [[ ${PROFLINT_REQUIRE_PEERS:-} == 1 ]]; then
-        fail "go is not on PATH, and PROFLINT_REQUIRE_PEERS is 1"
-        exit
-    fi
-    echo "Skipped: go is not on PATH."
-    exit 77
-fi
-peer=$(go tool -n pprof)
+need_peer
 export PPROF_TMPDIR=$scratch
 
 # Makes "FLAT CUM NAME" of the rows of either table.
