@@ -46,5 +46,6 @@ while IFS=$'\t' read -r name _ _ _ _ _ _ _ _ _ totals _; do
     json '.totals[].after' "$totals"
 done <"$shared/corpus/legacy/MANIFEST.tsv"
 
+# Go's text profiles are the only legacy files outside that folder.
 attempt validate "$shared"/{corpus,cases} --format json
-json 'select(.format == "legacy" and (.input | contains("legacy") | not)) | .input' ''
+json 'select((.format == "legacy") != (.input | test("/legacy/[^/]*$|[.]debug1[.]txt$"))) | .input' ''
