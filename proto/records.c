@@ -43,6 +43,15 @@ static void unpack_stream(pl_records *records, const pl_wrapper *wrapper)
     records->stream = wrapper;
 }
 
+/* Only the end of a compressed stream tells whether it is to blame for what an importer stopped at.
+ */
+static void skip_to_end(pl_source *source, size_t limit)
+{
+    uint64_t start = source->position;
+    while (source->position - start <= limit && pl_fill(source, 1))
+        pl_consume(source, source->window.size);
+}
+
 static void import_stream(pl_records *records, const pl_importer *importer)
 {
     pl_document *document = PL_NEW(records->reader.arena, pl_document, 1);
@@ -50,6 +59,8 @@ static void import_stream(pl_records *records, const pl_importer *importer)
     document->last_table = PL_NO_TABLE;
     records->outer = (pl_document){0};
     pl_import_document(&records->reader, importer, document, records->source);
+    if (records->stream && !pl_has_damage(document, PL_DAMAGE_OVER_LIMIT))
+        skip_to_end(records->source, records->reader.limits.size);
     if (records->stream && records->source->has_ended)
         pl_note_stream(&records->reader, document, records->stream->name,
                        pl_close_unwrapped(records->source), records->arena);
@@ -66,8 +77,9 @@ static bool open_stream(pl_records *records)
     pl_str inside = wrapper ? head_inside(wrapper, head, records->codecs, reader->scratch) : head;
     const pl_importer *importer = pl_importer_for(reader, inside);
     pl_framing framing = importer ? PL_UNFRAMED : pl_framing_of(inside);
+    bool may_be_long = wrapper || head.size >= HEAD_SIZE || head.size > reader->limits.size;
     bool is_long_import =
-        importer && importer->read_stream && !reader->wants_payload && head.size >= HEAD_SIZE;
+        importer && importer->read_stream && !reader->wants_payload && may_be_long;
     if ((framing == PL_UNFRAMED && !is_long_import) ||
         pl_may_be_mangled(pl_str_head(head, PEEK_SIZE)))
         return false;
