@@ -1,5 +1,6 @@
 /* Perfetto's trace processor, which guesses a file's format and then checks next to nothing. */
 #include "base/wire.h"
+#include "model/trace.h"
 #include "targets/reception.h"
 #include "validate/target.h"
 
@@ -98,11 +99,42 @@ static bool is_of_a_mapping(const pl_occurrence *occurrence)
            occurrence->place.column == PL_LOCATION_MAPPING;
 }
 
+static bool ends_import(const pl_occurrence *occurrence)
+{
+    const pl_document *document = occurrence->document;
+    return pl_has_damage(document, PL_DAMAGE_BAD_FRAMING) ||
+           (document->import && document->import->notes[PL_TRACE_UNPARSED_PACKET].count > 0);
+}
+
+#define OF_TRACE .format = PL_FORMAT_PERFETTO
+#define DROPS_STACK "drops the samples, or their stacks if they are perf samples"
 #define DROPS_FRAME "drops the frame, and the sample if none is left"
 #define SKIPS_ENTRIES "skips entries without an id, and so their frames or names"
 
 /* clang-format off */
 static const pl_reaction reactions[] = {
+    {"trace/refused", PL_REJECTS, .effect = REFUSES, OF_TRACE},
+    {"trace/nothing-chosen", PL_ACCEPTED, .effect = "reads the whole trace", OF_TRACE},
+    {"trace/no-build-id", PL_ACCEPTED, .effect = "shows the frames by address", OF_TRACE},
+    {"trace/unmatched-symbols", PL_LOSES, .effect = "shows the frames without them", OF_TRACE,
+     .when = "they come before the samples"},
+    {"trace/unmatched-symbols", PL_ACCEPTED, .effect = "passes over them", OF_TRACE},
+    {"trace/heap-cut-short", PL_ACCEPTED, .effect = "shows all that was recorded", OF_TRACE},
+    {"trace/lost-samples", PL_ACCEPTED, .effect = "shows all that was recorded", OF_TRACE},
+    {"trace/missing-packet", PL_ACCEPTED, .effect = "shows the dumps that are there", OF_TRACE},
+    {"trace/empty-callstack", PL_LOSES, .effect = DROPS_STACK, OF_TRACE},
+    {"trace/zero-source-path", PL_LOSES, .effect = DROPS_STACK, OF_TRACE},
+    {"trace", PL_LOSES, .effect = "leaves the data out", OF_TRACE},
+    {"index", PL_LOSES, .effect = DROPS_STACK, OF_TRACE},
+    {"strings/out-of-range", PL_ACCEPTED, .effect = "shows the path up to there", OF_TRACE,
+     .when = PL_WHEN_IN_TRACE "it is a part of a path"},
+    {"strings/out-of-range", PL_LOSES, .effect = DROPS_STACK, OF_TRACE},
+    {"input/not-a-profile", PL_ACCEPTED, .effect = "shows what else it has", OF_TRACE},
+    {"input/truncated", PL_LOSES, .effect = "shows the packets before the cut", OF_TRACE,
+     .applies = is_unpacked},
+    {"input/bad-wire", PL_REJECTS, .effect = REFUSES, OF_TRACE, .applies = ends_import},
+    {"input/bad-wire", PL_LOSES, .effect = "misreads the packet, without a warning", OF_TRACE},
+
     {"input/wrapping", PL_ACCEPTED, .effect = "unpacks it", .applies = is_unpacked},
     {"input/trailing-bytes", PL_ACCEPTED, .effect = "stops reading there",
      .when = "white space or zeros follow the protobuf"},
@@ -156,6 +188,7 @@ const pl_target pl_target_perfetto = {
     .title = "Perfetto",
     .revision = "google/perfetto ec5d16b14b",
     .pprof = COMPRESSIONS,
+    .trace = COMPRESSIONS,
     .refusal = refusal,
     .reactions = reactions,
 };

@@ -34,6 +34,7 @@ const pl_rule pl_rule_perfetto_rounded_value = {
     .target = PL_PERFETTO,
     .stage = PL_STAGE_LIMITS,
     .needs = PL_TABLE_BIT(PL_SAMPLES),
+    .is_pprof_only = true,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_WARNING,

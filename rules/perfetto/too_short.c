@@ -21,6 +21,7 @@ const pl_rule pl_rule_perfetto_too_short = {
         "has nothing to show.",
     .target = PL_PERFETTO,
     .stage = PL_STAGE_LIMITS,
+    .is_pprof_only = true,
     .check_document = check_document,
     .cases = {{
         .severity = PROFLINT_ERROR,

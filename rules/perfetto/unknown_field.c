@@ -67,6 +67,7 @@ const pl_rule pl_rule_perfetto_unknown_field = {
         "reported too, since the bytes cannot tell whether it will be seen.",
     .target = PL_PERFETTO,
     .stage = PL_STAGE_CONTENT,
+    .is_pprof_only = true,
     .check_dataset = check_dataset,
     .cases = {
         [DOC_URL] = {

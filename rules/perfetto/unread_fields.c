@@ -31,6 +31,7 @@ const pl_rule pl_rule_perfetto_unread_fields = {
         "the verdict as it is.",
     .target = PL_PERFETTO,
     .stage = PL_STAGE_LIMITS,
+    .is_pprof_only = true,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_NOTE,
