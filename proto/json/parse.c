@@ -30,14 +30,22 @@ struct pl_json_parser {
     size_t piece;        /* where the part that yajl is reading starts */
     pl_json_token token; /* the latest */
     bool is_too_deep;
-    size_t depth;
-    bool is_object[PL_JSON_DEEPEST];
+    size_t deepest;
+    PL_VECTOR(bool) is_object; /* for each bracket that is open */
 };
 
 pl_json_parser *pl_json_new_parser(pl_arena *arena)
 {
     pl_json_parser *p = PL_NEW(arena, pl_json_parser, 1);
     p->arena = p->unescaped.arena = arena;
+    p->deepest = PL_JSON_DEEPEST;
+    return p;
+}
+
+pl_json_parser *pl_json_new_deep_parser(pl_arena *arena)
+{
+    pl_json_parser *p = pl_json_new_parser(arena);
+    p->deepest = SIZE_MAX;
     return p;
 }
 
@@ -73,11 +81,15 @@ static void release(void *context, void *bytes)
     p->spare = spare;
 }
 
+/* yajl grows its stack of states in small even steps, so blocks double to keep depth linear. */
 static void *resize(void *context, void *bytes, size_t size)
 {
-    void *moved = allocate(context, size);
+    size_t old_size = bytes ? block_of(bytes)->size : 0;
+    if (bytes && size <= old_size)
+        return bytes;
+    void *moved = allocate(context, PL_MAX(size, 2 * old_size));
     if (bytes)
-        memcpy(moved, bytes, PL_MIN(size, block_of(bytes)->size));
+        memcpy(moved, bytes, old_size);
     release(context, bytes);
     return moved;
 }
@@ -114,12 +126,12 @@ PL_INLINE int emit_string(pl_json_parser *p, pl_json_kind kind, pl_str content)
 
 static int emit_opening(pl_json_parser *p, pl_json_kind kind)
 {
-    if (p->depth == PL_JSON_DEEPEST) {
+    if (p->is_object.count == p->deepest) {
         p->is_too_deep = true;
         p->token.start = token_end(p) - 1;
         return false;
     }
-    p->is_object[p->depth++] = kind == PL_JSON_OBJECT;
+    PL_PUSH(p->arena, p->is_object) = kind == PL_JSON_OBJECT;
     return emit(p, kind, 1);
 }
 
@@ -164,8 +176,8 @@ static int on_array(void *context)
 static int on_end(void *context)
 {
     pl_json_parser *p = context;
-    p->depth--;
-    return emit(p, PL_JSON_END, 1) && p->depth > 0;
+    p->is_object.count--;
+    return emit(p, PL_JSON_END, 1) && p->is_object.count > 0;
 }
 
 static const yajl_callbacks callbacks = {
@@ -191,7 +203,7 @@ static pl_json_result malformed(size_t offset, const char *expected)
 static pl_json_result diagnose(const pl_json_parser *p)
 {
     pl_json_kind last = p->token.kind;
-    bool in_object = p->is_object[p->depth - 1];
+    bool in_object = p->is_object.items[p->is_object.count - 1];
     size_t at = pl_json_skip_space(p->text, p->token.end);
     if (last == PL_JSON_KEY && p->text.data[at] != ':')
         return malformed(at, "':'");
@@ -234,7 +246,7 @@ pl_json_result pl_json_parse(pl_json_parser *parser, pl_str text, pl_json_handle
     p->text = text;
     p->piece = start;
     p->is_too_deep = false;
-    p->depth = 0;
+    p->is_object.count = 0;
     p->yajl = yajl_alloc(&callbacks, &(yajl_alloc_funcs){allocate, resize, release, p}, p);
     yajl_config(p->yajl, yajl_dont_validate_strings, 1);
     yajl_status status = feed(p);
@@ -244,7 +256,7 @@ pl_json_result pl_json_parse(pl_json_parser *parser, pl_str text, pl_json_handle
         return (pl_json_result){.status = PL_JSON_CUT, .offset = text.size};
     if (status == yajl_status_error)
         return diagnose(p);
-    if (p->depth > 0)
+    if (p->is_object.count > 0)
         return (pl_json_result){.status = p->is_too_deep ? PL_JSON_TOO_DEEP : PL_JSON_STOPPED,
                                 .offset = p->token.start};
     size_t rest = pl_json_skip_space(text, p->token.end);

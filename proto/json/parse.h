@@ -50,6 +50,9 @@ typedef struct pl_json_parser pl_json_parser;
 /* A parser takes one text at a time, and uses its memory again for the next. */
 pl_json_parser *pl_json_new_parser(pl_arena *arena);
 
+/* The same without a limit on depth, for a handler that does not recurse. */
+pl_json_parser *pl_json_new_deep_parser(pl_arena *arena);
+
 /* Hands over the tokens of `text` up to its first fault. Strings are not checked for UTF-8. */
 pl_json_result pl_json_parse(pl_json_parser *parser, pl_str text, pl_json_handler *handler,
                              void *context);
