@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "model/equal.h"
+#include "model/flamegraph.h"
 #include "model/link.h"
 #include "repair/values.h"
 
@@ -257,4 +258,6 @@ void pl_fix_by_unknown_frame(pl_editor *edit, pl_hit hit)
     else
         hit.hint = target == PL_LOCATIONS ? pl_unknown_location(edit) : pl_unknown_function(edit);
     pl_fix_by_hint(edit, hit);
+    if (target == PL_LOCATIONS && pl_is_call_tree(edit->data))
+        edit->data->stacks.line[hit.place.row + 1] = 0;
 }

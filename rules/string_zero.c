@@ -1,6 +1,7 @@
 #include "rules/string_zero.h"
 
 #include "base/buffer.h"
+#include "model/flamegraph.h"
 #include "rules/units.h"
 
 typedef enum shape {
@@ -109,11 +110,22 @@ static const use likely_uses[] = {
     {"the period type", period_has_unit, PL_PERIOD_TYPE_NAME, WORD, false},
 };
 
+/* A flame graph need have no unit, and trimming blanks its functions. */
+static bool is_blank_by_design(const pl_dataset *data, pl_column column, uint32_t row)
+{
+    if (!pl_is_call_tree(data))
+        return false;
+    const pl_functions *functions = &data->functions;
+    if (column == PL_FUNCTION_NAME)
+        return functions->system_name[row] == PL_UNSET && functions->filename[row] == PL_UNSET;
+    return column == PL_SAMPLE_TYPE_UNIT;
+}
+
 static bool lacks(const pl_dataset *data, const use *kind, uint32_t row)
 {
     bool is_null_row = row == 0 && pl_tables[pl_columns[kind->column].table].is_dictionary;
     return pl_refs(data, kind->column)[row] == PL_UNSET && !is_null_row &&
-           kind->is_lacking(data, row);
+           !is_blank_by_design(data, kind->column, row) && kind->is_lacking(data, row);
 }
 
 static bool applies(const pl_dataset *data, const use *kind)

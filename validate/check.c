@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "validate/concern.h"
+#include "validate/effect.h"
 
 static pl_users *users_of(pl_check *check)
 {
@@ -38,7 +39,7 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
                 .origin = rule->origin,
                 .path = "",
                 .message = rule->summary,
-                .effect = pl_effect_of(kind, check->document->format),
+                .effect = pl_effect_in(check->document, rule, kind),
                 .fix = kind->fix.fix_class,
                 .remedy = kind->fix.remedy,
                 .needs = kind->fix.needs,

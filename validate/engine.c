@@ -1,5 +1,7 @@
 #include "validate/engine.h"
 
+#include "model/flamegraph.h"
+
 static bool is_wanted(const pl_plan *plan, pl_stance stance, const pl_case *kind)
 {
     pl_target_id own = stance.rule->target;
@@ -42,10 +44,16 @@ pl_plan pl_make_plan(pl_catalogue catalogue, const pl_settings *settings, bool i
     return plan;
 }
 
+static bool is_in_scope(const pl_rule *rule, const pl_dataset *data)
+{
+    return rule->trees != (pl_is_call_tree(data) ? PL_NOT_TREES : PL_ONLY_TREES);
+}
+
 static void check_datasets(const pl_engine *engine, pl_check *check)
 {
     for (size_t i = 0; i < check->document->dataset_count; i++) {
-        if (check->doubts[i] & (check->stance.rule->needs | PL_TABLE_BIT(PL_PROFILES)))
+        if (check->doubts[i] & (check->stance.rule->needs | PL_TABLE_BIT(PL_PROFILES)) ||
+            !is_in_scope(check->stance.rule, &check->document->datasets[i]))
             continue;
         check->data = &check->document->datasets[i];
         check->stance.rule->check_dataset(check, check->data);
@@ -83,11 +91,18 @@ static void uphold(const pl_check *check, pl_finding *finding)
     }
 }
 
+static bool is_or_carries_pprof(const pl_document *document)
+{
+    return document->format == PL_FORMAT_PPROF ||
+           (document->format == PL_FORMAT_PARCA && document->dataset_count > 0 &&
+            pl_follows(document->datasets, PL_READ_BY_PPROF));
+}
+
 static bool applies(const pl_check *check, const pl_rule *rule)
 {
     const pl_document *document = check->document;
     if ((rule->is_otlp_only && document->format != PL_FORMAT_OTLP) ||
-        (rule->is_pprof_only && document->format != PL_FORMAT_PPROF) ||
+        (rule->is_pprof_only && !is_or_carries_pprof(document)) ||
         (rule->needs_sure_layout && document->is_layout_guessed))
         return false;
     if (!rule->target)

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "model/attribute.h"
+#include "model/flamegraph.h"
 #include "model/link.h"
 
 enum {
@@ -117,9 +118,31 @@ static void describe_types(const describer *d, uint32_t profile)
     add(d, "types", join(d, types, types.start, ", ", type_at));
 }
 
+static const char *node_at(const describer *d, uint32_t node)
+{
+    uint32_t line = pl_line_of_node(d->data, node);
+    const char *name =
+        line != PL_NO_ROW ? function_at(d, pl_row_of(d->data->lines.function[line])) : "";
+    return *name ? name : frame_at(d, node - 1);
+}
+
+static void describe_node(const describer *d, uint32_t node)
+{
+    pl_buffer text = {.arena = d->arena};
+    for (size_t shown = 0; node != 0 && shown <= MOST_ITEMS; node = pl_parent_of(d->data, node)) {
+        pl_append_text(&text, shown > 0 ? " < " : "");
+        pl_append_text(&text, shown++ < MOST_ITEMS ? node_at(d, node) : "...");
+    }
+    add(d, "stack", pl_buffer_text(&text));
+}
+
 /* `frame` is the one to show, or PL_NO_ROW for the leaf. */
 static void describe_stack(const describer *d, uint32_t stack, uint32_t frame)
 {
+    if (pl_is_call_tree(d->data)) {
+        describe_node(d, stack);
+        return;
+    }
     pl_span frames = d->data->stacks.frames[stack];
     add(d, "stack", join(d, frames, frame == PL_NO_ROW ? frames.start : frame, " < ", frame_at));
 }

@@ -114,6 +114,14 @@ typedef enum pl_target_id {
     PL_TARGET_END,
 } pl_target_id;
 
+/* Whether a rule's datasets include call trees (model/flamegraph.h). A tree merges many processes
+ * and times, and has a sample for each node, so much that is odd elsewhere is not there. */
+typedef enum pl_tree_scope {
+    PL_ALSO_TREES,
+    PL_NOT_TREES,
+    PL_ONLY_TREES,
+} pl_tree_scope;
+
 typedef struct pl_rule {
     const char *id;
     proflint_origin origin;
@@ -127,6 +135,7 @@ typedef struct pl_rule {
     bool needs_sure_layout; /* its fix would destroy what another reading needs */
     bool is_otlp_only;      /* no other format has what it checks */
     bool is_pprof_only;
+    pl_tree_scope trees;
     bool is_per_table; /* each table gets a finding of its own */
 
     /* Either or both. A check only reads, and reports through validate/check.h. */

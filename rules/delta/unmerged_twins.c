@@ -52,6 +52,7 @@ const pl_rule pl_rule_delta_unmerged_twins = {
     .needs_sure_layout = true,
     .stage = PL_STAGE_CONTENT,
     .needs = PL_ALL_TABLES,
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_WARNING,

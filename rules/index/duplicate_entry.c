@@ -1,4 +1,5 @@
 #include "model/equal.h"
+#include "model/flamegraph.h"
 #include "repair/edit.h"
 
 /* pprof drops a label whose value is string 0, so a second empty string is how one is kept. */
@@ -17,7 +18,8 @@ static void check_table(pl_check *check, pl_equality *equality, pl_table table)
     bool blanks_can_go = table == PL_STRINGS && !has_empty_label_value(data);
     for (uint32_t row = 1, count = pl_row_count(data, table); row < count; row++) {
         uint32_t heir = blanks_can_go && pl_is_blank(data, row) ? PL_UNSET : firsts[row];
-        if (heir == row || !pl_flag_hint(check, 0, pl_at_row(table, row), heir))
+        if (heir == row || pl_is_never_waste(data, table, row) ||
+            !pl_flag_hint(check, 0, pl_at_row(table, row), heir))
             continue;
         if (table == PL_STRINGS)
             pl_say(check, "the string \"%s\" is in the table twice", pl_quote(check, row));

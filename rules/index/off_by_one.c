@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "model/flamegraph.h"
 #include "rules/references.h"
 
 enum {
@@ -37,11 +38,17 @@ static uint32_t follow(const reading *r, pl_ref ref)
 {
     if (r->offset == 0 || (ref == PL_UNSET && !is_required(r->table)))
         return pl_row_of(ref);
+    /* A call tree has more strings than its file has indices for. */
+    bool is_tree = pl_is_call_tree(r->data);
+    if (is_tree && !pl_is_broken(ref) && !pl_is_listed(r->data, r->table, ref))
+        return ref;
     uint64_t number = pl_written(r->data, r->table, ref) + (uint64_t)r->offset;
     if (r->rows.slots)
         return pl_map_get(&r->rows, number);
     number += pl_convention_of(r->data, r->table) == PL_BY_POSITION;
-    return number < pl_row_count(r->data, r->table) ? (uint32_t)number : PL_UNSET;
+    uint32_t end =
+        is_tree ? pl_flamegraph_of(r->data)->listed[r->table] : pl_row_count(r->data, r->table);
+    return number < end ? (uint32_t)number : PL_UNSET;
 }
 
 /* Whether every reference leads somewhere, and together they reach most rows: a producer seldom
@@ -142,7 +149,9 @@ static pl_place first_bad_reference(const pl_dataset *data, pl_table table)
 static void check_table(pl_check *check, pl_table table)
 {
     reading r = start_reading(check->data, table, check->scratch);
-    for (r.offset = 1; r.offset >= -1; r.offset -= 2) {
+    /* A call tree that counts from 0 is flamegraph/counted-from-zero's. */
+    bool may_rise = table == PL_STRINGS || !pl_is_call_tree(check->data);
+    for (r.offset = may_rise ? 1 : -1; r.offset >= -1; r.offset -= 2) {
         if (!fits(&r, check->scratch))
             continue;
         if (pl_flag_hint(check, reference_confirms(check, &r) ? CONFIRMED : SUSPECTED,

@@ -1,3 +1,4 @@
+#include "model/flamegraph.h"
 #include "repair/edit.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
@@ -7,7 +8,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         if (!pl_can_shed_rows(data, table))
             continue;
         for (uint32_t row = 1, count = pl_row_count(data, table); row < count; row++) {
-            if (used.rows[table][row] || !pl_flag(check, 0, pl_at_row(table, row)))
+            if (used.rows[table][row] || pl_is_never_waste(data, table, row) ||
+                !pl_flag(check, 0, pl_at_row(table, row)))
                 continue;
             if (table == PL_STRINGS)
                 pl_say(check, "nothing in use refers to the string \"%s\"", pl_quote(check, row));

@@ -22,7 +22,6 @@ const pl_rule pl_rule_input_bad_json = {
         "In a file of JSON lines, the other records are still checked. Within the record nothing "
         "else is, since a value that was skipped would make its neighbours look wrong.",
     .stage = PL_STAGE_INPUT,
-    .is_otlp_only = true,
     .check_document = check_document,
     .cases = {
         [SYNTAX] = {

@@ -81,6 +81,7 @@ const pl_rule pl_rule_mapping_address_outside = {
         "an offset. Those are left alone, even where another mapping happens to hold them.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [IN_ANOTHER] = {

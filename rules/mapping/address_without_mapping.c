@@ -32,6 +32,7 @@ const pl_rule pl_rule_mapping_address_without_mapping = {
         "both, or it can never be given a name.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_LOCATIONS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [HELD] = {

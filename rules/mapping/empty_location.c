@@ -1,3 +1,4 @@
+#include "model/flamegraph.h"
 #include "repair/edit.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
@@ -5,7 +6,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     const pl_locations *locations = &data->locations;
     const bool *is_used = NULL;
     PL_EACH_ENTRY (row, *locations) {
-        if (locations->lines[row].count > 0 || locations->address[row] != 0)
+        if (locations->lines[row].count > 0 || locations->address[row] != 0 ||
+            pl_is_blanked(data, PL_LOCATIONS, row))
             continue;
         /* Producers keep a blank one as a placeholder. */
         if (!is_used)

@@ -88,6 +88,7 @@ const pl_rule pl_rule_mapping_false_symbol_flags = {
         "that is only a note.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_LOCATIONS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [NONE_SYMBOLIZED] = {

@@ -85,6 +85,7 @@ const pl_rule pl_rule_mapping_inverted_range = {
         "range changes no sample, but loses the load address that a symbolizer would need.",
     .stage = PL_STAGE_SCALES,
     .needs = PL_TABLE_BIT(PL_MAPPINGS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [LIMIT_IS_SIZE] = {

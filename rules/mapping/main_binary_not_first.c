@@ -59,6 +59,7 @@ const pl_rule pl_rule_mapping_main_binary_not_first = {
         "kernel areas by their file names.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_STRINGS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [ONE_PROGRAM] = {

@@ -40,6 +40,7 @@ const pl_rule pl_rule_mapping_no_build_id = {
         "local file is the right build.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_STRINGS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [UNSYMBOLIZED] = {

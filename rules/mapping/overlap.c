@@ -62,6 +62,7 @@ const pl_rule pl_rule_mapping_overlap = {
         "is merged, and keeps the symbol flags that both had.",
     .stage = PL_STAGE_WASTE,
     .needs = PL_TABLE_BIT(PL_MAPPINGS) | PL_TABLE_BIT(PL_STRINGS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [REPEATED] = {

@@ -36,6 +36,7 @@ const pl_rule pl_rule_mapping_strict_combination = {
         "to meet that reading anyway.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_MAPPINGS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [ADDRESS_WITHOUT_MAPPING] = {

@@ -41,6 +41,7 @@ const pl_rule pl_rule_sample_all_zero = {
     .needs_sure_layout = true,
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_SAMPLES),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_NOTE,

@@ -64,6 +64,7 @@ const pl_rule pl_rule_sample_duplicate = {
     .needs_sure_layout = true,
     .stage = PL_STAGE_WASTE,
     .needs = PL_ALL_TABLES,
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_NOTE,

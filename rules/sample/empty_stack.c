@@ -24,6 +24,7 @@ const pl_rule pl_rule_sample_empty_stack = {
         "would drop it, an [unknown] frame keeps that weight.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_SAMPLES),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_NOTE,

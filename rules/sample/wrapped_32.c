@@ -95,6 +95,7 @@ const pl_rule pl_rule_sample_wrapped_32 = {
         "and cannot know of a value that wrapped twice.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_SAMPLE_TYPES) | PL_TABLE_BIT(PL_SAMPLES) | PL_TABLE_BIT(PL_STRINGS),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_WARNING,

@@ -1,3 +1,4 @@
+#include "model/flamegraph.h"
 #include "repair/edit.h"
 
 enum {
@@ -42,7 +43,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     const bool *is_used = NULL;
     double percent = 0;
     PL_EACH_ENTRY (row, data->functions) {
-        if (!pl_is_blank(data, data->functions.name[row]))
+        if (!pl_is_blank(data, data->functions.name[row]) || pl_is_blanked(data, PL_FUNCTIONS, row))
             continue;
         if (!is_used) {
             is_used = pl_used_rows(data, check->scratch).rows[PL_FUNCTIONS];

@@ -60,6 +60,7 @@ const pl_rule pl_rule_strings_blank_sample_type = {
         "unit that is there.",
     .stage = PL_STAGE_CONTENT,
     .needs = PL_TABLE_BIT(PL_STRINGS) | PL_TABLE_BIT(PL_SAMPLE_TYPES),
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [RESTORABLE] = {

@@ -1,5 +1,7 @@
+#include "model/flamegraph.h"
 #include "rules/references.h"
 #include "rules/string_zero.h"
+#include "rules/tree_strings.h"
 #include "rules/units.h"
 
 enum {
@@ -8,8 +10,17 @@ enum {
     UNDECIDED,
 };
 
+static unsigned reading_of(pl_count_from from)
+{
+    return from == PL_FROM_EITHER ? UNDECIDED : from == PL_FROM_ZERO ? IN_USE : LEFT_OUT;
+}
+
 static unsigned choose_reading(const pl_dataset *data, pl_count_from given)
 {
+    if (pl_is_call_tree(data)) {
+        pl_count_from shown = pl_how_tree_counts_strings(data);
+        return reading_of(shown == PL_FROM_EITHER ? given : shown);
+    }
     uint32_t units_as_written = pl_count_known_units(data, 0);
     uint32_t units_if_shifted = pl_count_known_units(data, 1);
     if (units_as_written != units_if_shifted)
@@ -21,7 +32,7 @@ static unsigned choose_reading(const pl_dataset *data, pl_count_from given)
         return overruns ? LEFT_OUT : IN_USE;
     if (!overruns && pl_is_referred_to_as(data, PL_STRINGS, data->strings.count - 1))
         return IN_USE;
-    return given == PL_FROM_EITHER ? UNDECIDED : given == PL_FROM_ZERO ? IN_USE : LEFT_OUT;
+    return reading_of(given);
 }
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
@@ -55,7 +66,10 @@ static void move_string_zero(pl_editor *edit, pl_hit hit)
 static void insert_empty_string(pl_editor *edit, pl_hit hit)
 {
     (void)hit;
-    pl_insert_null_row(edit, PL_STRINGS);
+    if (pl_is_call_tree(edit->data))
+        pl_insert_tree_string_zero(edit->data);
+    else
+        pl_insert_null_row(edit, PL_STRINGS);
 }
 
 /* clang-format off */

@@ -138,6 +138,7 @@ const pl_rule pl_rule_time_no_period = {
         "or else from Go's profile with those types. samples/count alone says nothing, and a "
         "period is never made up.",
     .stage = PL_STAGE_CONTENT,
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {
         [RESTORABLE] = {

@@ -19,6 +19,7 @@ const pl_rule pl_rule_time_unset = {
         "The time is optional, and many producers of files leave it out. A backend needs one to "
         "file the profile.",
     .stage = PL_STAGE_CONTENT,
+    .trees = PL_NOT_TREES,
     .check_dataset = check_dataset,
     .cases = {{
         .severity = PROFLINT_NOTE,
