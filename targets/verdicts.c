@@ -57,6 +57,11 @@ void pl_judge(pl_verdicts *verdicts, const pl_audience *audience, const pl_docum
     if (pl_possible_targets(audience) == 0)
         return;
     verdicts->judged |= find_judges(audience, document, findings);
+    /* input/unread-format is silent where no conversion would help, but the verdict stands. */
+    bool is_unread = !document->layout && findings.count > 0;
+    pl_target_set unfit = is_unread ? pl_readership_of(audience, document).unfit : 0;
+    PL_EACH_TARGET (id, unfit)
+        add_reason(&verdicts->of[id], PL_REJECTS, findings.items[0]->shown.rule);
     for (size_t i = 0; i < findings.count; i++) {
         const pl_finding *finding = findings.items[i];
         if (!finding->consequences || (skips_fixed && finding->is_fixed))
