@@ -2,6 +2,7 @@
 #include "lib/parts.h"
 #include "proto/importer.h"
 #include "proto/otlp/otlp.h"
+#include "wrap/envelope.h"
 
 /* The innermost compression; NULL if there is none. */
 static const pl_wrapper *own_wrapper(const pl_document *document)
@@ -70,6 +71,14 @@ static const pl_wrapper *choose_wrapper(pl_job *job, const pl_document *document
     return pl_choose_wrapper(job, document, job->must_compress ? &pl_gzip : usual);
 }
 
+/* Whether the input is a Parca response whose outermost wrapping is its gRPC frame. */
+static bool is_framed_response(const pl_job *job, const pl_document *output)
+{
+    const pl_document *input = job->record.document;
+    return output->format == PL_FORMAT_PARCA && input->layer_count > 0 &&
+           strcmp(input->layers[0], pl_grpc.name) == 0;
+}
+
 static void deliver(pl_job *job, const char *name, const pl_document *document,
                     const pl_wrapper *wrapper)
 {
@@ -78,6 +87,8 @@ static void deliver(pl_job *job, const char *name, const pl_document *document,
     pl_arena_clear(&space->model);
     if (wrapper)
         bytes = wrapper->wrap(&space->codecs, name ? &space->record : &space->result, bytes);
+    if (is_framed_response(job, document))
+        bytes = pl_grpc_frame(bytes, wrapper != NULL, name ? &space->record : &space->result);
     if (!job->result->refusal)
         pl_deliver(job, name, bytes);
 }

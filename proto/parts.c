@@ -176,6 +176,8 @@ static const char *compare_whole_parts(const pl_reader *reader, pl_parts *parts,
         const pl_document *document = pl_read_piece(reader, &parts->list.items[i]);
         if (document->dataset_count == 0 || is_cut(document))
             continue;
+        if (document->format == PL_FORMAT_PARCA)
+            return "each is an answer to its own query";
         if (document->is_layout_guessed)
             return "the layout of one is a guess";
         const pl_dataset *data = document->datasets;

@@ -37,6 +37,9 @@ extern const pl_envelope pl_preamble;
 extern const pl_envelope pl_push_request;
 extern const pl_envelope pl_write_raw_request;
 
+/* A message in a gRPC frame. */
+pl_str pl_grpc_frame(pl_str message, bool is_compressed, pl_arena *arena);
+
 /* The size of the chunked body that starts `bytes`; 0 unless it is all there. */
 size_t pl_chunked_size(pl_str bytes);
 

@@ -32,4 +32,17 @@ static pl_parcels open_frames(const pl_parcel *outer, pl_arena *arena)
     return messages;
 }
 
+pl_str pl_grpc_frame(pl_str message, bool is_compressed, pl_arena *arena)
+{
+    if (message.size > UINT32_MAX)
+        pl_pool_fail(arena->pool, PL_OVER_BUDGET);
+    uint8_t header[HEADER_SIZE] = {is_compressed ? COMPRESSED : 0};
+    for (size_t i = 1; i < HEADER_SIZE; i++)
+        header[i] = (uint8_t)(message.size >> 8 * (HEADER_SIZE - 1 - i));
+    pl_buffer frame = {.arena = arena};
+    pl_append(&frame, (pl_str){header, sizeof header});
+    pl_append(&frame, message);
+    return pl_buffer_bytes(&frame);
+}
+
 const pl_envelope pl_grpc = {"grpc", true, open_frames};
