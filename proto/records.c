@@ -43,13 +43,68 @@ static void unpack_stream(pl_records *records, const pl_wrapper *wrapper)
     records->stream = wrapper;
 }
 
-/* Only the end of a compressed stream tells whether it is to blame for what an importer stopped at.
- */
-static void skip_to_end(pl_source *source, size_t limit)
+/* What an importer reads of a compressed input: its first stream, and whatever was appended. */
+typedef struct sequel {
+    pl_records *records;
+    const pl_importer *importer;
+    pl_document *document;
+} sequel;
+
+static bool find_sequel(const sequel *s)
 {
-    uint64_t start = source->position;
-    while (source->position - start <= limit && pl_fill(source, 1))
-        pl_consume(source, source->window.size);
+    pl_records *records = s->records;
+    if (!records->stream || records->source->state != PL_STREAM_TRAILING_BYTES)
+        return false;
+    pl_source *packed = records->source->inner;
+    pl_fill(packed, PEEK_SIZE);
+    const pl_wrapper *next = pl_wrapper_of(packed->window);
+    if (next) {
+        unpack_stream(records, next);
+        return true;
+    }
+    if (!s->importer->recognises(packed->window))
+        return false;
+    pl_note_fault(s->document, PL_DAMAGE_TRAILING_BYTES,
+                  "the compressed packets are followed by plain ones, which are read too");
+    s->document->damage[PL_DAMAGE_TRAILING_BYTES].advice = "write them all in one way";
+    records->stream = NULL;
+    records->source = packed;
+    return true;
+}
+
+static size_t pull_sequel(pl_source *whole, uint8_t *out, size_t room)
+{
+    const sequel *s = whole->context;
+    pl_source *part = s->records->source;
+    if (!pl_fill(part, 1)) {
+        if (!find_sequel(s))
+            pl_end_source(whole, part->state);
+        return 0;
+    }
+    size_t size = PL_MIN(room, part->window.size);
+    memcpy(out, part->window.data, size);
+    pl_consume(part, size);
+    return size;
+}
+
+static void import_packed(sequel *s)
+{
+    pl_records *records = s->records;
+    const pl_reader *reader = &records->reader;
+    pl_source whole = {
+        .pull = pull_sequel, .context = s, .arena = records->arena, .limit = reader->limits.size};
+    pl_fill(&whole, 1);
+    pl_import_document(reader, s->importer, s->document, &whole);
+    if (pl_has_damage(s->document, PL_DAMAGE_OVER_LIMIT))
+        return;
+
+    /* Only its end tells whether the stream is to blame for what the importer stopped at. */
+    uint64_t start = whole.position;
+    while (whole.position - start <= reader->limits.size && pl_fill(&whole, 1))
+        pl_consume(&whole, whole.window.size);
+    if (records->stream && whole.has_ended)
+        pl_note_stream(reader, s->document, records->stream->name,
+                       pl_close_unwrapped(records->source), records->arena);
 }
 
 static void import_stream(pl_records *records, const pl_importer *importer)
@@ -58,12 +113,10 @@ static void import_stream(pl_records *records, const pl_importer *importer)
     *document = records->outer;
     document->last_table = PL_NO_TABLE;
     records->outer = (pl_document){0};
-    pl_import_document(&records->reader, importer, document, records->source);
-    if (records->stream && !pl_has_damage(document, PL_DAMAGE_OVER_LIMIT))
-        skip_to_end(records->source, records->reader.limits.size);
-    if (records->stream && records->source->has_ended)
-        pl_note_stream(&records->reader, document, records->stream->name,
-                       pl_close_unwrapped(records->source), records->arena);
+    if (records->stream)
+        import_packed(&(sequel){records, importer, document});
+    else
+        pl_import_document(&records->reader, importer, document, records->source);
     records->parts.only = document;
 }
 
@@ -78,8 +131,9 @@ static bool open_stream(pl_records *records)
     const pl_importer *importer = pl_importer_for(reader, inside);
     pl_framing framing = importer ? PL_UNFRAMED : pl_framing_of(inside);
     bool may_be_long = wrapper || head.size >= HEAD_SIZE || head.size > reader->limits.size;
-    bool is_long_import =
-        importer && importer->read_stream && !reader->wants_payload && may_be_long;
+    /* An importer that --input-format has forced may have further layers before it. */
+    bool is_long_import = importer && importer->read_stream && !reader->wants_payload &&
+                          may_be_long && importer->recognises(inside);
     if ((framing == PL_UNFRAMED && !is_long_import) ||
         pl_may_be_mangled(pl_str_head(head, PEEK_SIZE)))
         return false;
