@@ -4,6 +4,7 @@
  * any process. So a mapping has no range, which is also what tells pprof not to rebase addresses.
  */
 #include "base/demangle.h"
+#include "base/utf8.h"
 #include "model/link.h"
 #include "proto/perfetto/trace.h"
 #include "proto/pprof/pprof.h"
@@ -51,8 +52,12 @@ static uint32_t add_placed_row(builder *b, pl_table table, const pl_trace_place 
 
 /* ---- Strings ---- */
 
-static pl_ref string_at(builder *b, pl_str text, const pl_trace_place *place)
+/* A trace's text may be any bytes: the kernel cuts a thread's name in the middle of a character. */
+static pl_ref string_at(builder *b, pl_str bytes, const pl_trace_place *place)
 {
+    b->trace->text.size = 0;
+    pl_append_valid(&b->trace->text, bytes);
+    pl_str text = pl_buffer_bytes(&b->trace->text);
     pl_ref string = text.size > 0 ? pl_number(&b->strings, text) : PL_UNSET;
     if (string == b->data->strings.count) {
         add_placed_row(b, PL_STRINGS, place);
