@@ -2,9 +2,9 @@
 
 #include "repair/edit.h"
 
-bool pl_is_function_name(pl_str name)
+bool pl_is_function_name(pl_str name, pl_str binary)
 {
-    return name.size > 0 && !pl_str_is(name, PL_UNKNOWN_NAME);
+    return name.size > 0 && !pl_str_is(name, PL_UNKNOWN_NAME) && !pl_str_equal(name, binary);
 }
 
 static pl_str copy_of(pl_str text, pl_arena *arena)
@@ -49,9 +49,11 @@ static void add_tables(pl_census *census, const pl_dataset *data)
     census->strings += entries_of(data->strings.count);
     PL_EACH_ENTRY (location, data->locations) {
         pl_ref function = pl_leaf_function(data, location);
+        uint32_t mapping = pl_row_of(data->locations.mapping[location]);
+        pl_str binary = pl_text(data, data->mappings.filename[mapping]);
         census->named_locations +=
-            pl_is_function_name(pl_text(data, data->functions.name[function])) ||
-            pl_is_function_name(pl_text(data, data->functions.system_name[function]));
+            pl_is_function_name(pl_text(data, data->functions.name[function]), binary) ||
+            pl_is_function_name(pl_text(data, data->functions.system_name[function]), binary);
     }
 }
 

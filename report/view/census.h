@@ -23,8 +23,9 @@ typedef struct pl_census {
     uint64_t strings;
 } pl_census;
 
-/* Whether a function's name says anything: the placeholder that a fix gives does not. */
-bool pl_is_function_name(pl_str name);
+/* Whether a function's name says anything. The placeholder that a fix gives does not, nor the path
+ * of its binary, which a trace's nameless frames have. */
+bool pl_is_function_name(pl_str name, pl_str binary);
 
 /* What it keeps of the document is copied to `arena`. */
 void pl_add_to_census(pl_census *census, const pl_document *document, pl_arena *arena);

@@ -112,7 +112,7 @@ static void put_symbolized(pl_page *page, const pl_portrait *portrait, pl_rankin
     for (size_t i = 0; i < ranking.count; i++) {
         const pl_rank *rank = &ranking.items[i];
         pl_sum_add_sum(&all, pl_absolute(rank->flat));
-        if (rank->frame->is_named && pl_is_function_name(rank->frame->name))
+        if (rank->frame->is_named && pl_is_function_name(rank->frame->name, rank->frame->binary))
             pl_sum_add_sum(&named, pl_absolute(rank->flat));
     }
     if (!pl_is_zero(all))

@@ -7,6 +7,9 @@ enum {
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
+    /* A trace has no locations of its own, and its importer makes them so. */
+    if (check->document->format == PL_FORMAT_PERFETTO)
+        return;
     const pl_locations *locations = &data->locations;
     PL_EACH_ENTRY (row, *locations) {
         /* Without lines, either is a warning of another rule or no fault at all. */

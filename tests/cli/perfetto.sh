@@ -42,12 +42,12 @@ while IFS=$'\t' read -r file choice expected; do
     for column in "${!columns[@]}"; do
         run 0 show out.pb --view folded --value "${columns[column]}"
         sed "/\[unknown\]/d; s/\(^\|;\)0x[0-9a-f]*/\1?/g; s/^/$column /" "$out"
-    done >folded
+    done >lines
     seen=$(jq -cnR --argjson width "${#columns[@]}" '
         reduce (inputs | capture("^(?<column>.) (?<stack>.*) (?<value>\\S+)$")) as $line ({};
             .[$line.stack] //= [range($width) | 0]
             | .[$line.stack][$line.column | tonumber] += ($line.value | tonumber))
-        | to_entries | sort' folded)
+        | to_entries | sort' lines)
     [[ $seen == "$expected" ]] || fail "$file $choice: $seen, not $expected"
 done <graphs
 json '[.traces[].derived.flamegraphs[]] | length' "$(wc -l <graphs)" "$traces/expected.json"
@@ -72,7 +72,15 @@ for broken in callstack frame mapping string; do
     json '[.totals[].after]' '[300,400,3,4]'
     run 0 show out.pb --view folded
     has "$out" '[unknown] 200'
+    run 0 show "$traces/made/bad_${broken}_id.pftrace" --view stacks
+    json '[.total, (.stacks[] | select(.stack[-1].repaired) | .flat)]' '[300,200]'
 done
+
+# A frame that is named after its binary has no symbol.
+run 0 show "$traces/perf_unknown_name.pftrace"
+has "$out" 'symbolized  50.00% of locations'
+run 0 validate "$traces/heap_profile.pftrace" --select mapping
+lacks "$out" 'strict-combination'
 
 two=$traces/heap_two_processes.pftrace
 run 0 show "$two" --view folded --value alloc_size

@@ -1,6 +1,7 @@
 #include "report/view/calls/originals.h"
 
 #include "base/hash.h"
+#include "repair/edit.h"
 
 const uint64_t *pl_hash_strings(const pl_originals *originals, const pl_dataset *data,
                                 pl_arena *arena)
@@ -28,6 +29,14 @@ static uint64_t print_of(const pl_dataset *data, const uint64_t *hashes, uint32_
     return pl_hash_number(print, (uint64_t)data->lines.line[line]);
 }
 
+/* The importer of traces has put these in already. */
+static bool is_stand_in(const pl_document *document, const pl_dataset *data, uint32_t line)
+{
+    pl_ref name = data->functions.name[pl_row_of(data->lines.function[line])];
+    return document->format == PL_FORMAT_PERFETTO &&
+           pl_str_is(pl_text(data, name), PL_UNKNOWN_NAME);
+}
+
 pl_originals *pl_note_originals(const pl_document *document, pl_arena *arena)
 {
     pl_originals *originals = PL_NEW(arena, pl_originals, 1);
@@ -40,7 +49,8 @@ pl_originals *pl_note_originals(const pl_document *document, pl_arena *arena)
             if (lines.count == 0)
                 pl_map_add(&originals->prints, print_of(data, hashes, location, PL_NO_ROW), 1);
             PL_EACH_ITEM (line, lines)
-                pl_map_add(&originals->prints, print_of(data, hashes, location, line), 1);
+                if (!is_stand_in(document, data, line))
+                    pl_map_add(&originals->prints, print_of(data, hashes, location, line), 1);
         }
     }
     return originals;
