@@ -21,8 +21,17 @@ static const struct {
     {"strings/zero-not-empty", "frames show the wrong names, or names where there are none"},
 };
 
+static const char *effect_in_trace(const pl_rule *rule, const pl_case *kind)
+{
+    if (strcmp(rule->id, "input/not-a-profile") == 0)
+        return "there is nothing to check, show or convert";
+    return kind->effect ? kind->effect : "Perfetto refuses the trace, or shows only a part of it";
+}
+
 const char *pl_effect_in(const pl_document *document, const pl_rule *rule, const pl_case *kind)
 {
+    if (document->format == PL_FORMAT_PERFETTO)
+        return effect_in_trace(rule, kind);
     if (document->format != PL_FORMAT_PARCA)
         return pl_effect_of(kind, document->format);
     if (document->dataset_count > 0 && !pl_is_call_tree(document->datasets))

@@ -82,6 +82,13 @@ has "$out" 'symbolized  50.00% of locations'
 run 0 validate "$traces/heap_profile.pftrace" --select mapping
 lacks "$out" 'strict-combination'
 
+head -c 300 "$traces/heap_profile.pftrace" >cut.pftrace
+run 1 validate cut.pftrace --target perfetto --format json
+json '[.verdicts.perfetto, (.findings[] | .message, .effect)]' \
+    '["lossy","the trace ends inside packet[3]","Perfetto refuses the trace, or shows only a part of it"]'
+run 0 show cut.pftrace --view folded --lossy
+has "$out" 'f1;f2;f3 1000'
+
 two=$traces/heap_two_processes.pftrace
 run 0 show "$two" --view folded --value alloc_size
 has "$out" 'f1;f2 5000'
