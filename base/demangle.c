@@ -57,9 +57,15 @@ pl_str pl_demangle(pl_str name, pl_demangling style, pl_arena *arena)
     char terminated[LONGEST_MANGLED + 1];
     memcpy(terminated, bare.data, bare.size);
     terminated[bare.size] = '\0';
+    /* A linker's suffix, such as @plt or @@GLIBCXX_3.4, is no part of the mangled name. */
+    pl_str suffix = pl_str_skip(bare, strcspn(terminated, "@"));
+    terminated[bare.size - suffix.size] = '\0';
     collector out;
     int options = DMGL_ANSI | (style == PL_WITH_PARAMETERS ? DMGL_PARAMS : 0);
     if (!demangle_into(&out, terminated, options) || out.size == 0 || out.size == sizeof out.text)
         return name;
-    return (pl_str){pl_alloc_copy(arena, out.text, out.size, out.size, 1), out.size};
+    uint8_t *text = pl_alloc_copy(arena, out.text, out.size, out.size + suffix.size, 1);
+    if (suffix.size > 0)
+        memcpy(text + out.size, suffix.data, suffix.size);
+    return (pl_str){text, out.size + suffix.size};
 }
