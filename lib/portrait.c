@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "lib/parts.h"
+#include "report/view/amount.h"
 #include "report/view/calls/builder.h"
 #include "report/view/view.h"
 
@@ -101,6 +102,23 @@ static void remark_on_filters(pl_result *result, const pl_frame_filters *filters
             "drop_frames was applied only in part: it or keep_frames takes too long to match";
 }
 
+/* An empty view would pass for an empty profile. The summary and the flame graph list all types. */
+static void remark_on_empty_type(const sitting *s, pl_arena *arena)
+{
+    const pl_call_tree *tree = &s->builder->tree;
+    const pl_call_type *types = tree->types.items;
+    if (s->job->options->value || s->view->takes_faults || s->view->keeping == PL_KEEP_ALL_TYPES)
+        return;
+    for (size_t i = tree->types.count; i-- > 0 && pl_is_zero(types[s->builder->type].magnitude);) {
+        if (pl_is_zero(types[i].magnitude))
+            continue;
+        PL_PUSH(arena, s->job->result->remarks) = pl_format(
+            arena, "the default type, %s, has no values; --value chooses another, such as %s",
+            pl_excerpt(arena, types[s->builder->type].name), pl_excerpt(arena, types[i].name));
+        return;
+    }
+}
+
 /* All findings are placed in the input. Unless that is beyond mending, the fixed ones go apart. */
 static void conclude(sitting *s)
 {
@@ -117,6 +135,8 @@ static void conclude(sitting *s)
     pl_list_findings(job, listed, &job->input_verdicts);
     remark_on_losses(result, arena);
     remark_on_filters(result, &s->builder->filters, arena);
+    if (result->ok)
+        remark_on_empty_type(s, arena);
 }
 
 void pl_draw_portrait(pl_job *job, pl_page *page)

@@ -14,6 +14,15 @@ const char *pl_title_of_type(const pl_call_type *type, pl_arena *arena)
                      type->unit.size > 0 ? pl_excerpt(arena, type->unit) : "\"\"");
 }
 
+void pl_put_whole_of_shares(pl_page *page, const pl_call_type *type, pl_scale scale)
+{
+    if (!pl_sum_equal(pl_whole_of(type), type->total))
+        pl_append_format(&page->text, "; shares are of %s, %s",
+                         pl_human_figure(pl_whole_of(type), scale).text,
+                         pl_is_zero(type->base_magnitude) ? "the sum without signs"
+                                                          : "the base of the comparison");
+}
+
 bool pl_put_caption(pl_page *page, const pl_portrait *portrait)
 {
     pl_append_notices(&page->text, portrait->result, "");
@@ -29,11 +38,7 @@ bool pl_put_caption(pl_page *page, const pl_portrait *portrait)
         if (type->weights.items[i].node == PL_ROOT)
             pl_append_format(&page->text, ", %s of it without a stack",
                              pl_human_figure(type->weights.items[i].value, scale).text);
-    if (!pl_sum_equal(pl_whole_of(type), type->total))
-        pl_append_format(&page->text, "; shares are of %s, %s",
-                         pl_human_figure(pl_whole_of(type), scale).text,
-                         pl_is_zero(type->base_magnitude) ? "the sum without signs"
-                                                          : "the base of the comparison");
+    pl_put_whole_of_shares(page, type, scale);
     pl_put(page, "\n\n");
     return true;
 }

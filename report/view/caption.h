@@ -11,6 +11,9 @@ pl_scale pl_scale_for(const pl_portrait *portrait, pl_str unit);
 /* Such as "cpu/nanoseconds"; printable. */
 const char *pl_title_of_type(const pl_call_type *type, pl_arena *arena);
 
+/* A clause on what the shares are of, unless that is the total. */
+void pl_put_whole_of_shares(pl_page *page, const pl_call_type *type, pl_scale scale);
+
 /* The lines above a table: the type, its total, and what was mended. Returns false if there is no
  * type, and so no table. */
 bool pl_put_caption(pl_page *page, const pl_portrait *portrait);

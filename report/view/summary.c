@@ -54,8 +54,8 @@ static void put_time(pl_page *page, const pl_portrait *portrait)
     bool has_date = census->start != 0 && gmtime_r(&seconds, &date) &&
                     strftime(text, sizeof text, "%Y-%m-%d %H:%M:%S UTC", &date) > 0;
     put_label(page, "time");
-    pl_put(page, has_date ? text : "not given");
     int64_t duration = PL_MAX(census->end - census->start, census->longest_duration);
+    pl_put(page, has_date ? text : duration > 0 ? "no date" : "not given");
     if (duration > 0)
         pl_append_format(&page->text, ", for %s%s",
                          figure_of(portrait, duration, pl_str_of("ns")).text,
@@ -70,10 +70,13 @@ static void put_period(pl_page *page, const pl_portrait *portrait)
         return;
     put_label(page, "period");
     pl_put(page, figure_of(portrait, census->period, census->period_unit).text);
-    if (!pl_scale_for(portrait, census->period_unit).steps && census->period_unit.size > 0)
+    bool is_count = pl_str_is(census->period_unit, "count") && census->period_name.size > 0;
+    if (!pl_scale_for(portrait, census->period_unit).steps && census->period_unit.size > 0 &&
+        !is_count)
         pl_append_format(&page->text, " %s", pl_excerpt(portrait->arena, census->period_unit));
     if (census->period_name.size > 0)
-        pl_append_format(&page->text, " of %s", pl_excerpt(portrait->arena, census->period_name));
+        pl_append_format(&page->text, is_count ? " (%s)" : " of %s",
+                         pl_excerpt(portrait->arena, census->period_name));
     pl_put(page, census->has_other_periods ? ", and others\n" : "\n");
 }
 
@@ -159,9 +162,12 @@ static void put_heaviest(pl_page *page, const pl_portrait *portrait, pl_ranking 
         const pl_rank *rank = &ranking.items[i];
         if (pl_is_zero(rank->flat))
             break;
-        if (i == 0)
-            pl_append_format(&page->text, "\nheaviest in %s\n",
+        if (i == 0) {
+            pl_append_format(&page->text, "\nheaviest in %s",
                              pl_title_of_type(type, portrait->arena));
+            pl_put_whole_of_shares(page, type, scale);
+            pl_put(page, "\n");
+        }
         pl_put_cell(page, pl_human_figure(rank->flat, scale).text, pl_width_for(type, scale) + 1);
         pl_put_cell(page, pl_share_figure(rank->flat, pl_whole_of(type)).text, PL_SHARE_WIDTH);
         pl_append_format(&page->text, "  %s\n", pl_excerpt(portrait->arena, rank->frame->name));

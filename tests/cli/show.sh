@@ -120,6 +120,23 @@ profile huge.pb 'sample {location_id: 6 value: [9223372036854775807, 0]}'{,,}
 run 0 show huge.pb --view folded --value space
 has "$out" 'main.x 27670116110564327421'
 
+# What a figure or an empty view does not tell by itself is said.
+profile signed.pb 'sample {location_id: 6 value: [0, -1000000001]}'
+run 0 show signed.pb
+has "$out" 'heaviest in cpu/nanoseconds; shares are of 3.00s, the sum without signs'
+protobuf encode >idle.pb <<'END'
+string_table: ["", "calls", "count", "waits"] sample_type {type: 1 unit: 2}
+sample_type {type: 3 unit: 2} sample {value: [4, 0]}
+period_type {type: 1 unit: 2} period: 100 duration_nanos: 1000000000
+END
+shows idle.pb --view folded </dev/null
+has "$err" 'the default type, waits, has no values; --value chooses another, such as calls'
+shows idle.pb --view folded --value waits </dev/null
+check test ! -s "$err"
+run 0 show idle.pb
+has "$out" 'no date, for 1.00s'
+has "$out" '100 (calls)'
+
 # Filters see demangled names, come through OTLP, and cannot hang.
 profile drop.pb 'string_table: "ns::parse" drop_frames: 12'
 run 0 convert drop.pb --to otlp -o drop.otlp
