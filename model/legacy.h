@@ -23,7 +23,9 @@ enum {
     PL_LEGACY_MISREAD_ROW, /* it was left out, and its usual reader goes on in silence */
     PL_LEGACY_STRAY_TEXT,  /* the row was read as far as it makes sense */
     PL_LEGACY_SECOND_HEADER,
+    PL_LEGACY_ONE_LINE,
     PL_LEGACY_SHORT_TOTAL,
+    PL_LEGACY_SHORT_ADDRESS,
     PL_LEGACY_NO_END_MARKER,
     PL_LEGACY_SIGNAL_FRAME,
     PL_LEGACY_PPROF_REFUSES, /* nothing is wrong with it but that */

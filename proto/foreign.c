@@ -180,8 +180,9 @@ bool pl_describe_foreign(pl_str bytes, const char *subject, pl_damage *damage, p
     bool is_text = !has_control_bytes(head) && (head.size > 16 || pl_looks_like_text(head));
     const signature *known = find_signature(head, is_text);
     if (known) {
-        damage->description =
-            pl_format(arena, "%s is %s, which proflint does not read", subject, known->what);
+        bool is_damaged = known->what == broken_cpu || known->what == broken_text;
+        damage->description = pl_format(arena, "%s is %s%s", subject, known->what,
+                                        is_damaged ? "" : ", which proflint does not read");
         damage->advice = known->advice;
     } else if (!is_text) {
         damage->description = describe_bytes(head, subject, arena);

@@ -110,6 +110,8 @@ static const pl_reaction reactions[] = {
     {"legacy/bad-header", PL_REJECTS, .effect = REFUSES, .applies = minds_second_header},
     {"legacy/bad-header", PL_LOSES, .effect = "ignores the second profile, or adds it to the first",
      .when = "another profile follows"},
+    {"legacy/bad-header", PL_LOSES, .effect = "leaves out the rows on the header's line",
+     .when = "its line does not end"},
     {"legacy", PL_REJECTS, .effect = REFUSES, .applies = is_error},
 
     {"index/dangling-mapping", PL_ACCEPTED, .effect = "reads the location without a mapping"},

@@ -30,12 +30,13 @@ static bool is_record_whole(pl_legacy_parser *p)
     }
     size_t left = p->rest.size - RECORD_WORDS * size;
     uint64_t depth = word(p, 1);
-    if (depth <= left / size)
+    size_t whole_words = left / size;
+    if (depth <= whole_words)
         return true;
     p->legacy->is_cut_overlooked = depth <= left / sizeof(uint32_t);
     pl_note_cut(p, pl_format(p->arena,
                              "record %zu has %" PRIu64 " frame%s, but the profile ends after %zu",
-                             p->samples.count, depth, pl_plural(depth), left / size));
+                             p->samples.count, depth, pl_plural(depth), whole_words));
     return false;
 }
 

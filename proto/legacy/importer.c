@@ -12,14 +12,21 @@ static const struct {
     bool may_follow_mark;
 } kinds[] = {
     [PL_LEGACY_CPU] = {NULL, pl_read_cpu},
-    [PL_LEGACY_HEAP] = {"legacy heap profile", pl_read_heap, false, true},
+    [PL_LEGACY_HEAP] = {"heap profile, in text", pl_read_heap, false, true},
     [PL_LEGACY_JEMALLOC] = {"jemalloc heap profile", pl_read_jemalloc},
     [PL_LEGACY_COUNTS] = {"Go count profile, in text", pl_read_counts, true, true},
     [PL_LEGACY_THREADZ] = {"threadz profile", pl_read_threadz, true, true},
-    [PL_LEGACY_CONTENTION] = {"legacy contention profile", pl_read_contention},
+    [PL_LEGACY_CONTENTION] = {"contention profile, in text", pl_read_contention},
     [PL_LEGACY_JAVA_HEAP] = {"Java heap profile", pl_read_java_heap},
     [PL_LEGACY_JAVA_CONTENTION] = {"Java contention profile"},
 };
+
+/* As where lines end in a bare CR, or a shell has joined them. */
+static bool has_rows(pl_str header)
+{
+    return pl_eat_through(&header, "@ 0x") ||
+           (pl_eat_through(&header, " stack: ---") && pl_str_contains(header, "0x"));
+}
 
 /* Takes the header of a text in hand. The payload becomes UTF-8, so that offsets are into that. */
 static void open_text(pl_legacy_parser *p, pl_arena *payload)
@@ -30,6 +37,8 @@ static void open_text(pl_legacy_parser *p, pl_arena *payload)
     bool has_mark = pl_eat(&p->rest, PL_BYTE_ORDER_MARK);
     pl_next_row(p);
     pl_legacy_kind kind = p->legacy->kind = pl_legacy_kind_of(p->line);
+    if (has_rows(p->line))
+        pl_note_line(p, PL_LEGACY_ONE_LINE, "the header's line has rows too");
     bool is_first = p->origin.line == 1;
     if (decoded.data)
         pl_note_here(p, PL_LEGACY_PPROF_REFUSES, "the text is in UTF-16");

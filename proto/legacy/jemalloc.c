@@ -14,6 +14,7 @@ typedef struct dump {
     stage stage;
     pl_str stack; /* the line */
     pl_legacy_origin stack_origin;
+    bool stack_has_newline;
     /* jeprof rounds only its sums. Carrying each column's fraction on keeps those. */
     double fractions[PL_LEGACY_MOST_VALUES];
     bool has_allocations;
@@ -50,6 +51,9 @@ static void swap_lines(pl_legacy_parser *p, dump *d)
 {
     pl_str line = p->line;
     pl_legacy_origin origin = p->origin;
+    bool has_newline = p->has_newline;
+    p->has_newline = d->stack_has_newline;
+    d->stack_has_newline = has_newline;
     p->line = d->stack;
     p->origin = d->stack_origin;
     d->stack = line;
@@ -149,6 +153,7 @@ void pl_read_jemalloc(pl_legacy_parser *p)
             d.stage = AFTER_STACK;
             d.stack = p->line;
             d.stack_origin = p->origin;
+            d.stack_has_newline = p->has_newline;
         } else if (pl_eat(&rest, "t*:")) {
             read_totals(p, &d, rest);
         } else {

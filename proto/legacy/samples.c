@@ -3,6 +3,10 @@
 
 #include "proto/legacy/parser.h"
 
+enum {
+    FEWEST_WITNESSES = 8, /* of how long the addresses are */
+};
+
 void pl_add_sample(pl_legacy_parser *p, const int64_t *values, size_t count)
 {
     pl_legacy_sample sample = {.stack = {(uint32_t)p->addresses.count, 0},
@@ -67,6 +71,27 @@ static bool is_in_stack(int byte)
     return byte == ' ' || byte == 'x' || pl_is_lower_hex(byte);
 }
 
+static int count_digits(uint64_t address)
+{
+    int digits = 0;
+    for (; address > 0; address >>= 4)
+        digits++;
+    return digits;
+}
+
+/* Writers end each row with a newline, but an editor or a shell may take the last one off. */
+static bool ends_in_part_of_address(const pl_legacy_parser *p)
+{
+    if (p->has_newline || p->is_java || pl_latest_sample(p)->stack.count == 0 ||
+        p->addresses.count <= FEWEST_WITNESSES)
+        return false;
+    const uint64_t *last = &p->addresses.items[p->addresses.count - 1];
+    for (const uint64_t *other = p->addresses.items; other < last; other++)
+        if (*other == *last || (*other > 1 && count_digits(*other) <= count_digits(*last)))
+            return false;
+    return true;
+}
+
 void pl_read_stack(pl_legacy_parser *p, pl_str before, pl_str after)
 {
     pl_addresses found = pl_add_addresses(p, pl_eat_while(&after, is_in_stack));
@@ -77,6 +102,8 @@ void pl_read_stack(pl_legacy_parser *p, pl_str before, pl_str after)
         pl_note_line(p, PL_LEGACY_STRAY_TEXT, "the stack has something that is no address");
     else if (before.size > 0 && !pl_str_ends_with(before, "] ")) /* as a log's prefix does */
         pl_note_line(p, PL_LEGACY_STRAY_TEXT, "something comes before the row's numbers");
+    else if (ends_in_part_of_address(p))
+        pl_note_line(p, PL_LEGACY_SHORT_ADDRESS, "the text seems to be cut inside an address");
 }
 
 void pl_step_back(pl_legacy_parser *p, uint32_t first)

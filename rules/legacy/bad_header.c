@@ -4,6 +4,7 @@
 enum {
     MALFORMED,
     SECOND,
+    ONE_LINE,
 };
 
 static void check_document(pl_check *check, const pl_document *document)
@@ -11,6 +12,7 @@ static void check_document(pl_check *check, const pl_document *document)
     (void)document;
     pl_flag_notes(check, MALFORMED, PL_FORMAT_LEGACY, PL_LEGACY_BAD_HEADER);
     pl_flag_notes(check, SECOND, PL_FORMAT_LEGACY, PL_LEGACY_SECOND_HEADER);
+    pl_flag_notes(check, ONE_LINE, PL_FORMAT_LEGACY, PL_LEGACY_ONE_LINE);
 }
 
 /* clang-format off */
@@ -38,6 +40,13 @@ const pl_rule pl_rule_legacy_bad_header = {
             .traits = PL_REFUSED,
             .effect = "pprof ignores the second, adds its header to the totals, or refuses the file",
             .fix = PL_BY_HAND("split the file there"),
+        },
+        [ONE_LINE] = {
+            .when = "its line does not end",
+            .severity = PROFLINT_ERROR,
+            .traits = PL_REFUSED,
+            .effect = "pprof leaves those rows out, or refuses the file",
+            .fix = PL_BY_HAND("end each line with LF; a bare CR or a space does not do"),
         },
     },
 };

@@ -22,7 +22,8 @@ const pl_rule pl_rule_pprof_unread_text = {
         "pprof's parsers take no UTF-16, no line of 64 KiB, no unknown setting, and for some kinds "
         "no byte order mark or line before the header. They refuse the rows without a stack that "
         "Go itself writes where it has none. In a Java profile they stop at a comment, or at a row "
-        "without addresses or a newline. proflint reads all these.",
+        "without addresses or a newline, and in threadz they miss a header that is indented. "
+        "proflint reads all these.",
     .target = PL_PPROF_TOOL,
     .stage = PL_STAGE_INPUT,
     .check_document = check_document,

@@ -36,6 +36,13 @@ TEST(each_kind_is_named_bare_and_wrapped)
     }
 }
 
+TEST(a_legacy_profile_after_other_text_is_not_called_an_unread_format)
+{
+    bytes input = LITERAL("Defaulted container \"app\"\ngoroutine profile: total 1\n1 @ 0x4011\n");
+    assert_string_equal(expect_only(validate(NULL, input), "input/not-a-profile")->message,
+                        "this is a legacy text profile with a damaged or misplaced header");
+}
+
 /* Base64 can spell them, but what it would decode to is nothing. */
 TEST(words_are_not_taken_for_base64)
 {
@@ -46,7 +53,9 @@ TEST(words_are_not_taken_for_base64)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {CASE(each_kind_is_named_bare_and_wrapped),
-                                       CASE(words_are_not_taken_for_base64)};
+    const struct CMUnitTest tests[] = {
+        CASE(each_kind_is_named_bare_and_wrapped),
+        CASE(a_legacy_profile_after_other_text_is_not_called_an_unread_format),
+        CASE(words_are_not_taken_for_base64)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
