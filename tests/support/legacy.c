@@ -72,7 +72,8 @@ static void put_names(builder *out, dice *d)
                                         "a.D.put (Unknown Source)"};
     put_text(out, "\n");
     for (size_t id = 1; id <= JAVA_IDS + 2; id++)
-        put_text(out, text_of(" 0x%zx %s\n", id <= JAVA_IDS ? id : 1 + roll_below(d, 2 * JAVA_IDS),
+        put_text(out, text_of(" 0x%zx %s\n",
+                              id <= JAVA_IDS ? id : 1 + roll_below(d, (size_t)2 * JAVA_IDS),
                               PICK(d, names)));
 }
 

@@ -110,12 +110,13 @@ static void list_words(lister *l)
 void pl_list_legacy(pl_listing *listing, const pl_document *document, pl_arena *arena)
 {
     (void)arena;
-    if (document->dataset_count == 0) {
+    const pl_legacy *legacy = pl_legacy_of(document);
+    if (!legacy || document->dataset_count == 0) {
         pl_list_hex(listing, document->payload, 0, 0);
         return;
     }
-    lister l = {listing, document, pl_legacy_of(document), 0};
-    if (l.legacy->kind == PL_LEGACY_CPU)
+    lister l = {listing, document, legacy, 0};
+    if (legacy->kind == PL_LEGACY_CPU)
         list_words(&l);
     list_text(&l);
 }
