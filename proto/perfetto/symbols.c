@@ -68,17 +68,17 @@ void pl_read_symbols(pl_trace *trace, pl_str payload, bool has_time)
     PL_PUSH(trace->arena, symbols->packets) = packet;
 }
 
-static pl_symbol_set *set_of(const pl_trace *trace, const pl_call_site *site)
+/* Its number, or 0. */
+static uint32_t set_of(const pl_trace *trace, const pl_call_site *site)
 {
     address_key key = {site->module, site->address};
-    uint32_t number = pl_find_number(&trace->symbols.addresses, pl_key_of(&key, sizeof key));
-    return number ? &trace->symbols.sets.items[number - 1] : NULL;
+    return pl_find_number(&trace->symbols.addresses, pl_key_of(&key, sizeof key));
 }
 
 pl_span pl_symbols_of(const pl_trace *trace, const pl_call_site *site)
 {
-    const pl_symbol_set *set = site->is_unknown ? NULL : set_of(trace, site);
-    return set ? set->symbols : (pl_span){0};
+    uint32_t set = site->is_unknown ? 0 : set_of(trace, site);
+    return set ? trace->symbols.sets.items[set - 1].symbols : (pl_span){0};
 }
 
 static const char *quote(pl_trace *trace, pl_trace_note kind, uint32_t word)
@@ -115,9 +115,9 @@ static void judge_packet(pl_trace *trace, const pl_symbol_packet *packet)
 void pl_match_symbols(pl_trace *trace)
 {
     for (uint32_t site = 1; site <= trace->sites.keys.count; site++) {
-        pl_symbol_set *set = set_of(trace, PL_NUMBERED(pl_call_site, trace->sites, site));
+        uint32_t set = set_of(trace, PL_NUMBERED(pl_call_site, trace->sites, site));
         if (set)
-            set->is_matched = true;
+            trace->symbols.sets.items[set - 1].is_matched = true;
     }
     for (size_t i = 0; i < trace->symbols.packets.count; i++)
         judge_packet(trace, &trace->symbols.packets.items[i]);

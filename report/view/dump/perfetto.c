@@ -42,7 +42,7 @@ static void define(lister *l, pl_interned_table table, pl_str entry)
     if (number > l->entries.count)
         PL_PUSH(l->arena, l->entries) = (pl_str){0};
     pl_str *kept = &l->entries.items[number - 1];
-    if (l->outer_offset == PL_NO_OFFSET)
+    if (l->outer_offset == PL_NO_OFFSET || !entry.data)
         *kept = entry;
     else if (!pl_str_equal(*kept, entry))
         *kept =
