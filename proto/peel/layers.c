@@ -1,5 +1,6 @@
 /* Envelopes, and the choice of what to take off next. */
 #include "proto/framing.h"
+#include "proto/importer.h"
 #include "proto/peel/peeler.h"
 #include "proto/pprof/pprof.h"
 #include "wrap/lines.h"
@@ -16,11 +17,19 @@ static bool is_no_frame(pl_str bytes)
            pl_read_big_endian32(bytes.data + 1) != bytes.size - 5;
 }
 
+static bool is_lookalike(const pl_envelope *envelope, pl_str bytes)
+{
+    /* The tag and length of the pprof in a Parca response pass for text before its gzip. */
+    if (envelope == &pl_preamble)
+        return pl_parca_importer.recognises(bytes);
+    return envelope == &pl_grpc && is_no_frame(bytes);
+}
+
 static bool try_envelope(pl_peeler *p, const pl_document *outer, const pl_parcel *parcel,
                          const pl_envelope *envelope)
 {
     pl_parcels contents = envelope->open(parcel, p->arena);
-    if (contents.count == 0 || (envelope == &pl_grpc && is_no_frame(parcel->bytes)))
+    if (contents.count == 0 || is_lookalike(envelope, parcel->bytes))
         return false;
     pl_peel_mark before = pl_mark_of(p);
     pl_document opened = *outer;

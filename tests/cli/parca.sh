@@ -22,6 +22,21 @@ check cmp mended.json again.json
 run 0 convert mended.json --to pprof --compress none -o carried.pb
 check cmp carried.pb mended.pb
 
+# In binary, the bytes before its gzip are no preamble; a line that starts with the same byte is.
+gzip -n <mended.pb >mended.gz
+size=$(wc -c <mended.gz)
+check test "$size" -lt 16384
+{
+    printf '2%b' "$(printf '\\x%02x' $((size % 128 + 128)) $((size / 128)))"
+    cat mended.gz
+    printf 'H\x05'
+} >carrier.pb
+run 0 validate carrier.pb --format json
+json '[.format, .wrapping]' '["parca",[]]'
+cat <(echo 2025-01-31) mended.gz >dated.pb
+run 1 validate dated.pb --format json
+json '[.format, .wrapping]' '["pprof",["preamble","gzip"]]'
+
 # Inlined nodes become one location again.
 run 0 repair flamegraph/line-index.deduced.pb -o inlined.pb
 run 0 convert inlined.pb --to pprof --compress none -o inlined.pprof
