@@ -25,10 +25,10 @@ typedef enum pl_figure_name {
     PL_FIGURE_COUNT,
 } pl_figure_name;
 
-typedef struct pl_figure {
+typedef struct pl_stated_figure {
     int64_t value;
     pl_position position;
-} pl_figure;
+} pl_stated_figure;
 
 typedef struct pl_flamegraph {
     pl_dataset data;
@@ -36,7 +36,7 @@ typedef struct pl_flamegraph {
      * what it has inline, and the names of the sample types. */
     uint32_t listed[PL_TABLE_COUNT];
     int64_t root_value; /* cumulative, as read. A total that equals it follows the root. */
-    pl_figure figures[PL_FIGURE_COUNT];
+    pl_stated_figure figures[PL_FIGURE_COUNT];
 } pl_flamegraph;
 
 static inline bool pl_is_call_tree(const pl_dataset *data)

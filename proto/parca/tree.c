@@ -330,8 +330,8 @@ static void read_figures(builder *b, uint32_t root, pl_arena *paths)
         unsigned number;
         uint32_t message = pl_parca_figure_field(b->response, name, &number);
         uint32_t at = pl_parca_find(b->fields, message, number);
-        b->graph->figures[name] = (pl_figure){(int64_t)b->fields->items[at].value,
-                                              pl_parca_position(b->fields, at, paths)};
+        b->graph->figures[name] = (pl_stated_figure){(int64_t)b->fields->items[at].value,
+                                                     pl_parca_position(b->fields, at, paths)};
     }
 }
 

@@ -1,5 +1,6 @@
 #include "report/view/census.h"
 
+#include "model/flamegraph.h"
 #include "repair/edit.h"
 
 bool pl_is_function_name(pl_str name, pl_str binary)
@@ -36,17 +37,28 @@ static void add_period(pl_census *census, const pl_dataset *data, uint32_t profi
 }
 
 /* Row 0 stands for "unset". */
-static uint32_t entries_of(uint32_t rows)
+static uint32_t count_entries(const pl_dataset *data, pl_table table)
 {
-    return rows > 0 ? rows - 1 : 0;
+    uint32_t rows = pl_row_count(data, table);
+    uint32_t count = rows > 0 ? rows - 1 : 0;
+    for (uint32_t row = 1; pl_is_call_tree(data) && row < rows; row++)
+        count -= pl_is_blanked(data, table, row);
+    return count;
+}
+
+static void add_tree(pl_census *census, const pl_dataset *data)
+{
+    census->is_tree = true;
+    census->nodes += data->stacks.count - 1;
+    pl_sum_add(&census->trimmed, pl_flamegraph_of(data)->figures[PL_TRIMMED].value);
 }
 
 static void add_tables(pl_census *census, const pl_dataset *data)
 {
-    census->locations += entries_of(data->locations.count);
-    census->functions += entries_of(data->functions.count);
-    census->mappings += entries_of(data->mappings.count);
-    census->strings += entries_of(data->strings.count);
+    census->locations += count_entries(data, PL_LOCATIONS);
+    census->functions += count_entries(data, PL_FUNCTIONS);
+    census->mappings += count_entries(data, PL_MAPPINGS);
+    census->strings += count_entries(data, PL_STRINGS);
     PL_EACH_ENTRY (location, data->locations) {
         pl_ref function = pl_leaf_function(data, location);
         uint32_t mapping = pl_row_of(data->locations.mapping[location]);
@@ -62,6 +74,8 @@ void pl_add_to_census(pl_census *census, const pl_document *document, pl_arena *
     for (size_t i = 0; i < document->dataset_count; i++) {
         const pl_dataset *data = &document->datasets[i];
         add_tables(census, data);
+        if (pl_is_call_tree(data))
+            add_tree(census, data);
         PL_EACH_ROW (profile, data->profiles) {
             add_time(census, data->profiles.time[profile], data->profiles.duration[profile]);
             add_period(census, data, profile, arena);

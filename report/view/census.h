@@ -21,6 +21,10 @@ typedef struct pl_census {
     uint64_t functions;
     uint64_t mappings;
     uint64_t strings;
+
+    bool is_tree; /* a Parca flame graph, whose tables are counted without their blanks */
+    uint64_t nodes;
+    pl_sum trimmed;
 } pl_census;
 
 /* Whether a function's name says anything. The placeholder that a fix gives does not, nor the path

@@ -92,7 +92,10 @@ static void put_tables(pl_page *page, const pl_portrait *portrait)
         pl_put(page, "\n");
     }
     put_label(page, "tables");
-    put_count(page, "", result->sample_count, "sample");
+    if (census->is_tree)
+        put_count(page, "", census->nodes, "node");
+    else
+        put_count(page, "", result->sample_count, "sample");
     put_count(page, ", ", census->locations, "location");
     put_count(page, ", ", census->functions, "function");
     put_count(page, ", ", census->mappings, "mapping");
@@ -122,6 +125,17 @@ static void put_symbolized(pl_page *page, const pl_portrait *portrait, pl_rankin
         pl_append_format(&page->text, ", and %s of the weight by its innermost frame",
                          pl_share_figure(named, all).text);
     pl_put(page, "\n");
+}
+
+static void put_trimmed(pl_page *page, const pl_portrait *portrait)
+{
+    pl_sum trimmed = portrait->census->trimmed;
+    if (pl_is_zero(trimmed))
+        return;
+    pl_scale scale = pl_scale_for(portrait, portrait->tree->types.items[0].unit);
+    put_label(page, "trimmed");
+    pl_append_format(&page->text, "%s in small subtrees, which counts as their parents' own\n",
+                     pl_human_figure(trimmed, scale).text);
 }
 
 static void put_totals(pl_page *page, const pl_portrait *portrait)
@@ -197,6 +211,7 @@ static void draw(pl_page *page, const pl_portrait *portrait)
                                    : (pl_ranking){0};
     put_symbolized(page, portrait, ranking);
     if (has_types) {
+        put_trimmed(page, portrait);
         put_totals(page, portrait);
         put_heaviest(page, portrait, ranking);
     }

@@ -11,7 +11,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     const pl_flamegraph *graph = pl_flamegraph_of(data);
     for (pl_figure_name name = 0; name < PL_COUNT_OF(nouns); name++) {
-        const pl_figure *total = &graph->figures[name];
+        const pl_stated_figure *total = &graph->figures[name];
         if (total->value == 0 || total->value == graph->root_value)
             continue;
         int64_t root = pl_cumulative_values(data, 0, check->scratch)[0];

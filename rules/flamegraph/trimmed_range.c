@@ -3,7 +3,7 @@
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    const pl_figure *figures = pl_flamegraph_of(data)->figures;
+    const pl_stated_figure *figures = pl_flamegraph_of(data)->figures;
     int64_t trimmed = figures[PL_TRIMMED].value;
     if (trimmed == 0)
         return;

@@ -78,6 +78,11 @@ test_flamegraph.json.zst 57
 made/parca-1m.trimmed.binpb 2150000000
 END
 
+run 0 show "$real/made/parca-1m.trimmed.binpb"
+has "$out" '323 nodes, 221 locations, 203 functions'
+has "$out" 'symbolized  100.00% of locations'
+has "$out" 'trimmed     260.00ms'
+
 for file in fg-simple.json fg-diff.json; do
     run 1 validate "$real/$file" --format json
     json '[.findings[].rule]' '["flamegraph/unread-report"]'
