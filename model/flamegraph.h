@@ -12,6 +12,7 @@
 typedef enum pl_flamegraph_note {
     PL_FLAMEGRAPH_OTHER_REPORT,
     PL_FLAMEGRAPH_OLD_SHAPE,
+    PL_FLAMEGRAPH_HELD, /* inside a client's own JSON */
     PL_FLAMEGRAPH_NO_ROOT,
     PL_FLAMEGRAPH_BAD_PACKING, /* of a pprof that the response carries */
 } pl_flamegraph_note;

@@ -1,6 +1,7 @@
 /* Parca's query responses. docs/parca.md says what is read, and how. */
 #include "proto/importer.h"
 
+#include "base/utf8.h"
 #include "proto/parca/recognise.h"
 #include "proto/parca/response.h"
 #include "proto/payload.h"
@@ -34,6 +35,14 @@ static void refuse_report(pl_document *document, unsigned number, size_t offset)
            reports[number] ? pl_format(document->import->arena, "this is Parca's %s; " ASK_INSTEAD,
                                        reports[number])
                            : "the response holds no report that is known; " ASK_INSTEAD);
+}
+
+static void refuse_holder(pl_document *document, pl_parca_shape shape)
+{
+    pl_arena *arena = document->import->arena;
+    refuse(document, PL_FLAMEGRAPH_HELD, (size_t)(shape.held.data - 1 - document->payload.data),
+           pl_format(arena, "this is a client's own JSON, with a Parca flame graph at .%s.%s",
+                     pl_excerpt(arena, shape.holder), pl_excerpt(arena, shape.held)));
 }
 
 /* The field of a response that holds its report. They are alternatives, so the last counts. */
@@ -146,6 +155,8 @@ static void read_payload(const pl_reader *reader, pl_document *document)
 
     if (shape.is_bare_arrow) {
         refuse_report(document, PL_RESPONSE_FIELD_ARROW, PL_NO_OFFSET);
+    } else if (shape.held.size > 0) {
+        refuse_holder(document, shape);
     } else if (document->payload.size >= UINT32_MAX) {
         pl_note_fault(document, PL_DAMAGE_OVER_LIMIT, "a Parca response must be under 4 GiB");
         document->damage[PL_DAMAGE_OVER_LIMIT].advice = "ask for a trimmed graph";

@@ -213,12 +213,33 @@ typedef struct survey {
     unsigned of_graph;
     bool has_strangers;
     bool has_report; /* with a name that other files could have, such as "source" */
+    pl_str outer_key;
     unsigned inside; /* the member of a graph that the scan is in */
 } survey;
 
 static bool has_only(unsigned members, unsigned number)
 {
     return (members & ~(1U << number)) == 0;
+}
+
+/* Go's encoding/json and protobuf-ts put the report under a key for the oneof. */
+static void note_holder(survey *seen, const key *k, pl_parca_shape *shape)
+{
+    if (k->depth == 1)
+        seen->outer_key = k->name;
+    bool is_held = k->depth == 2 && seen->inside == 0 && pl_str_starts_with(k->value, "{") &&
+                   (pl_str_is(k->name, "flamegraph") || pl_str_is(k->name, "Flamegraph"));
+    shape->holder = seen->outer_key;
+    shape->held = is_held ? k->name : (pl_str){0};
+}
+
+/* Pyroscope's API has a "flamegraph" too, of names and levels. */
+static bool is_pyroscope_graph(const key *k)
+{
+    scanner s = {k->value, 1, 1};
+    key first;
+    return pl_str_is(k->name, "flamegraph") && take_key(&s, &first) &&
+           (pl_str_is(first.name, "names") || pl_str_is(first.name, "levels"));
 }
 
 static bool is_decisive(survey *seen, const key *k, pl_parca_shape *shape)
@@ -236,8 +257,10 @@ static bool is_decisive(survey *seen, const key *k, pl_parca_shape *shape)
                                              "functionIndex",
                                              "function_index",
                                              NULL};
+    if (k->depth <= 2)
+        note_holder(seen, k, shape);
     if (k->depth > 1)
-        return seen->inside != 0 && pl_str_is_one_of(k->name, inner_keys);
+        return (seen->inside != 0 || shape->held.size > 0) && pl_str_is_one_of(k->name, inner_keys);
 
     unsigned number = pl_parca_number_of_key(PL_PARCA_RESPONSE, k->name);
     seen->inside = pl_parca_number_of_key(PL_PARCA_GRAPH, k->name);
@@ -284,7 +307,7 @@ static pl_parca_shape json_shape(pl_str head)
     scanner s = {head, pl_json_start(head) + 1, 1};
     survey seen = {0};
     for (key k; !shape.is_certain && take_key(&s, &k);) {
-        if (k.depth == 1 && pl_str_is_one_of(k.name, rivals))
+        if (k.depth == 1 && (pl_str_is_one_of(k.name, rivals) || is_pyroscope_graph(&k)))
             return shape;
         shape.is_certain = is_decisive(&seen, &k, &shape);
     }

@@ -8,7 +8,8 @@ typedef struct pl_parca_shape {
     bool is_certain;
     bool is_json;
     pl_parca_kind top;
-    bool is_bare_arrow; /* the Arrow report without a response around it */
+    bool is_bare_arrow;  /* the Arrow report without a response around it */
+    pl_str holder, held; /* the two keys that lead to a graph inside a client's own JSON */
 } pl_parca_shape;
 
 /* `head` may be just the start of the input. */

@@ -54,6 +54,10 @@ for report in flamegraphArrow:ARROW table_arrow:TABLE_ARROW top:TOP callgraph:CA
     has <(cat "$out" "$err") "_${report#*:}); ask for REPORT_TYPE_FLAMEGRAPH_TABLE"
 done
 
+echo '{"flamegraph": {"names": ["total"], "levels": [], "total": "9"}}' >pyroscope.json
+run 1 validate pyroscope.json --format json
+json .format '"unknown"'
+
 real=$root/../shared/corpus/parca
 if [[ ! -d $real ]]; then
     echo "Skipped the real responses: there is no $real."
