@@ -59,6 +59,8 @@ static const signature prefixes[] = {
     {MAGIC("%PDF-"), "a PDF document", ask_for_pprof},
     {MAGIC("\0\0\0\0\0\0\0\0\3\0\0\0"), broken_cpu, fetch_whole},
     {MAGIC("\0\0\0\0\3\0\0\0"), broken_cpu, fetch_whole},
+    {MAGIC("--- symbol\nbinary="), "the symbolized output of jeprof --raw",
+     "name the profile that jeprof was given"},
     {MAGIC("PRI * HTTP/2.0"), "a captured HTTP/2 connection", "save the body of one request alone"},
     {MAGIC("version https://git-lfs."), "a Git LFS pointer", "fetch the file with `git lfs pull`"},
 };

@@ -22,6 +22,8 @@ TEST(each_kind_is_named_bare_and_wrapped)
         {LITERAL("\177ELF\2\1\1\0\0\0\0\0\0\0\0\0\2\0>\0"), "executable"},
         {LITERAL("\xcf\xfa\xed\xfe\x0c\0\0\1\0\0\0\0\2\0\0\0"), "executable"},
         {LITERAL("MZ\x90\0\3\0\0\0\4\0\0\0\xff\xff\0\0"), "executable"},
+        {LITERAL("--- symbol\nbinary=app\n0x0000000000401000 main\n---\n--- heap\nheap_v2/1\n"),
+         "jeprof --raw"},
         {LITERAL("main 3\r\nmain;serve;(*T).decode 90\r\n"), "folded"},
     };
     bytes (*const wraps[])(bytes) = {exact_copy, gzip, zlib, chunked};
