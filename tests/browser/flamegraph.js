@@ -148,6 +148,7 @@ describe("the flame graph", () => {
         assert.equal(await visit.text("#signs"), "positive negative");
         assert.match(await visit.hover(0.7, 2), /^shrank .* Total -15 -75% /);
         assert.match(await visit.hover(0.8, 2), /^grew .* Total \+5 \+25% /);
+        assert.match(await visit.text("#tooltip"), / Shares are of 20\. /);
         const [[lossRed, , lossBlue]] = await visit.colours(0.7, 2);
         const [[gainRed, , gainBlue]] = await visit.colours(0.8, 2);
         assert(lossBlue > lossRed && gainRed > gainBlue);

@@ -53,6 +53,11 @@ export class Measure {
         return this.#sign(value) + formatShare(Number(value) / Number(this.type.whole));
     }
 
+    /** What the shares are of, which has no sign. */
+    whole() {
+        return this.amount(BigInt(this.type.whole)).replace("+", "");
+    }
+
     /** @param {number} weight */
     shareOfWidth(weight) {
         return formatShare(weight / this.weights[ROOT]);

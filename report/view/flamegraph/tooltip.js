@@ -48,7 +48,10 @@ function describe({ tree, measure }, node) {
     ];
     if (measure.isSigned) {
         const width = measure.shareOfWidth(measure.weights[node]);
-        parts.push(element("p", "faint", `Its width, ${width}, counts values of both signs.`));
+        parts.push(
+            element("p", "faint", `Shares are of ${measure.whole()}.`),
+            element("p", "faint", `Its width, ${width}, counts values of both signs.`),
+        );
     }
     if (tree.isRepaired[node])
         parts.push(element("p", "fix", "Repaired: a fix made or changed a frame of this name."));
