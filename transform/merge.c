@@ -35,6 +35,13 @@ static void append_column(pl_dataset *to, const pl_dataset *from, pl_column colu
     }
 }
 
+/* Fields that lay apart were gathered in the memory of their dataset, which may go first. */
+static void adopt_unknown_fields(pl_dataset *to, pl_table table, uint32_t row, pl_str fields)
+{
+    fields.data = pl_alloc_copy(to->arena, fields.data, fields.size, fields.size, 1);
+    pl_set_unknown_fields(to, table, row, fields);
+}
+
 static void append_table(pl_dataset *to, const pl_dataset *from, pl_table table, const shifts *by)
 {
     uint32_t first = pl_tables[table].is_dictionary;
@@ -50,8 +57,8 @@ static void append_table(pl_dataset *to, const pl_dataset *from, pl_table table,
             append_column(to, from, column, rows, by);
     PL_EACH_ITEM (row, rows)
         if (pl_unknown_fields(from, table, row).size > 0)
-            pl_set_unknown_fields(to, table, row + by->of[table],
-                                  pl_unknown_fields(from, table, row));
+            adopt_unknown_fields(to, table, row + by->of[table],
+                                 pl_unknown_fields(from, table, row));
 }
 
 /* The first row of a shared table keeps its unknown fields, or takes the other's if it has none. */
@@ -61,7 +68,7 @@ static void merge_unknown_fields(pl_dataset *to, const pl_dataset *from, pl_tabl
          row++) {
         pl_str theirs = pl_unknown_fields(from, table, row);
         if (theirs.size > 0 && pl_unknown_fields(to, table, row).size == 0)
-            pl_set_unknown_fields(to, table, row, theirs);
+            adopt_unknown_fields(to, table, row, theirs);
     }
 }
 

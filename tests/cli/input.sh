@@ -34,6 +34,15 @@ run 0 validate parts
 run 0 convert both.pb.gz --to pprof --out-dir converted
 holds converted both.1-cpu.pb.gz both.2-space.pb.gz
 
+# A merge keeps each part's unknown fields, here one on either side of a function's id.
+protobuf encode >healthy.pb <<<'string_table: ["", "n", "count"] sample_type {type: 1 unit: 2}
+    sample {value: 1}'
+for word in alpha bravo delta; do
+    { cat healthy.pb && printf '\052\022\242\006\005%s\010\143\242\006\005%s' $word "${word^^}"; } | gzip
+done >three.pb.gz
+run 0 repair three.pb.gz -o merged.pb --compress none
+check test "$(grep -aoiE 'alpha|bravo|delta' merged.pb | xargs)" = 'alpha ALPHA bravo BRAVO delta DELTA'
+
 # A file that was destroyed may well have been a profile, whatever its name.
 mkdir folder
 cp showcase.pb folder
