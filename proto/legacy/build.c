@@ -29,10 +29,9 @@ pl_ref pl_legacy_string(pl_legacy_parser *p, pl_str text)
 
 void pl_start_legacy(pl_legacy_parser *p)
 {
-    static const pl_table tables[] = {PL_PROFILES, PL_STRINGS,   PL_STACKS,    PL_LOCATIONS,
-                                      PL_MAPPINGS, PL_FUNCTIONS, PL_ATTRIBUTES};
-    for (size_t i = 0; i < PL_COUNT_OF(tables); i++)
-        pl_clear_row(p->data, tables[i], pl_legacy_rows(p, tables[i], 1).start);
+    for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
+        if (table == PL_PROFILES || pl_tables[table].is_dictionary)
+            pl_clear_row(p->data, table, pl_legacy_rows(p, table, 1).start);
 }
 
 void pl_add_type(pl_legacy_parser *p, pl_str name, pl_str unit)

@@ -5,10 +5,12 @@
 #include "proto/pprof/pprof.h"
 #include "wrap/lines.h"
 
-/* A frame's first byte is also the tag of field 0, and a legacy CPU profile opens with zeros. */
+/* A frame's first byte is also the tag of field 0, and opens a legacy CPU profile, whole or not,
+ * and a legacy text in big-endian UTF-16. */
 static bool is_no_frame(pl_str bytes)
 {
-    if (bytes.size > 4 && pl_str_is_zeros(pl_str_head(bytes, 5)))
+    if ((bytes.size > 4 && pl_str_is_zeros(pl_str_head(bytes, 5))) ||
+        pl_legacy_importer.recognises(bytes))
         return true;
     pl_str rest = bytes;
     for (pl_wire_field field; pl_take_field(&rest, &field);)

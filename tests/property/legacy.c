@@ -77,6 +77,19 @@ TEST(a_file_as_people_save_it_gives_the_same_profile)
     for_each_seed(40, check_saved);
 }
 
+/* Its first bytes could be those of a gRPC frame that is cut short. */
+TEST(utf16_is_not_taken_for_a_frame)
+{
+    bytes text = LITERAL("threadcreate profile: total 1\n1 @ 0x4011\n");
+    expect_no_findings(validate(NULL, in_utf16(text, true, false)));
+}
+
+TEST(a_frame_at_address_zero_is_found)
+{
+    expect_only(validate(NULL, LITERAL("goroutine profile: total 1\n1 @ 0x4011 0x1\n")),
+                "mapping/empty-location");
+}
+
 static void check_bad_row(dice *d)
 {
     legacy_file file = generate_legacy(d);
@@ -141,6 +154,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(sound_files_are_read_as_pprof_reads_them),
         CASE(a_file_as_people_save_it_gives_the_same_profile),
+        CASE(utf16_is_not_taken_for_a_frame),
+        CASE(a_frame_at_address_zero_is_found),
         CASE(a_bad_row_is_named_and_costs_only_itself),
         CASE(verdicts_on_damaged_files_are_true),
         CASE(damaged_files_are_repaired_or_refused_and_have_a_dump),
