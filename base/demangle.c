@@ -29,7 +29,8 @@ static void collect(const char *text, size_t size, void *context)
 {
     collector *out = context;
     size_t kept = PL_MIN(size, sizeof out->text - out->size);
-    memcpy(out->text + out->size, text, kept);
+    if (kept > 0)
+        memcpy(out->text + out->size, text, kept);
     out->size += kept;
     if (out->size == sizeof out->text && is_ascii(text, size))
         longjmp(out->overflow, 1);
