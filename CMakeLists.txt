@@ -6,6 +6,7 @@ project(proflint VERSION ${version} LANGUAGES C)
 
 option(PROFLINT_TESTS "Build the tests and the examples, which need protobuf"
        ${PROJECT_IS_TOP_LEVEL})
+option(PROFLINT_GATE "Build the gate, which needs network libraries" ${PROJECT_IS_TOP_LEVEL})
 option(PROFLINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PROFLINT_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -18,6 +19,9 @@ include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Library.cmake)
 add_subdirectory(cli)
+if(PROFLINT_GATE)
+  add_subdirectory(gate)
+endif()
 
 install(TARGETS proflint_static proflint_shared)
 install(FILES include/proflint.h TYPE INCLUDE)

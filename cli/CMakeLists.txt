@@ -1,10 +1,17 @@
 find_package(Threads REQUIRED)
 
+# The gate shares the options and the configuration.
 file(GLOB sources CONFIGURE_DEPENDS *.c)
-add_executable(proflint ${sources})
-target_compile_definitions(proflint PRIVATE _XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(proflint PRIVATE
-  proflint::static proflint_dependencies Threads::Threads proflint_warnings)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
+add_library(proflint_cli_parts STATIC ${sources})
+target_compile_definitions(proflint_cli_parts
+  PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(proflint_cli_parts
+  PUBLIC proflint::static proflint_dependencies Threads::Threads
+  PRIVATE proflint_warnings)
+
+add_executable(proflint main.c)
+target_link_libraries(proflint PRIVATE proflint_cli_parts proflint_warnings)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS proflint)
 if(PROFLINT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)

@@ -116,6 +116,8 @@ typedef enum proflint_switch {
     PROFLINT_TAKE_RESET = 7,      /* after a restart, a delta is the later snapshot as it is */
     PROFLINT_STRIP_ARGS = 8, /* Chrome's trace events have "__stripped__" for their arguments */
     PROFLINT_EXACT = 9,      /* the views for people give plain numbers, not units such as 1.50s */
+    /* A repair mends only errors, and what makes a chosen target lose data. */
+    PROFLINT_LEAVE_WARNINGS = 10,
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -455,6 +457,71 @@ PROFLINT_API bool proflint_report_changed(const proflint_report *report);
 /* The repaired profile, or NULL with a size of 0. Where nothing changed, this is the very `data`
  * that was passed to proflint_repair(). */
 PROFLINT_API const void *proflint_report_output(const proflint_report *report, size_t *size);
+
+/* ---- Uploads -------------------------------------------------------------------------------- */
+
+/* The requests in which backends take profiles. */
+typedef enum proflint_route {
+    PROFLINT_ROUTE_NONE = 0,
+    PROFLINT_ROUTE_INGEST = 1,    /* Pyroscope's /ingest, raw or as a form */
+    PROFLINT_ROUTE_PUSH = 2,      /* Pyroscope's Push, by Connect or gRPC */
+    PROFLINT_ROUTE_OTLP = 3,      /* by HTTP or gRPC */
+    PROFLINT_ROUTE_WRITE_RAW = 4, /* Parca's, by gRPC or as JSON */
+} proflint_route;
+
+/* The route of a POST, if the library can read its body. `target` is the path and query.
+ * `encoding` is grpc-encoding for gRPC, and otherwise Content-Encoding. A header that is absent is
+ * "" or NULL. */
+PROFLINT_API proflint_route proflint_route_of(const char *target, const char *content_type,
+                                              const char *encoding);
+
+/* "ingest", "push", "otlp", "write_raw" or "none". */
+PROFLINT_API const char *proflint_route_name(proflint_route route);
+
+/* A request, taken apart into items that are checked, mended or left out one by one. An item is a
+ * pprof with its labels, or all of an OTLP request. Reuse it as a report is reused. */
+typedef struct proflint_upload proflint_upload;
+
+/* NULL if memory ran out. */
+PROFLINT_API proflint_upload *proflint_upload_new(void);
+PROFLINT_API void proflint_upload_free(proflint_upload *upload);
+
+/* Takes a request apart, within the limits of `options`. All arguments are borrowed until the next
+ * opening. A request that has no route is a bad argument. One that cannot be taken apart, or holds
+ * no profile, has one item, whose findings say so. */
+PROFLINT_API proflint_status proflint_upload_open(proflint_upload *upload,
+                                                  const proflint_options *options,
+                                                  const char *target, const char *content_type,
+                                                  const char *encoding, const void *body,
+                                                  size_t size);
+
+PROFLINT_API size_t proflint_upload_item_count(const proflint_upload *upload);
+
+/* The service that an item is from; "" if it names none. */
+PROFLINT_API const char *proflint_upload_service(const proflint_upload *upload, size_t item);
+
+/* As proflint_validate() and proflint_repair(), on an item's profile and on its share of the
+ * envelope. A repair that is ok replaces the item in the upload. */
+PROFLINT_API proflint_status proflint_upload_validate(proflint_upload *upload, size_t item,
+                                                      proflint_report *report,
+                                                      const proflint_options *options);
+PROFLINT_API proflint_status proflint_upload_repair(proflint_upload *upload, size_t item,
+                                                    proflint_report *report,
+                                                    const proflint_options *options);
+
+PROFLINT_API proflint_status proflint_upload_leave_out(proflint_upload *upload, size_t item);
+
+typedef struct proflint_request {
+    const char *target;
+    const char *content_type;
+    const char *encoding; /* "" for none */
+    const void *body;
+    size_t size;
+} proflint_request;
+
+/* The request with the items as they now are, and all else as it came. */
+PROFLINT_API proflint_status proflint_upload_rebuild(proflint_upload *upload,
+                                                     const proflint_request **request);
 
 /* ---- Baselines ------------------------------------------------------------------------------ */
 

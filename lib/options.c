@@ -82,6 +82,9 @@ proflint_status proflint_options_set_switch(proflint_options *options, proflint_
     case PROFLINT_EXACT:
         options->is_exact = on;
         return PROFLINT_OK;
+    case PROFLINT_LEAVE_WARNINGS:
+        options->leaves_warnings = on;
+        return PROFLINT_OK;
     case PROFLINT_SPLIT:
         options->is_split = on;
         return PROFLINT_OK;

@@ -34,15 +34,19 @@ target_link_libraries(proflint_test_support
 target_compile_options(proflint_test_support PUBLIC -Og)
 
 # `library` is proflint_objects for tests of internals, and otherwise what users link.
+function(proflint_add_test folder source library)
+  cmake_path(GET source STEM name)
+  set(target test_${folder}_${name})
+  add_executable(${target} ${source})
+  target_link_libraries(${target} PRIVATE proflint_test_support ${library} proflint_warnings)
+  add_test(NAME ${folder}/${name} COMMAND ${target})
+  set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+endfunction()
+
 function(proflint_add_tests folder library)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
   foreach(source IN LISTS sources)
-    cmake_path(GET source STEM name)
-    set(target test_${folder}_${name})
-    add_executable(${target} ${source})
-    target_link_libraries(${target} PRIVATE proflint_test_support ${library} proflint_warnings)
-    add_test(NAME ${folder}/${name} COMMAND ${target})
-    set_tests_properties(${folder}/${name} PROPERTIES SKIP_RETURN_CODE 77)
+    proflint_add_test(${folder} ${source} ${library})
   endforeach()
 endfunction()
 
@@ -54,3 +58,6 @@ proflint_add_tests(shared proflint::shared)
 
 add_subdirectory(cli)
 add_subdirectory(browser)
+if(PROFLINT_GATE)
+  add_subdirectory(gate)
+endif()

@@ -1,0 +1,42 @@
+/* Bytes that several parts of the gate hold at once, within one budget. */
+#ifndef GATE_BLOB_H
+#define GATE_BLOB_H
+
+#include <event2/buffer.h>
+
+#include "base/base.h"
+
+typedef struct budget {
+    size_t limit;
+    size_t used;
+} budget;
+
+/* Only a blob's sole holder may change it. */
+typedef struct blob {
+    uint8_t *data;
+    size_t size;
+    size_t capacity; /* what it costs the budget */
+    budget *budget;
+    size_t holders;
+} blob;
+
+/* An empty blob, held by the caller. */
+blob *new_blob(budget *shared);
+
+/* Makes the capacity at least that. False, with no change, if the budget or the system refuses. */
+bool reserve_blob(blob *bytes, size_t capacity);
+
+blob *hold_blob(blob *bytes);
+
+/* The last holder to let go frees it. NULL is allowed. */
+void drop_blob(blob *bytes);
+
+/* Appends `part` of the blob to `buffer` without a copy. The buffer holds the blob meanwhile. */
+void lend_blob(blob *bytes, pl_str part, struct evbuffer *buffer);
+
+static inline pl_str blob_bytes(const blob *bytes)
+{
+    return (pl_str){bytes->data, bytes->size};
+}
+
+#endif

@@ -1,0 +1,15 @@
+# Tests of the gate. Each NAME.c tests parts of it, and each NAME.test.js the running program. Both
+# are the CTest test gate/NAME.
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+  proflint_add_test(gate ${source} proflint_gate_parts)
+endforeach()
+
+file(GLOB scripts CONFIGURE_DEPENDS *.test.js)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  add_test(NAME gate/${name}
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${script} $<TARGET_FILE:proflint> ${PROFLINT_PROTOC})
+  set_tests_properties(gate/${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+endforeach()
