@@ -1,5 +1,5 @@
 /* A TCP connection, with or without TLS, as two buffers. Events come only from the loop, never from
- * inside a call, and any of them may close the link. */
+ * inside a call, and any of them may close the link. With TLS the process must ignore SIGPIPE. */
 #ifndef GATE_NET_LINK_H
 #define GATE_NET_LINK_H
 
@@ -11,6 +11,10 @@
 #include <sys/socket.h>
 
 typedef struct net_link net_link;
+
+enum {
+    LINK_READ_SIZE = 64 << 10, /* the most that one read takes */
+};
 
 /* Any may be NULL but on_broken. */
 typedef struct link_events {
@@ -44,6 +48,13 @@ struct evbuffer *link_input(net_link *link);
 /* What is added here is written before the loop next sleeps. */
 struct evbuffer *link_output(net_link *link);
 
+/* The bytes of output that have gone to the system so far. */
+uint64_t count_written(const net_link *link);
+
+/* Once the output is written, tells the peer that no more will come. Input still arrives. */
+void end_link_output(net_link *link);
+
+/* Stops reading. A link that breaks still reads what the system holds. */
 void pause_link(net_link *link, bool is_paused);
 
 /* The link breaks once it has had output for this long and the peer has taken none. */
@@ -52,13 +63,19 @@ void set_write_timeout(net_link *link, uint64_t milliseconds);
 /* Whether ALPN chose h2. */
 bool link_chose_http2(const net_link *link);
 
+/* Whether the peer has begun a TLS handshake, and it has not succeeded. */
+bool is_link_in_handshake(const net_link *link);
+
 /* Whether the peer has sent nothing and not hung up, by asking the system now. */
 bool is_link_quiet(net_link *link);
 
 /* The peer's address and port, for logs. */
 const char *link_peer(const net_link *link);
 
-/* Closes and frees it at once. No event follows. */
+/* Closes and frees it at once, with any output unwritten. No event follows. */
 void close_link(net_link *link);
+
+/* The same, but the peer sees an error and not an end. */
+void reset_link(net_link *link);
 
 #endif
