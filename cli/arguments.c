@@ -100,6 +100,7 @@ static exit_code parse_command(arguments *parsed, const char *word)
     if (position < 0)
         return EXIT_TROUBLE;
     parsed->command = &commands[position];
+    parsed->command_word = word;
     parsed->settings.command = parsed->command->id;
     return EXIT_CLEAN;
 }
@@ -193,6 +194,12 @@ static exit_code check_operands(const arguments *parsed)
 {
     size_t count = parsed->operand_count;
     switch (parsed->command->id) {
+    case GATE:
+        return count == 0
+                   ? EXIT_CLEAN
+                   : complain("gate takes no operand, such as \"%s\"; use --listen HOST:PORT "
+                              "and --upstream URL",
+                              parsed->operands[0]);
     case RULES:
         return count == 0 ? EXIT_CLEAN
                           : complain("rules takes no operand; to read about one, use `proflint "
@@ -237,17 +244,6 @@ static exit_code check_report_file(const arguments *parsed)
     return EXIT_CLEAN;
 }
 
-static exit_code configure(settings *list)
-{
-    const setting *chosen = find_setting(list, CONFIG);
-    if (chosen)
-        return chosen->text ? read_config(chosen->text, list) : EXIT_CLEAN;
-    char *path = is_taken_by(row_of(CONFIG), list->command) ? find_config() : NULL;
-    exit_code code = path ? read_config(path, list) : EXIT_CLEAN;
-    free(path);
-    return code;
-}
-
 exit_code parse_arguments(int count, char **words, arguments *parsed)
 {
     *parsed = (arguments){.operands = require(calloc((size_t)count + 1, sizeof *parsed->operands))};
@@ -274,7 +270,7 @@ exit_code parse_arguments(int count, char **words, arguments *parsed)
     parsed->is_in_place = setting_text(list, IN_PLACE) != NULL;
     parsed->is_dry_run = setting_text(list, DRY_RUN) != NULL;
     exit_code code = check_operands(parsed);
-    if (code == EXIT_CLEAN)
+    if (code == EXIT_CLEAN && list->command != GATE)
         code = configure(list);
     return code == EXIT_CLEAN ? check_report_file(parsed) : code;
 }

@@ -5,7 +5,8 @@
 #include "settings.h"
 
 typedef struct arguments {
-    const command *command; /* or NULL */
+    const command *command;   /* or NULL */
+    const char *command_word; /* the very argument that named it */
     const char **operands;
     size_t operand_count;
     settings settings;
@@ -19,7 +20,8 @@ typedef struct arguments {
     bool is_dry_run;
 } arguments;
 
-/* Complains of wrong usage. Call free_arguments() whatever it returns. */
+/* Complains of wrong usage. Call free_arguments() whatever it returns. The gate's configuration is
+ * left for its own program to read, since a pipe can be read only once. */
 exit_code parse_arguments(int count, char **words, arguments *parsed);
 void free_arguments(arguments *parsed);
 

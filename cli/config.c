@@ -25,7 +25,7 @@ typedef struct reader {
 
 typedef exit_code member_reader(reader *file, const cJSON *member);
 
-char *find_config(void)
+static char *find_config(void)
 {
     char *folder = absolute_path(".");
     extend_text(&folder, "", strcmp(folder, "/") == 0 ? "" : "/");
@@ -143,6 +143,9 @@ static exit_code read_string(reader *file, const option *row, const cJSON *value
 
 static exit_code read_strings(reader *file, const option *row, const cJSON *list)
 {
+    /* An override's list replaces the others, even with nothing. */
+    if (!first_item(list) && row->kind == NAME_LIST && file->from.layer >= FROM_OVERRIDE)
+        return add_setting(file->list, row, NULL, file->from);
     exit_code code = EXIT_CLEAN;
     for (const cJSON *item = first_item(list); item && !code; item = next_item(list, item))
         code = read_string(file, row, item, "a list of strings");
@@ -152,7 +155,11 @@ static exit_code read_strings(reader *file, const option *row, const cJSON *list
 static exit_code read_number(reader *file, const option *row, const cJSON *value)
 {
     if (!cJSON_IsNumber(value))
-        return read_string(file, row, value, row->kind == SIZE ? "a size" : "a number");
+        return read_string(file, row, value,
+                           row->kind == SIZE       ? "a size"
+                           : row->kind == DURATION ? "a time"
+                           : row->kind == ADDRESS  ? "a string"
+                                                   : "a number");
     char *text = format_text("%.15g", value->valuedouble);
     exit_code code = add_setting(file->list, row, text, file->from);
     free(text);
@@ -169,8 +176,26 @@ static exit_code read_severity(reader *file, const cJSON *member)
     return code;
 }
 
+static bool can_be_overridden(const option *row)
+{
+    switch (row->id) {
+    case MODE:
+    case MEND_WARNINGS:
+    case FAIL_CLOSED:
+    case MAX_BODY:
+        return true;
+    case BASELINE:
+    case REFERENCE:
+        return false;
+    default:
+        return is_taken_by(row, GATE) && row->commands != GATE;
+    }
+}
+
 static exit_code read_option(reader *file, const option *row, const cJSON *value)
 {
+    if (file->from.layer >= FROM_OVERRIDE && !can_be_overridden(row))
+        return complain("%s cannot be set for a tenant or a service", file->from.name);
     if (file->is_set[row->id])
         return complain("%s is given twice", file->from.name);
     file->is_set[row->id] = true;
@@ -183,6 +208,8 @@ static exit_code read_option(reader *file, const option *row, const cJSON *value
     case COUNT:
     case SIZE:
     case PERCENT:
+    case DURATION:
+    case ADDRESS:
         return read_number(file, row, value);
     case SEVERITY_LIST:
         return read_object(file, value, read_severity, is_same_text);
@@ -255,6 +282,8 @@ static exit_code read_limit(reader *file, const cJSON *member)
     const char *keys[OPTION_COUNT];
     size_t count = 0;
     for (const option *row = options; row->name; row++) {
+        if (row->topic == OF_TIMEOUTS && is_same_key(row->key, member->string))
+            return read_option(file, row, member);
         if (row->topic != OF_LIMITS)
             continue;
         if (is_same_key(row->key, member->string) ||
@@ -272,6 +301,73 @@ static exit_code read_limits(reader *file, const cJSON *object)
     return read_object(file, object, read_limit, is_same_key);
 }
 
+static bool names_option(const char *key, const option *row)
+{
+    return row->key && (is_same_key(row->key, key) || is_same_key(row->name, key));
+}
+
+/* Unlike other strings these may be empty, for uploads that name no tenant or no service. */
+static exit_code read_audience(reader *file, option_id id, const cJSON *list)
+{
+    const option row = {id, .commands = GATE, .kind = NAME};
+    file->is_set[id] = true;
+    if (!first_item(list))
+        return complain("%s must not be an empty list", file->from.name);
+    exit_code code = EXIT_CLEAN;
+    for (const cJSON *item = first_item(list); item && !code; item = next_item(list, item))
+        code = cJSON_IsString(item) ? add_setting(file->list, &row, item->valuestring, file->from)
+                                    : refuse_type(file, item, "a glob, or a list of them");
+    return code;
+}
+
+static exit_code read_override_member(reader *file, const cJSON *member)
+{
+    if (is_same_key("tenant", member->string))
+        return read_audience(file, FOR_TENANT, member);
+    if (is_same_key("service", member->string))
+        return read_audience(file, FOR_SERVICE, member);
+    if (is_same_key("limits", member->string))
+        return read_limits(file, member);
+    const char *keys[OPTION_COUNT] = {"tenant", "service", "limits"};
+    size_t count = 3;
+    for (const option *row = options; row->name; row++) {
+        if (names_option(member->string, row))
+            return read_option(file, row, member);
+        if (row->key && can_be_overridden(row))
+            keys[count++] = row->key;
+    }
+    reader here = {.path = file->from.name};
+    return refuse_key(&here, "key", member->string, keys, count);
+}
+
+static exit_code read_override(const reader *file, const cJSON *object, unsigned index)
+{
+    char *name = format_text("%s[%u]", file->from.name, index);
+    reader inner = {file->path, file->list,
+                    .from = {FROM_OVERRIDE + index, name, file->from.folder}};
+    exit_code code = read_object(&inner, object, read_override_member, is_same_key);
+    const bool *is_set = inner.is_set;
+    if (!code && !is_set[FOR_TENANT] && !is_set[FOR_SERVICE])
+        code = complain("%s needs a tenant, a service or both", name);
+    if (!code && is_set[FOR_SERVICE] && (is_set[MAX_BODY] || is_set[FAIL_CLOSED]))
+        code =
+            complain("%s: %s applies before the service is known, so it can be set only by tenant",
+                     name, row_of(is_set[MAX_BODY] ? MAX_BODY : FAIL_CLOSED)->key);
+    free(name);
+    return code;
+}
+
+static exit_code read_overrides(reader *file, const cJSON *list)
+{
+    if (!cJSON_IsArray(list))
+        return refuse_type(file, list, "a list of objects");
+    exit_code code = EXIT_CLEAN;
+    unsigned index = 0;
+    for (const cJSON *item = list->child; item && !code; item = item->next)
+        code = read_override(file, item, index++);
+    return code;
+}
+
 /* The keys that are no option's. */
 static const struct {
     const char *key;
@@ -280,6 +376,7 @@ static const struct {
     {"version", read_version},
     {"per_path_ignores", read_path_ignores},
     {"limits", read_limits},
+    {"overrides", read_overrides},
 };
 
 static exit_code read_member(reader *file, const cJSON *member)
@@ -296,11 +393,10 @@ static exit_code read_member(reader *file, const cJSON *member)
     bool is_flag = false;
     for (const option *row = options; row->name; row++) {
         is_flag |= !row->key && is_same_key(row->name, member->string);
-        if (!row->key)
-            continue;
-        if (is_same_key(row->key, member->string) || is_same_key(row->name, member->string))
+        if (names_option(member->string, row))
             return read_option(file, row, member);
-        keys[count++] = row->key;
+        if (row->key)
+            keys[count++] = row->key;
     }
     if (is_flag)
         return complain("%s: there is no key \"%s\"; that option is for the command line only",
@@ -323,5 +419,16 @@ exit_code read_config(const char *path, settings *list)
                               : read_object(&file, tree, read_member, is_same_key);
     free(folder);
     cJSON_Delete(tree);
+    return code;
+}
+
+exit_code configure(settings *list)
+{
+    const setting *chosen = find_setting(list, CONFIG);
+    if (chosen)
+        return chosen->text ? read_config(chosen->text, list) : EXIT_CLEAN;
+    char *path = is_taken_by(row_of(CONFIG), list->command) ? find_config() : NULL;
+    exit_code code = path ? read_config(path, list) : EXIT_CLEAN;
+    free(path);
     return code;
 }

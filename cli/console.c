@@ -1,6 +1,7 @@
 #include "console.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +12,8 @@
 
 /* Kept, because errno belongs to whichever thread met the failure. */
 static int output_failure;
+
+static char **diverted_complaint;
 
 void run_out_of_memory(void)
 {
@@ -66,6 +69,13 @@ void extend_text(char **text, const char *separator, const char *more)
     stpcpy(stpcpy(*text + length, separator), more);
 }
 
+void occupy_closed_streams(void)
+{
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+}
+
 bool print_bytes(FILE *stream, const void *data, size_t size)
 {
     bool is_written = fwrite(data, 1, size, stream) == size;
@@ -102,13 +112,22 @@ exit_code complain(const char *format, ...)
     va_end(arguments);
 
     char *printable = require(proflint_render_text(raw));
-    hide_progress();
-    flush_output();
-    (void)fprintf(stderr, "proflint: %s\n", printable);
-    show_progress();
+    if (!diverted_complaint) {
+        hide_progress();
+        flush_output();
+        (void)fprintf(stderr, "proflint: %s\n", printable);
+        show_progress();
+    } else if (!*diverted_complaint) {
+        *diverted_complaint = copy_text(printable);
+    }
     free(printable);
     free(raw);
     return EXIT_TROUBLE;
+}
+
+void divert_complaints(char **first)
+{
+    diverted_complaint = first;
 }
 
 void print_rendered(FILE *stream, char *text)

@@ -41,6 +41,10 @@ typedef enum color_choice {
 /* Prints a line to standard error, with anything unprintable escaped. Returns EXIT_TROUBLE. */
 exit_code complain(const char *format, ...) PRINTF_LIKE;
 
+/* Until this is called again with NULL, complaints are not printed, and `*first` gets the first of
+ * them, for the caller to free. It must start as NULL. */
+void divert_complaints(char **first);
+
 _Noreturn void run_out_of_memory(void);
 
 /* Exits if `pointer` is NULL, which means that memory ran out. */
@@ -55,6 +59,10 @@ char *copy_text(const char *text);
 
 /* Appends `separator` and `more` to text that came from one of those two. */
 void extend_text(char **text, const char *separator, const char *more);
+
+/* A file would otherwise take the number of a closed stream, and get the reports. Opened the wrong
+ * way round, the stream still fails when it is used. */
+void occupy_closed_streams(void);
 
 /* fwrite(), and fflush() of standard output. They note why that failed, for close_output(). */
 bool print_bytes(FILE *stream, const void *data, size_t size);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "proflint.h"
+
 enum {
     WIDTH = 80,
     HELP_COLUMN = 26,
@@ -89,4 +91,9 @@ void print_help(FILE *stream, const command *which)
         print_command(stream, which);
     else
         print_overview(stream);
+}
+
+void print_version(void)
+{
+    printf("proflint %s (%s decoder)\n", proflint_version(), proflint_code_path());
 }

@@ -8,4 +8,6 @@
 /* The help of one command, or with NULL the program's. */
 void print_help(FILE *stream, const command *which);
 
+void print_version(void);
+
 #endif

@@ -1,9 +1,8 @@
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "batch.h"
 #include "delta.h"
+#include "gate.h"
 #include "generate.h"
 #include "help.h"
 #include "show.h"
@@ -36,14 +35,14 @@ static exit_code generate(const arguments *parsed)
     return EXIT_CLEAN;
 }
 
-static exit_code dispatch(const arguments *parsed)
+static exit_code dispatch(const arguments *parsed, char **words)
 {
     if (find_setting(&parsed->settings, HELP)) {
         print_help(stdout, parsed->command);
         return EXIT_CLEAN;
     }
     if (find_setting(&parsed->settings, VERSION)) {
-        printf("proflint %s (%s decoder)\n", proflint_version(), proflint_code_path());
+        print_version();
         return EXIT_CLEAN;
     }
     switch (parsed->settings.command) {
@@ -55,6 +54,8 @@ static exit_code dispatch(const arguments *parsed)
         return run_delta(parsed);
     case SHOW:
         return run_show(parsed);
+    case GATE:
+        return become_gate(parsed, words);
     case RULES:
         print_rendered(stdout, proflint_render_rules(style_for(parsed, stdout)));
         return EXIT_CLEAN;
@@ -68,15 +69,6 @@ static exit_code dispatch(const arguments *parsed)
     }
 }
 
-/* A file would otherwise take the number of a closed stream, and get the reports. Opened the wrong
- * way round, the stream still fails when it is used. */
-static void occupy_closed_streams(void)
-{
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        if (fcntl(fd, F_GETFD) < 0)
-            (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
-}
-
 int main(int argc, char **argv)
 {
     occupy_closed_streams();
@@ -84,7 +76,7 @@ int main(int argc, char **argv)
     arguments parsed;
     exit_code code = parse_arguments(argc, argv, &parsed);
     if (code == EXIT_CLEAN)
-        code = dispatch(&parsed);
+        code = dispatch(&parsed, argv);
     free_arguments(&parsed);
     return (int)close_output(code);
 }

@@ -21,6 +21,11 @@ static bool includes(const char *name, const char *other)
     return strncmp(name, other, length) == 0 && (other[length] == '\0' || other[length] == '/');
 }
 
+static bool is_type_choice(const setting *item)
+{
+    return item->id == DROP_TYPE || item->id == KEEP_TYPE;
+}
+
 static bool is_rule_choice(const setting *item)
 {
     return item->id == SELECT || item->id == IGNORE;
@@ -33,6 +38,9 @@ static bool overrides(const setting *higher, const setting *lower)
         return false;
     if (is_rule_choice(lower))
         return is_rule_choice(higher) && includes(higher->text, lower->text);
+    /* Any overrides may meet in one upload, and must not contradict each other then. */
+    if (is_type_choice(lower) && higher->layer >= FROM_OVERRIDE)
+        return is_type_choice(higher);
     if (lower->id == TARGET_LIMIT)
         return higher->id == TARGET_LIMIT && strcmp(higher->text, lower->text) == 0;
     return higher->id == lower->id &&
@@ -41,7 +49,7 @@ static bool overrides(const setting *higher, const setting *lower)
 
 static bool is_in_force(const settings *list, const bool *applies, size_t index)
 {
-    for (size_t i = 0; i < list->count; i++)
+    for (size_t i = 0; i < list->count && applies[index]; i++)
         if (applies[i] && overrides(&list->items[i], &list->items[index]))
             return false;
     return applies[index];
@@ -51,23 +59,17 @@ static bool is_in_force(const settings *list, const bool *applies, size_t index)
 static bool *find_applying(const settings *list, const located_path *path)
 {
     bool *applies = require(calloc(list->count + 1, sizeof *applies));
-    for (size_t i = 0; i < list->count; i++)
-        applies[i] = list->items[i].layer != FROM_PATH_IN_FILE ||
-                     (path && glob_covers(&list->items[i].glob, path));
+    for (size_t i = 0; i < list->count; i++) {
+        const setting *item = &list->items[i];
+        applies[i] = item->layer == FROM_PATH_IN_FILE ? path && glob_covers(&item->glob, path)
+                                                      : item->layer < FROM_OVERRIDE;
+    }
     return applies;
 }
 
-/* Takes over `applies`. Each setting has been tried out alone, so only two that contradict each
- * other, or the reference, can be refused. Returns the option that is, or NULL. */
-static const option *add_variant(policy *rules, bool *applies)
+const option *apply_policy(const policy *rules, const bool *applies, proflint_options *made)
 {
     const settings *list = rules->settings;
-    proflint_options *made = require(proflint_options_new());
-    rules->variants = make_room(rules->variants, rules->variant_count, sizeof *rules->variants);
-    variant *added = &rules->variants[rules->variant_count++];
-    added->applies = applies;
-    added->options = made;
-
     proflint_status status = PROFLINT_OK;
     option_id last = REFERENCE;
     for (size_t i = 0; i < list->count && status == PROFLINT_OK; i++) {
@@ -82,6 +84,16 @@ static const option *add_variant(policy *rules, bool *applies)
     if (status == PROFLINT_NO_MEMORY)
         run_out_of_memory();
     return status == PROFLINT_OK ? NULL : row_of(last);
+}
+
+/* Takes over `applies`, and returns what apply_policy() does. */
+static const option *add_variant(policy *rules, bool *applies)
+{
+    rules->variants = make_room(rules->variants, rules->variant_count, sizeof *rules->variants);
+    variant *added = &rules->variants[rules->variant_count++];
+    added->applies = applies;
+    added->options = require(proflint_options_new());
+    return apply_policy(rules, applies, added->options);
 }
 
 exit_code load_policy(policy *rules, const settings *list)

@@ -24,6 +24,11 @@ exit_code load_policy(policy *rules, const settings *list);
  */
 const proflint_options *options_for(policy *rules, const char *path);
 
+/* Sets `made` by the settings for which `applies` is true. Each has been tried out alone, so only
+ * two that contradict each other, or the reference, can be refused. Returns the option that is, or
+ * NULL. */
+const option *apply_policy(const policy *rules, const bool *applies, proflint_options *made);
+
 void free_policy(policy *rules);
 
 #endif

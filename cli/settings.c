@@ -1,12 +1,10 @@
 #include "settings.h"
 
-#include <ctype.h>
-#include <errno.h>
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "moment.h"
+#include "numbers.h"
 #include "paths.h"
 #include "words.h"
 
@@ -15,24 +13,30 @@ static const proflint_severity severities[] = {PROFLINT_ERROR, PROFLINT_WARNING,
 static const proflint_compression compressions[] = {PROFLINT_COMPRESS_GZIP, PROFLINT_COMPRESS_ZSTD,
                                                     PROFLINT_COMPRESS_NONE};
 
+static proflint_status add_types(proflint_options *target, proflint_type_role role,
+                                 const char *types)
+{
+    return types ? proflint_options_add_types(target, role, types) : PROFLINT_OK;
+}
+
 proflint_status apply_setting(const setting *item, proflint_options *target)
 {
     bool is_on = item->text != NULL;
     switch (item->id) {
     case TARGET:
-        return proflint_options_add_targets(target, item->text);
+        return is_on ? proflint_options_add_targets(target, item->text) : PROFLINT_OK;
     case TARGET_LIMIT:
         return proflint_options_set_target_limit(target, item->text, item->number);
     case NOW:
         return proflint_options_set_now(target, item->nanoseconds);
     case DROP_TYPE:
-        return proflint_options_add_types(target, PROFLINT_DROP_TYPES, item->text);
+        return add_types(target, PROFLINT_DROP_TYPES, item->text);
     case KEEP_TYPE:
-        return proflint_options_add_types(target, PROFLINT_KEEP_TYPES, item->text);
+        return add_types(target, PROFLINT_KEEP_TYPES, item->text);
     case COUNTER:
-        return proflint_options_add_types(target, PROFLINT_COUNTER_TYPES, item->text);
+        return add_types(target, PROFLINT_COUNTER_TYPES, item->text);
     case GAUGE:
-        return proflint_options_add_types(target, PROFLINT_GAUGE_TYPES, item->text);
+        return add_types(target, PROFLINT_GAUGE_TYPES, item->text);
     case GAUGES:
         return proflint_options_set_switch(target, PROFLINT_SUBTRACT_GAUGES, item->number > 0);
     case ON_RESET:
@@ -100,52 +104,6 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
     }
 }
 
-/* Returns what follows the digits, or NULL if there are none or too many. */
-static const char *parse_digits(const char *text, size_t *number)
-{
-    char *end = NULL;
-    errno = 0;
-    uintmax_t value = strtoumax(text, &end, 10);
-    *number = (size_t)value;
-    return isdigit((unsigned char)*text) && errno == 0 && *number == value ? end : NULL;
-}
-
-static bool parse_count(const char *text, size_t *count)
-{
-    const char *end = parse_digits(text, count);
-    return end && !*end;
-}
-
-static bool parse_integer(const char *text, int64_t *integer)
-{
-    char *end = NULL;
-    errno = 0;
-    *integer = strtoimax(text, &end, 10);
-    return end != text && !*end && errno == 0;
-}
-
-static bool parse_size(const char *text, size_t *size)
-{
-    static const char multiples[] = "KkMmGg";
-    const char *end = parse_digits(text, size);
-    if (!end)
-        return false;
-    end += strspn(end, " ");
-    const char *multiple = *end ? strchr(multiples, *end) : NULL;
-    unsigned shift = multiple ? 10 * (1 + (unsigned)(multiple - multiples) / 2) : 0;
-    end += multiple != NULL;
-    bool fits = *size <= SIZE_MAX >> shift;
-    *size <<= shift;
-    return fits && (!*end || strcmp(end, "B") == 0 || (multiple && strcmp(end, "iB") == 0));
-}
-
-static bool parse_percent(const char *text, double *percent)
-{
-    char *end = NULL;
-    *percent = strtod(text, &end);
-    return end != text && (!*end || strcmp(end, "%") == 0);
-}
-
 static exit_code parse_word(setting *item, const char *words, const char *word, source from)
 {
     int position = choose_word(from.name, words, word);
@@ -196,6 +154,8 @@ static exit_code parse_value(setting *item, const option *row, source from)
         wanted = "a size such as 64M or 2G";
     else if (row->kind == PERCENT && !parse_percent(item->text, &item->percent))
         wanted = "a percentage such as 2.5";
+    else if (row->kind == DURATION && !parse_duration(item->text, &item->number))
+        wanted = "a time such as 250ms, 30s or 10m, of at most 30 days";
     else if (row->kind == MOMENT && !parse_moment(item->text, &item->nanoseconds))
         wanted = "seconds since 1970, or a time such as 2025-01-31T12:00:00Z";
     else if (row->kind == GLOB || from.paths)
@@ -228,7 +188,8 @@ static exit_code add_one(settings *list, const option *row, const char *value, s
     setting item = {.id = row->id, .layer = from.layer};
     exit_code code = EXIT_CLEAN;
     if (value) {
-        item.text = join_path(row->kind == FILE_PATH ? from.folder : "", value);
+        bool is_path = row->kind == FILE_PATH || row->kind == FOLDER_PATH;
+        item.text = join_path(is_path ? from.folder : "", value);
         code = parse_value(&item, row, from);
     }
     if (code == EXIT_CLEAN)
@@ -262,9 +223,12 @@ exit_code add_setting(settings *list, const option *row, const char *value, sour
 const setting *find_setting(const settings *list, option_id id)
 {
     const setting *found = NULL;
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i].id == id && (!found || list->items[i].layer >= found->layer))
-            found = &list->items[i];
+    for (size_t i = 0; i < list->count; i++) {
+        const setting *item = &list->items[i];
+        if (item->id == id && item->layer < FROM_OVERRIDE &&
+            (!found || item->layer >= found->layer))
+            found = item;
+    }
     return found;
 }
 

@@ -8,11 +8,13 @@
 #include "vocabulary.h"
 
 /* What a higher layer says of a rule replaces all that the lower ones do. */
-typedef enum layer {
+typedef unsigned layer;
+enum {
     FROM_FILE,
     FROM_PATH_IN_FILE,
     FROM_FLAG,
-} layer;
+    FROM_OVERRIDE, /* the gate's first; each later one is a layer higher */
+};
 
 /* Where a setting was found. */
 typedef struct source {
@@ -27,7 +29,7 @@ typedef struct setting {
     option_id id;
     layer layer;
     char *text;    /* "" for a switch, and NULL for a negation */
-    size_t number; /* a count, a size, or a word's position among the choices */
+    size_t number; /* a count, a size, milliseconds, or a word's position among the choices */
     double percent;
     int64_t nanoseconds;
     path_glob glob; /* the value of EXCLUDE, or the inputs that the setting is for */
@@ -43,7 +45,7 @@ typedef struct settings {
 /* Complains of a bad value. `value` is NULL to take the option back. */
 exit_code add_setting(settings *list, const option *row, const char *value, source from);
 
-/* Of those with the highest layer, the last. NULL if there is none. */
+/* Of those with the highest layer below the overrides, the last. NULL if there is none. */
 const setting *find_setting(const settings *list, option_id id);
 
 /* Its text; NULL too if it was taken back. */

@@ -14,9 +14,10 @@ typedef enum command_id {
     CONVERT = 1 << 2,
     DELTA = 1 << 3,
     SHOW = 1 << 4,
-    RULES = 1 << 5,
-    EXPLAIN = 1 << 6,
-    GENERATE = 1 << 7,
+    GATE = 1 << 5,
+    RULES = 1 << 6,
+    EXPLAIN = 1 << 7,
+    GENERATE = 1 << 8,
     ANY_COMMAND = (GENERATE << 1) - 1,
 } command_id;
 
@@ -33,6 +34,8 @@ typedef enum value_kind {
     INTEGER, /* it may be negative */
     SIZE,
     PERCENT,
+    DURATION,
+    ADDRESS, /* or a URL; the gate judges it */
     FILE_PATH,
     FOLDER_PATH,
     GLOB,
@@ -106,10 +109,41 @@ typedef enum option_id {
     AT,
     STRIP_ARGS,
     EXACT,
+    LISTEN,
+    UPSTREAM,
+    MODE,
+    MEND_WARNINGS,
+    FAIL_CLOSED,
+    ADMIN,
+    QUARANTINE,
+    QUARANTINE_SIZE,
+    TLS_CERT,
+    TLS_KEY,
+    TLS_CLIENT_CA,
+    UPSTREAM_CA,
+    UPSTREAM_CERT,
+    UPSTREAM_KEY,
+    UPSTREAM_INSECURE,
+    WORKERS,
+    MAX_BODY,
+    MAX_BUFFERED,
+    MAX_CONNECTIONS,
+    MAX_REQUESTS,
+    IDLE_TIMEOUT,
+    CLIENT_TIMEOUT,
+    CONNECT_TIMEOUT,
+    UPSTREAM_TIMEOUT,
+    STREAM_TIMEOUT,
+    CHECK_TIMEOUT,
+    DRAIN_TIMEOUT,
+    FOR_TENANT, /* these two say whom an override is for, and have no row */
+    FOR_SERVICE,
     OPTION_COUNT,
 } option_id;
 
 typedef enum topic {
+    OF_GATE,
+    OF_TLS,
     OF_OUTPUT,
     OF_DELTA,
     OF_TARGETS,
@@ -117,6 +151,7 @@ typedef enum topic {
     OF_FIXES,
     OF_INPUT,
     OF_LIMITS,
+    OF_TIMEOUTS,
     OF_RUN,
 } topic;
 

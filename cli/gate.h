@@ -1,0 +1,11 @@
+/* The gate is a program of its own, so that this one loads no network library. */
+#ifndef CLI_GATE_H
+#define CLI_GATE_H
+
+#include "arguments.h"
+
+/* Replaces this process with that program, and hands it `words` without the command. It returns
+ * only after a complaint. */
+exit_code become_gate(const arguments *parsed, char **words);
+
+#endif
