@@ -132,7 +132,7 @@ did you mean ignore?|{"ingore": []}
 did you mean fail_on?|{"failsOn": "note"}
 did you mean max_size?|{"limits": {"max_sise": 1}}
 the limits are max_size, max_layers, max_nesting, max_findings|{"limits": {"max_unwrapped_size": 1}}
-the keys are version, per_path_ignores, limits,|{"overrides": []}
+the keys are version, per_path_ignores, limits,|{"profiles": []}
 is given twice|{"severity": {}, "severities": {}}
 command line only|{"in_place": true}
 ignore: there is no rule or family "time/wrong-unti"; did you mean time/wrong-unit?|{"ignore": ["time/wrong-unti"]}
