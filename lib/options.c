@@ -83,7 +83,7 @@ proflint_status proflint_options_set_switch(proflint_options *options, proflint_
         options->is_exact = on;
         return PROFLINT_OK;
     case PROFLINT_LEAVE_WARNINGS:
-        options->leaves_warnings = on;
+        options->settings.leaves_warnings = on;
         return PROFLINT_OK;
     case PROFLINT_SPLIT:
         options->is_split = on;

@@ -20,7 +20,6 @@ struct proflint_options {
     pl_trace_choice trace;
 
     const struct pl_view *view;
-    bool leaves_warnings;
     bool is_exact;
 
     /* Of a conversion. */

@@ -39,6 +39,7 @@ static pl_settings settings_for(const proflint_options *options, proflint_job ki
 {
     pl_settings settings = options->settings;
     settings.is_converting = kind == PROFLINT_CONVERT;
+    settings.leaves_warnings &= kind == PROFLINT_REPAIR;
     if (is_mending(options, kind)) {
         settings.baseline = NULL;
         settings.keeps_subjects = false;

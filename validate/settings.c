@@ -69,9 +69,14 @@ static const char *request_for(const pl_settings *settings, pl_stance stance, co
     if (urgency == PROFLINT_NOTE || (kind->traits & PL_ON_REQUEST) ||
         ((kind->traits & PL_FOR_TARGETS) && stance.floor == PROFLINT_NOTE))
         return pl_format(arena, "--select %s", stance.rule->id);
-    if (settings->is_converting && urgency == PROFLINT_WARNING && stance.floor == PROFLINT_NOTE &&
-        !(kind->traits & PL_HIDES_DATA))
+    if (urgency == PROFLINT_ERROR || stance.floor != PROFLINT_NOTE)
+        return NULL;
+    if (settings->is_converting && !(kind->traits & PL_HIDES_DATA))
         return "proflint repair";
+    /* Whatever is written has no root cause left, and none of the wrapping that it was read from.
+     */
+    if (settings->leaves_warnings && !(kind->traits & (PL_REFUSED | PL_ROOT_CAUSE | PL_REWRAPS)))
+        return "--mend-warnings";
     return NULL;
 }
 

@@ -59,6 +59,7 @@ typedef struct pl_settings {
     bool keeps_subjects;
     bool may_split;              /* there can be several outputs */
     bool is_converting;          /* which mends errors, and leaves the rest as it is */
+    bool leaves_warnings;        /* but for those that a target minds */
     size_t max_findings;         /* places kept for each rule; 0 leaves it to the job */
     const pl_subjects *baseline; /* or NULL */
     pl_audience audience;
