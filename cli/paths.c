@@ -120,9 +120,10 @@ static bool strip_suffix(const char *name, size_t *length, const char *suffix)
 size_t length_without_suffix(const char *name)
 {
     static const char *const wrappings[] = {".gz", ".zst", ".lz4"};
-    static const char *const formats[] = {".pb",      ".pprof",         ".prof",      ".pgo",
-                                          ".otlp",    ".binpb",         ".otlp.json", ".otlp.jsonl",
-                                          ".pftrace", ".perfetto-trace"};
+    static const char *const formats[] = {
+        ".pb",      ".pprof",          ".prof",       ".pgo",
+        ".otlp",    ".binpb",          ".otlp.json",  ".otlp.jsonl",
+        ".pftrace", ".perfetto-trace", ".upload.http"};
     size_t length = strlen(name);
     for (size_t i = 0; i < sizeof wrappings / sizeof *wrappings; i++)
         strip_suffix(name, &length, wrappings[i]);

@@ -22,10 +22,15 @@ judge *new_judge(gate_policy *rules, const quarantine_setup *quarantine);
  * the check could not be completed. */
 const decision *decide(judge *self, const upload *sent, const char *tenant, int64_t arrival);
 
+/* Why the last call gave no decision: LAPSE_TOO_LARGE, which no retry will change, or
+ * LAPSE_FAILED. */
+lapse why_undecided(const judge *self);
+
 /* Puts the last upload in quarantine if its decision says so, which need not delay the answer. The
  * upload must still be there. Returns 0 or an errno. */
 int keep_evidence(judge *self);
 
+/* NULL is allowed. */
 void free_judge(judge *self);
 
 #endif
