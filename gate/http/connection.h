@@ -47,6 +47,11 @@ typedef struct connection_setup {
     void *owner;
 } connection_setup;
 
+/* The causes, known by their address, with which a connection to the upstream closes when it is
+ * answered in the other version. No request on it has been acted on. */
+extern const char SPEAKS_NO_HTTP_2[];
+extern const char SPEAKS_ONLY_HTTP_2[];
+
 connection *serve_http1(const connection_setup *setup);
 connection *serve_http2(const connection_setup *setup);
 connection *call_http1(const connection_setup *setup);

@@ -337,6 +337,15 @@ bool link_chose_http2(const net_link *link)
     return size == 2 && memcmp(name, "h2", 2) == 0;
 }
 
+bool link_chose_protocol(const net_link *link)
+{
+    const unsigned char *name = NULL;
+    unsigned size = 0;
+    if (link->transport.tls)
+        SSL_get0_alpn_selected(link->transport.tls, &name, &size);
+    return size > 0;
+}
+
 bool is_link_in_handshake(const net_link *link)
 {
     const SSL *tls = link->transport.tls;

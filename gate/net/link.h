@@ -60,8 +60,9 @@ void pause_link(net_link *link, bool is_paused);
 /* The link breaks once it has had output for this long and the peer has taken none. */
 void set_write_timeout(net_link *link, uint64_t milliseconds);
 
-/* Whether ALPN chose h2. */
+/* Whether ALPN chose h2, and whether it chose anything. */
 bool link_chose_http2(const net_link *link);
+bool link_chose_protocol(const net_link *link);
 
 /* Whether the peer has begun a TLS handshake, and it has not succeeded. */
 bool is_link_in_handshake(const net_link *link);

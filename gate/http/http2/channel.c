@@ -1,0 +1,166 @@
+/* An HTTP/2 stream as its owner sees it: its events, its window and its end. */
+#include <stdlib.h>
+
+#include "cli/console.h"
+#include "gate/clock.h"
+#include "gate/http/http2/session.h"
+
+static void free_channel(channel *self)
+{
+    free_head(&self->head);
+    free_fields(&self->trailers);
+    free_fields(&self->outgoing_trailers);
+    evbuffer_free(self->incoming);
+    evbuffer_free(self->outgoing);
+    free(self);
+}
+
+void reset_channel(channel *self, uint32_t code)
+{
+    if (self->is_reset || self->is_closed)
+        return;
+    self->is_reset = true;
+    discard_outgoing(self);
+    if (self->id == 0)
+        self->is_closed = true;
+    else
+        check_memory(nghttp2_submit_rst_stream(self->session->engine, 0, self->id, code));
+    wake_session(self->session);
+}
+
+void close_channel(channel *self, uint32_t code, const char *cause)
+{
+    if (self->is_closed)
+        return;
+    self->is_closed = true;
+    discard_outgoing(self);
+
+    /* An upstream that has replied in full may decline the rest of the request. */
+    bool is_call = !self->session->role->is_server;
+    bool is_complete =
+        self->received == ENDED && (self->sent == ENDED || (is_call && code == NGHTTP2_NO_ERROR));
+    if (is_complete || self->is_reset || self->fault.cause)
+        return;
+    self->fault.code = code;
+    self->fault.cause = cause;
+    if (is_call && self->received == BEFORE_HEAD &&
+        (code == NGHTTP2_REFUSED_STREAM || self->sent == BEFORE_HEAD))
+        self->fault.kind = FAULT_UNPROCESSED;
+}
+
+static void give_window_back(channel *self)
+{
+    if (self->is_paused || self->is_closed || self->unacknowledged == 0)
+        return;
+    check_memory(
+        nghttp2_session_consume_stream(self->session->engine, self->id, self->unacknowledged));
+    self->unacknowledged = 0;
+}
+
+static void tell_message(channel *self)
+{
+    stream *base = &self->stream;
+    size_t size = evbuffer_get_length(self->incoming);
+    if (self->told == BEFORE_HEAD && !self->is_released) {
+        bool is_last = self->is_head_last;
+        self->told = is_last ? ENDED : IN_BODY;
+        self->session->role->tell_head(self, is_last);
+        free_head(&self->head);
+    }
+    if (size > 0 && !self->is_released)
+        base->events->on_body(base->owner, self->incoming);
+    evbuffer_drain(self->incoming, size);
+    self->unacknowledged += size;
+    give_window_back(self);
+    if (self->received == ENDED && self->told != ENDED && !self->is_released) {
+        self->told = ENDED;
+        base->events->on_end(base->owner, &self->trailers);
+    }
+}
+
+static void tell_fault(channel *self)
+{
+    stream_fault fault = self->fault;
+    self->fault.cause = NULL;
+    self->has_sent_more = false;
+    reset_channel(self, fault.code);
+    if (self->stream.events && !self->is_released)
+        self->stream.events->on_fault(self->stream.owner, &fault);
+}
+
+static void detach(channel *self)
+{
+    session *parent = self->session;
+    bool has_owner = !parent->role->is_server || self->told != BEFORE_HEAD;
+    TAILQ_REMOVE(&parent->channels, self, siblings);
+    parent->channel_count--;
+    self->session = NULL;
+    if (self->is_released || !has_owner)
+        free_channel(self);
+}
+
+void tell_owner(channel *self)
+{
+    if (self->received != BEFORE_HEAD)
+        tell_message(self);
+    if (self->has_sent_more && !self->is_released && !self->is_reset && !self->fault.cause) {
+        self->has_sent_more = false;
+        self->stream.events->on_sent(self->stream.owner);
+    }
+    if (self->fault.cause)
+        tell_fault(self);
+    /* The reply is out, so the client may stop sending its request. */
+    if (self->is_released && self->sent == ENDED)
+        reset_channel(self, NGHTTP2_NO_ERROR);
+    if (self->is_closed)
+        detach(self);
+}
+
+static size_t count_queued(const stream *base)
+{
+    return evbuffer_get_length(((const channel *)base)->outgoing);
+}
+
+static void pause_channel(stream *base, bool is_paused)
+{
+    channel *self = (channel *)base;
+    self->is_paused = is_paused;
+    if (!is_paused && !self->is_closed)
+        wake_session(self->session);
+}
+
+static void release_channel(stream *base, uint32_t reset_code)
+{
+    channel *self = (channel *)base;
+    if (!self->session) {
+        free_channel(self);
+        return;
+    }
+    self->is_released = true;
+    self->since = steady_milliseconds();
+    /* Some peers take a reset without an error for a proper end. */
+    if (!self->session->role->is_server || self->queued != ENDED)
+        reset_channel(self, reset_code == NGHTTP2_NO_ERROR ? NGHTTP2_INTERNAL_ERROR : reset_code);
+    wake_session(self->session);
+}
+
+channel *new_channel(session *parent)
+{
+    static const stream_methods methods = {
+        .send_head = send_channel_head,
+        .send_body = send_channel_body,
+        .send_end = send_channel_end,
+        .queued = count_queued,
+        .pause = pause_channel,
+        .release = release_channel,
+    };
+    channel *self = require(calloc(1, sizeof *self));
+    self->stream = (stream){.methods = &methods, .version = HTTP_2};
+    self->session = parent;
+    self->incoming = require(evbuffer_new());
+    self->outgoing = require(evbuffer_new());
+    self->since = steady_milliseconds();
+    TAILQ_INSERT_TAIL(&parent->channels, self, siblings);
+    parent->channel_count++;
+    return self;
+}
