@@ -8,6 +8,10 @@
 
 typedef struct connection connection;
 
+enum {
+    IDLE_GRACE = 1000, /* milliseconds that draining waits for a request that may be on its way */
+};
+
 typedef struct connection_events {
     /* From a client. The callee owns the stream, and takes the head, leaving it all zeros. With
      * `is_last` the request ends here. If the client awaits 100 Continue, it gets that unless the
