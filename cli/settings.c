@@ -188,9 +188,8 @@ static exit_code parse_value(setting *item, const option *row, source from)
         return parse_limit(item, from);
     if (row->words && row->kind != NAME && row->kind != NAME_LIST)
         return parse_word(item, row->words, item->text, from);
-    if (row->kind == COUNT && !parse_count(item->text, &item->number))
-        wanted = "a whole number";
-    else if (row->kind == INTEGER && !parse_integer(item->text, &item->nanoseconds))
+    if ((row->kind == COUNT && !parse_count(item->text, &item->number)) ||
+        (row->kind == INTEGER && !parse_integer(item->text, &item->nanoseconds)))
         wanted = "a whole number";
     else if (row->kind == SIZE && !parse_size(item->text, &item->number))
         wanted = "a size such as 64M or 2G";

@@ -48,7 +48,7 @@ proflint_status proflint_options_set_output_format(proflint_options *options, co
         return pl_refuse_name(options, "output format", format,
                               "pprof, otlp, otlp-json and chrome-json");
     options->output_format = named;
-    options->is_output_json = strcmp(format, "otlp-json") == 0;
+    options->is_output_json = format && strcmp(format, "otlp-json") == 0;
     options->is_output_chrome = is_chrome;
     return PROFLINT_OK;
 }
