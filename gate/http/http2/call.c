@@ -26,17 +26,17 @@ static bool has_room(const calling_session *self)
         return false;
     uint32_t allowed =
         nghttp2_session_get_remote_settings(base->engine, NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS);
-    return base->channel_count < PL_MIN(allowed, MAX_CALLS);
+    return base->lane_count < PL_MIN(allowed, MAX_CALLS);
 }
 
 static stream *open_stream(connection *base)
 {
     calling_session *self = (calling_session *)base;
     self->owes_room = !has_room(self);
-    return self->owes_room ? NULL : &new_channel(&self->session)->stream;
+    return self->owes_room ? NULL : &new_lane(&self->session)->stream;
 }
 
-static void tell_reply(channel *self, bool is_last)
+static void tell_reply(lane *self, bool is_last)
 {
     drop_connection_fields(&self->head.fields);
     self->stream.events->on_head(self->stream.owner, &self->head, is_last);
@@ -49,7 +49,7 @@ static uint64_t watch_peer(calling_session *self, uint64_t now)
 {
     session *base = &self->session;
     const gate_limits *limits = base->setup.limits;
-    bool is_busy = base->channel_count > 0;
+    bool is_busy = base->lane_count > 0;
     if (base->heard_at != self->heard_before_probe) {
         self->probed_at = 0;
         self->is_suspect = false;
@@ -75,7 +75,7 @@ static uint64_t watch_peer(calling_session *self, uint64_t now)
 static uint64_t tend_upstream(session *base, uint64_t now)
 {
     calling_session *self = (calling_session *)base;
-    if (base->is_draining && base->channel_count == 0) {
+    if (base->is_draining && base->lane_count == 0) {
         end_session(base, NGHTTP2_NO_ERROR, NULL);
         return NO_DEADLINE;
     }

@@ -8,7 +8,7 @@ enum {
     FIELD_OVERHEAD = 32, /* as SETTINGS_MAX_HEADER_LIST_SIZE counts */
 };
 
-static channel *find_channel(nghttp2_session *engine, int32_t id)
+static lane *find_lane(nghttp2_session *engine, int32_t id)
 {
     return nghttp2_session_get_stream_user_data(engine, id);
 }
@@ -21,9 +21,9 @@ static bool ends_stream(const nghttp2_frame *frame)
 
 static int on_begin_headers(nghttp2_session *engine, const nghttp2_frame *frame, void *context)
 {
-    channel *self = find_channel(engine, frame->hd.stream_id);
+    lane *self = find_lane(engine, frame->hd.stream_id);
     if (frame->hd.type == NGHTTP2_HEADERS && frame->headers.cat == NGHTTP2_HCAT_REQUEST) {
-        self = new_channel(context);
+        self = new_lane(context);
         self->id = frame->hd.stream_id;
         nghttp2_session_set_stream_user_data(engine, self->id, self);
     }
@@ -65,7 +65,7 @@ static int on_header(nghttp2_session *engine, const nghttp2_frame *frame, const 
 {
     (void)flags;
     (void)context;
-    channel *self = find_channel(engine, frame->hd.stream_id);
+    lane *self = find_lane(engine, frame->hd.stream_id);
     if (!self || self->is_oversized || frame->hd.type != NGHTTP2_HEADERS)
         return 0;
     http_fields *fields = self->received == BEFORE_HEAD ? &self->head.fields : &self->trailers;
@@ -79,7 +79,7 @@ static int on_header(nghttp2_session *engine, const nghttp2_frame *frame, const 
     return 0;
 }
 
-static void end_field_block(session *parent, channel *self, bool is_last)
+static void end_field_block(session *parent, lane *self, bool is_last)
 {
     bool is_head = self->received == BEFORE_HEAD;
     /* A request's head gets a proper answer instead. */
@@ -87,7 +87,7 @@ static void end_field_block(session *parent, channel *self, bool is_last)
         parent->malformed++;
         self->fault = (stream_fault){FAULT_BROKEN, NGHTTP2_ENHANCE_YOUR_CALM,
                                      "the header fields are too large"};
-        reset_channel(self, self->fault.code);
+        reset_lane(self, self->fault.code);
     } else if (!is_head) {
         drop_connection_fields(&self->trailers);
     } else if (self->head.status / 100 == 1) {
@@ -112,7 +112,7 @@ static void note_connection_frame(session *self, const nghttp2_frame *frame)
 
 static int on_frame_received(nghttp2_session *engine, const nghttp2_frame *frame, void *context)
 {
-    channel *self = find_channel(engine, frame->hd.stream_id);
+    lane *self = find_lane(engine, frame->hd.stream_id);
     if (frame->hd.stream_id == 0)
         note_connection_frame(context, frame);
     if (!self || self->is_reset)
@@ -132,7 +132,7 @@ static int on_data(nghttp2_session *engine, uint8_t flags, int32_t id, const uin
     (void)flags;
     (void)context;
     check_memory(nghttp2_session_consume_connection(engine, size));
-    channel *self = find_channel(engine, id);
+    lane *self = find_lane(engine, id);
     if (self && !self->is_released && !self->is_reset &&
         evbuffer_add(self->incoming, bytes, size) != 0)
         run_out_of_memory();
@@ -163,7 +163,7 @@ static int on_frame_sent(nghttp2_session *engine, const nghttp2_frame *frame, vo
 {
     if (frame->hd.type == NGHTTP2_GOAWAY)
         note_goaway_sent(context, frame->goaway.error_code);
-    channel *self = find_channel(engine, frame->hd.stream_id);
+    lane *self = find_lane(engine, frame->hd.stream_id);
     if (self && ends_stream(frame)) {
         self->sent = ENDED;
         wake_session(context);
@@ -177,7 +177,7 @@ static int on_frame_sent(nghttp2_session *engine, const nghttp2_frame *frame, vo
 static int on_frame_not_sent(nghttp2_session *engine, const nghttp2_frame *frame, int error,
                              void *context)
 {
-    channel *self = find_channel(engine, frame->hd.stream_id);
+    lane *self = find_lane(engine, frame->hd.stream_id);
     if (self && frame->hd.type == NGHTTP2_HEADERS && frame->headers.cat != NGHTTP2_HCAT_REQUEST &&
         error == NGHTTP2_ERR_FRAME_SIZE_ERROR) {
         self->fault = (stream_fault){FAULT_BROKEN, NGHTTP2_INTERNAL_ERROR,
@@ -189,7 +189,7 @@ static int on_frame_not_sent(nghttp2_session *engine, const nghttp2_frame *frame
 
 static int on_stream_closed(nghttp2_session *engine, int32_t id, uint32_t code, void *context)
 {
-    channel *self = find_channel(engine, id);
+    lane *self = find_lane(engine, id);
     if (!self)
         return 0;
     const char *cause = "the peer broke the rules of HTTP/2";
@@ -197,7 +197,7 @@ static int on_stream_closed(nghttp2_session *engine, int32_t id, uint32_t code, 
         cause = "the peer refused the stream";
     else if (self->fault.kind == FAULT_RESET)
         cause = "the peer reset the stream";
-    close_channel(self, code, cause);
+    close_lane(self, code, cause);
     wake_session(context);
     return 0;
 }

@@ -43,12 +43,12 @@ static void put_fields(field_block *block, const http_fields *fields)
         put_field(block, fields->items[i].name, fields->items[i].value);
 }
 
-static bool is_cut_off(const channel *self)
+static bool is_cut_off(const lane *self)
 {
     return self->is_closed || self->is_reset;
 }
 
-void discard_outgoing(channel *self)
+void discard_outgoing(lane *self)
 {
     evbuffer_drain(self->outgoing, evbuffer_get_length(self->outgoing));
 }
@@ -61,7 +61,7 @@ static ssize_t measure_data(nghttp2_session *engine, int32_t id,
 {
     (void)unused;
     (void)context;
-    channel *self = source->ptr;
+    lane *self = source->ptr;
     size_t size = evbuffer_get_length(self->outgoing);
     if (self->is_reset || (size == 0 && self->queued != ENDED))
         return NGHTTP2_ERR_DEFERRED;
@@ -87,7 +87,7 @@ int write_data_frame(nghttp2_session *engine, nghttp2_frame *frame, const uint8_
     (void)engine;
     (void)frame;
     session *parent = context;
-    channel *self = source->ptr;
+    lane *self = source->ptr;
     struct evbuffer *output = link_output(parent->setup.link);
     if (evbuffer_add(output, frame_head, FRAME_HEAD_SIZE) != 0 ||
         evbuffer_remove_buffer(self->outgoing, output, size) != (int)size)
@@ -98,7 +98,7 @@ int write_data_frame(nghttp2_session *engine, nghttp2_frame *frame, const uint8_
     return evbuffer_get_length(output) < OUTPUT_LIMIT ? 0 : NGHTTP2_ERR_PAUSE;
 }
 
-static void submit_head(channel *self, const field_block *block)
+static void submit_head(lane *self, const field_block *block)
 {
     nghttp2_session *engine = self->session->engine;
     nghttp2_data_provider provider = {{.ptr = self}, measure_data};
@@ -112,12 +112,12 @@ static void submit_head(channel *self, const field_block *block)
     if (id > 0)
         self->id = id;
     else
-        close_channel(self, NGHTTP2_REFUSED_STREAM, nghttp2_strerror(id));
+        close_lane(self, NGHTTP2_REFUSED_STREAM, nghttp2_strerror(id));
 }
 
-void send_channel_head(stream *base, const http_head *head, bool is_last)
+void send_lane_head(stream *base, const http_head *head, bool is_last)
 {
-    channel *self = (channel *)base;
+    lane *self = (lane *)base;
     if (is_cut_off(self))
         return;
     field_block block = new_block(head->fields.count);
@@ -147,7 +147,7 @@ void send_channel_head(stream *base, const http_head *head, bool is_last)
     wake_session(self->session);
 }
 
-void send_continue(channel *self)
+void send_continue(lane *self)
 {
     nghttp2_nv status;
     field_block block = {&status, 0};
@@ -156,15 +156,15 @@ void send_continue(channel *self)
                                         block.count, NULL));
 }
 
-static void resume(channel *self)
+static void resume(lane *self)
 {
     check_memory(nghttp2_session_resume_data(self->session->engine, self->id));
     wake_session(self->session);
 }
 
-void send_channel_body(stream *base, struct evbuffer *bytes)
+void send_lane_body(stream *base, struct evbuffer *bytes)
 {
-    channel *self = (channel *)base;
+    lane *self = (lane *)base;
     size_t size = evbuffer_get_length(bytes);
     if (size > 0 && !is_cut_off(self) && self->queued == IN_BODY) {
         /* A small piece would bring a whole allocation along, which no count of bytes shows. */
@@ -178,9 +178,9 @@ void send_channel_body(stream *base, struct evbuffer *bytes)
     evbuffer_drain(bytes, size);
 }
 
-void send_channel_end(stream *base, const http_fields *trailers)
+void send_lane_end(stream *base, const http_fields *trailers)
 {
-    channel *self = (channel *)base;
+    lane *self = (lane *)base;
     if (is_cut_off(self) || self->queued != IN_BODY)
         return;
     self->queued = ENDED;

@@ -31,7 +31,7 @@ static void report(const session *self, const char *cause)
     self->setup.events->on_bad_request(self->setup.owner, cause);
 }
 
-static void refuse(channel *self, unsigned status, const char *cause)
+static void refuse(lane *self, unsigned status, const char *cause)
 {
     stream *base = &self->stream;
     base->methods->send_head(base, &(http_head){.status = status}, true);
@@ -69,7 +69,7 @@ static void join_cookies(http_fields *fields)
     free(joined);
 }
 
-static void pass_request(channel *self, bool is_last)
+static void pass_request(lane *self, bool is_last)
 {
     http_head *head = &self->head;
     const char *host = find_field(&head->fields, "host");
@@ -87,9 +87,9 @@ static void pass_request(channel *self, bool is_last)
         send_continue(self);
 }
 
-static void tell_request(channel *self, bool is_last)
+static void tell_request(lane *self, bool is_last)
 {
-    if (self->is_oversized && !self->is_reset)
+    if (self->is_oversized)
         refuse(self, 431, "the request's head is too large");
     else if (strcmp(self->head.method, "CONNECT") == 0)
         refuse(self, 501, "the gate opens no tunnels");
@@ -100,18 +100,18 @@ static void tell_request(channel *self, bool is_last)
 }
 
 /* A stream's owner keeps its time. This is for those that have none yet, or none any more. */
-static uint64_t tend_channels(session *self, uint64_t now)
+static uint64_t tend_lanes(session *self, uint64_t now)
 {
     uint64_t deadline = NO_DEADLINE;
-    channel *each = NULL;
-    TAILQ_FOREACH (each, &self->channels, siblings) {
+    lane *each = NULL;
+    TAILQ_FOREACH (each, &self->lanes, siblings) {
         if (each->is_reset || (each->received != BEFORE_HEAD && !each->is_released))
             continue;
         uint64_t due = each->since + self->setup.limits->client_timeout;
         if (now < due) {
             deadline = PL_MIN(deadline, due);
         } else if (each->is_released) {
-            reset_channel(each, NGHTTP2_CANCEL);
+            reset_lane(each, NGHTTP2_CANCEL);
         } else if (!self->cause) {
             /* No other frame can come before the rest of a head. */
             end_session(self, NGHTTP2_ENHANCE_YOUR_CALM, "the request's head came too slowly");
@@ -150,14 +150,14 @@ static uint64_t tend_client(session *base, uint64_t now)
 {
     served_session *self = (served_session *)base;
     const gate_limits *limits = base->setup.limits;
-    uint64_t deadline = tend_channels(base, now);
+    uint64_t deadline = tend_lanes(base, now);
     if (!base->is_greeted && !base->cause) {
         deadline = self->opened_at + limits->client_timeout;
         if (now >= deadline) {
             cut_session(base, "the client's preface came too slowly");
             report(base, base->cause);
         }
-    } else if (base->channel_count == 0 && !base->is_draining) {
+    } else if (base->lane_count == 0 && !base->is_draining) {
         deadline = base->busy_at + limits->idle_timeout;
         base->is_draining = now >= deadline;
     }

@@ -96,19 +96,19 @@ static void tell_owners(session *self)
         if (self->role->is_server)
             setup->events->on_bad_request(setup->owner, "the client broke the rules of HTTP/2");
 
-    channel *next = NULL;
-    for (channel *each = TAILQ_FIRST(&self->channels); each; each = next) {
+    lane *next = NULL;
+    for (lane *each = TAILQ_FIRST(&self->lanes); each; each = next) {
         next = TAILQ_NEXT(each, siblings);
         tell_owner(each);
     }
 }
 
-static void close_channels(session *self)
+static void close_lanes(session *self)
 {
-    channel *each = NULL;
-    TAILQ_FOREACH (each, &self->channels, siblings)
-        close_channel(each, NGHTTP2_INTERNAL_ERROR,
-                      self->cause ? self->cause : "the connection was closed");
+    lane *each = NULL;
+    TAILQ_FOREACH (each, &self->lanes, siblings)
+        close_lane(each, NGHTTP2_INTERNAL_ERROR,
+                   self->cause ? self->cause : "the connection was closed");
     tell_owners(self);
 }
 
@@ -135,7 +135,7 @@ static void wake_by(session *self, uint64_t deadline, uint64_t now)
  * with it. So the client has a moment to close first. */
 static void wind_down(session *self, uint64_t now)
 {
-    close_channels(self);
+    close_lanes(self);
     if (!self->linger_until && evbuffer_get_length(link_output(self->setup.link)) == 0) {
         end_link_output(self->setup.link);
         self->linger_until = now + (self->role->is_server ? LINGER_TIME : 0);
@@ -153,7 +153,7 @@ static void take_step(session *self)
         wind_down(self, now);
         return;
     }
-    if (self->channel_count > 0)
+    if (self->lane_count > 0)
         self->busy_at = now;
     event_del(self->step);
     tell_owners(self);
@@ -187,7 +187,7 @@ static void on_written(void *context)
 static void on_broken(void *context, const char *cause)
 {
     session *self = context;
-    bool is_orderly = self->is_greeted && self->channel_count == 0;
+    bool is_orderly = self->is_greeted && self->lane_count == 0;
     cut_session(self, is_orderly ? NULL : cause);
     take_step(self);
 }
@@ -236,7 +236,7 @@ session *new_session(const connection_setup *setup, const session_role *role, si
     self->connection.methods = role->methods;
     self->role = role;
     self->setup = *setup;
-    TAILQ_INIT(&self->channels);
+    TAILQ_INIT(&self->lanes);
     self->step = require(event_new(setup->loop, -1, 0, on_step, self));
     self->timer = require(evtimer_new(setup->loop, on_step, self));
     self->timer_due = NO_DEADLINE;
@@ -257,7 +257,7 @@ void drain_session(connection *base)
 bool is_session_idle(const connection *base)
 {
     const session *self = (const session *)base;
-    return self->channel_count == 0 && evbuffer_get_length(link_output(self->setup.link)) == 0;
+    return self->lane_count == 0 && evbuffer_get_length(link_output(self->setup.link)) == 0;
 }
 
 void abort_session(connection *base)

@@ -1,5 +1,5 @@
 /* An HTTP/2 connection on nghttp2. session.c moves its bytes, frames.c notes what they say,
- * channel.c carries each stream, and serve.c and call.c add what only one side does.
+ * lane.c carries each stream, and serve.c and call.c add what only one side does.
  *
  * nghttp2's callbacks and the owners' calls only change the state and wake the session. Its next
  * step then tells the owners, from outside nghttp2, and it alone frees what is attached to it. */
@@ -27,10 +27,10 @@ typedef enum message_stage {
 } message_stage;
 
 /* A stream. Its owner may hold it after its session has let go. */
-typedef struct channel {
+typedef struct lane {
     stream stream;
     session *session; /* NULL once detached, by when it is closed */
-    TAILQ_ENTRY(channel) siblings;
+    TAILQ_ENTRY(lane) siblings;
     int32_t id; /* 0 before a request is submitted */
 
     message_stage received; /* from the peer */
@@ -56,14 +56,14 @@ typedef struct channel {
     bool is_reset;      /* by this side */
     bool is_closed;     /* nghttp2 knows it no more */
     bool is_released;
-} channel;
+} lane;
 
 typedef struct session_role {
     bool is_server;
     const connection_methods *methods;
     nghttp2_settings_entry setting; /* beside those of both sides */
     /* Hands on a head that has come in whole. */
-    void (*tell_head)(channel *self, bool is_last);
+    void (*tell_head)(lane *self, bool is_last);
     /* Does what is due, in each step. Returns when more will be, or NO_DEADLINE. */
     uint64_t (*tend)(session *self, uint64_t now);
 } session_role;
@@ -74,8 +74,8 @@ struct session {
     const session_role *role;
     connection_setup setup;
     nghttp2_session *engine;
-    TAILQ_HEAD(, channel) channels;
-    size_t channel_count;
+    TAILQ_HEAD(, lane) lanes;
+    size_t lane_count;
     struct event *step;
     struct event *timer;
     uint64_t timer_due;
@@ -116,27 +116,27 @@ void abort_session(connection *base);
 
 void set_frame_callbacks(nghttp2_session_callbacks *callbacks);
 
-/* channel.c */
+/* lane.c */
 
-channel *new_channel(session *parent);
+lane *new_lane(session *parent);
 
-/* Gives the owner its events. Then a closed channel is detached, and freed if it is released. */
-void tell_owner(channel *self);
+/* Gives the owner its events. Then a closed lane is detached, and freed if it is released. */
+void tell_owner(lane *self);
 
-void reset_channel(channel *self, uint32_t code);
+void reset_lane(lane *self, uint32_t code);
 
 /* Notes that the stream is no more. Unless it was complete, the owner will get a fault. */
-void close_channel(channel *self, uint32_t code, const char *cause);
+void close_lane(lane *self, uint32_t code, const char *cause);
 
 /* sending.c */
 
-void send_channel_head(stream *base, const http_head *head, bool is_last);
-void send_channel_body(stream *base, struct evbuffer *bytes);
-void send_channel_end(stream *base, const http_fields *trailers);
-void send_continue(channel *self);
+void send_lane_head(stream *base, const http_head *head, bool is_last);
+void send_lane_body(stream *base, struct evbuffer *bytes);
+void send_lane_end(stream *base, const http_fields *trailers);
+void send_continue(lane *self);
 
 /* Drops what waits to go out. */
-void discard_outgoing(channel *self);
+void discard_outgoing(lane *self);
 
 int write_data_frame(nghttp2_session *engine, nghttp2_frame *frame, const uint8_t *frame_head,
                      size_t size, nghttp2_data_source *source, void *context);

@@ -5,7 +5,7 @@
 #include "gate/clock.h"
 #include "gate/http/http2/session.h"
 
-static void free_channel(channel *self)
+static void free_lane(lane *self)
 {
     free_head(&self->head);
     free_fields(&self->trailers);
@@ -15,7 +15,7 @@ static void free_channel(channel *self)
     free(self);
 }
 
-void reset_channel(channel *self, uint32_t code)
+void reset_lane(lane *self, uint32_t code)
 {
     if (self->is_reset || self->is_closed)
         return;
@@ -28,7 +28,7 @@ void reset_channel(channel *self, uint32_t code)
     wake_session(self->session);
 }
 
-void close_channel(channel *self, uint32_t code, const char *cause)
+void close_lane(lane *self, uint32_t code, const char *cause)
 {
     if (self->is_closed)
         return;
@@ -48,7 +48,7 @@ void close_channel(channel *self, uint32_t code, const char *cause)
         self->fault.kind = FAULT_UNPROCESSED;
 }
 
-static void give_window_back(channel *self)
+static void give_window_back(lane *self)
 {
     if (self->is_paused || self->is_closed || self->unacknowledged == 0)
         return;
@@ -57,7 +57,7 @@ static void give_window_back(channel *self)
     self->unacknowledged = 0;
 }
 
-static void tell_message(channel *self)
+static void tell_message(lane *self)
 {
     stream *base = &self->stream;
     size_t size = evbuffer_get_length(self->incoming);
@@ -78,28 +78,28 @@ static void tell_message(channel *self)
     }
 }
 
-static void tell_fault(channel *self)
+static void tell_fault(lane *self)
 {
     stream_fault fault = self->fault;
     self->fault.cause = NULL;
     self->has_sent_more = false;
-    reset_channel(self, fault.code);
+    reset_lane(self, fault.code);
     if (self->stream.events && !self->is_released)
         self->stream.events->on_fault(self->stream.owner, &fault);
 }
 
-static void detach(channel *self)
+static void detach(lane *self)
 {
     session *parent = self->session;
     bool has_owner = !parent->role->is_server || self->told != BEFORE_HEAD;
-    TAILQ_REMOVE(&parent->channels, self, siblings);
-    parent->channel_count--;
+    TAILQ_REMOVE(&parent->lanes, self, siblings);
+    parent->lane_count--;
     self->session = NULL;
     if (self->is_released || !has_owner)
-        free_channel(self);
+        free_lane(self);
 }
 
-void tell_owner(channel *self)
+void tell_owner(lane *self)
 {
     if (self->received != BEFORE_HEAD)
         tell_message(self);
@@ -111,56 +111,56 @@ void tell_owner(channel *self)
         tell_fault(self);
     /* The reply is out, so the client may stop sending its request. */
     if (self->is_released && self->sent == ENDED)
-        reset_channel(self, NGHTTP2_NO_ERROR);
+        reset_lane(self, NGHTTP2_NO_ERROR);
     if (self->is_closed)
         detach(self);
 }
 
 static size_t count_queued(const stream *base)
 {
-    return evbuffer_get_length(((const channel *)base)->outgoing);
+    return evbuffer_get_length(((const lane *)base)->outgoing);
 }
 
-static void pause_channel(stream *base, bool is_paused)
+static void pause_lane(stream *base, bool is_paused)
 {
-    channel *self = (channel *)base;
+    lane *self = (lane *)base;
     self->is_paused = is_paused;
     if (!is_paused && !self->is_closed)
         wake_session(self->session);
 }
 
-static void release_channel(stream *base, uint32_t reset_code)
+static void release_lane(stream *base, uint32_t reset_code)
 {
-    channel *self = (channel *)base;
+    lane *self = (lane *)base;
     if (!self->session) {
-        free_channel(self);
+        free_lane(self);
         return;
     }
     self->is_released = true;
     self->since = steady_milliseconds();
     /* Some peers take a reset without an error for a proper end. */
     if (!self->session->role->is_server || self->queued != ENDED)
-        reset_channel(self, reset_code == NGHTTP2_NO_ERROR ? NGHTTP2_INTERNAL_ERROR : reset_code);
+        reset_lane(self, reset_code == NGHTTP2_NO_ERROR ? NGHTTP2_INTERNAL_ERROR : reset_code);
     wake_session(self->session);
 }
 
-channel *new_channel(session *parent)
+lane *new_lane(session *parent)
 {
     static const stream_methods methods = {
-        .send_head = send_channel_head,
-        .send_body = send_channel_body,
-        .send_end = send_channel_end,
+        .send_head = send_lane_head,
+        .send_body = send_lane_body,
+        .send_end = send_lane_end,
         .queued = count_queued,
-        .pause = pause_channel,
-        .release = release_channel,
+        .pause = pause_lane,
+        .release = release_lane,
     };
-    channel *self = require(calloc(1, sizeof *self));
+    lane *self = require(calloc(1, sizeof *self));
     self->stream = (stream){.methods = &methods, .version = HTTP_2};
     self->session = parent;
     self->incoming = require(evbuffer_new());
     self->outgoing = require(evbuffer_new());
     self->since = steady_milliseconds();
-    TAILQ_INSERT_TAIL(&parent->channels, self, siblings);
-    parent->channel_count++;
+    TAILQ_INSERT_TAIL(&parent->lanes, self, siblings);
+    parent->lane_count++;
     return self;
 }
