@@ -15,16 +15,23 @@ bool reserve_blob(blob *bytes, size_t capacity)
 {
     if (capacity <= bytes->capacity)
         return true;
-    budget *shared = bytes->budget;
+    const budget *shared = bytes->budget;
     size_t more = capacity - bytes->capacity;
     if (shared->used > shared->limit || more > shared->limit - shared->used)
         return false;
+    return force_blob(bytes, capacity);
+}
+
+bool force_blob(blob *bytes, size_t capacity)
+{
+    if (capacity <= bytes->capacity)
+        return true;
     uint8_t *data = realloc(bytes->data, capacity);
     if (!data)
         return false;
     bytes->data = data;
+    bytes->budget->used += capacity - bytes->capacity;
     bytes->capacity = capacity;
-    shared->used += more;
     return true;
 }
 

@@ -26,6 +26,9 @@ blob *new_blob(budget *shared);
 /* Makes the capacity at least that. False, with no change, if the budget or the system refuses. */
 bool reserve_blob(blob *bytes, size_t capacity);
 
+/* The same, even if that overdraws the budget. */
+bool force_blob(blob *bytes, size_t capacity);
+
 blob *hold_blob(blob *bytes);
 
 /* The last holder to let go frees it. NULL is allowed. */

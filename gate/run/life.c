@@ -1,0 +1,198 @@
+#include "gate/run/life.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "gate/clock.h"
+#include "gate/run/gate.h"
+#include "gate/run/system.h"
+#include "gate/watch/log.h"
+
+/* How long each step of stopping may take, in milliseconds, once the drain is over. */
+enum {
+    TIME_TO_REFUSE = 100,
+    TIME_TO_CLOSE = 1000,
+};
+
+static const int heeded_signals[] = {SIGHUP, SIGTERM, SIGINT};
+
+/* Signals and the alarm only leave a note here, which is acted on between turns of the loop. */
+typedef struct life {
+    gate gate;
+    struct event *signals[COUNT_OF(heeded_signals)];
+    struct event *alarm;
+    bool is_time_up;
+    bool wants_reload;
+    unsigned stop_signals;
+} life;
+
+static void on_signal(evutil_socket_t number, short what, void *context)
+{
+    (void)what;
+    life *self = context;
+    if (number == SIGHUP)
+        self->wants_reload = true;
+    else
+        self->stop_signals++;
+}
+
+static void on_alarm(evutil_socket_t unused, short what, void *context)
+{
+    (void)unused;
+    (void)what;
+    ((life *)context)->is_time_up = true;
+}
+
+static void heed_signals(life *self, struct event_base *loop)
+{
+    for (size_t i = 0; i < COUNT_OF(heeded_signals); i++) {
+        self->signals[i] = require(evsignal_new(loop, heeded_signals[i], on_signal, self));
+        event_add(self->signals[i], NULL);
+    }
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+/* They stay blocked, so that one more cannot spoil the exit code. */
+static void stop_heeding_signals(life *self)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < COUNT_OF(heeded_signals); i++)
+        sigaddset(&blocked, heeded_signals[i]);
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    for (size_t i = 0; i < COUNT_OF(heeded_signals); i++)
+        event_free(self->signals[i]);
+}
+
+static void turn(life *self)
+{
+    event_base_loop(self->gate.loop, EVLOOP_ONCE);
+}
+
+static void set_alarm(life *self, uint64_t milliseconds)
+{
+    self->is_time_up = false;
+    set_timer(self->alarm, milliseconds);
+}
+
+/* No upload may find the gate before its workers are ready. */
+static bool start(life *self)
+{
+    const checker *pool = self->gate.proxy.checker;
+    const checker_counts *counts = count_checks(pool);
+    while (is_checker_busy(pool) && !self->stop_signals)
+        turn(self);
+    if (counts->workers == 0 && !self->stop_signals) {
+        complain("cannot start a worker; the gate needs /proc, and leave to start processes");
+        return false;
+    }
+    return start_listening(&self->gate);
+}
+
+static void serve(life *self, char **words)
+{
+    while (!self->stop_signals) {
+        if (self->wants_reload) {
+            self->wants_reload = false;
+            reload_gate(&self->gate, words);
+        }
+        turn(self);
+    }
+}
+
+static bool has_connections(const server *port)
+{
+    return port && count_clients(port)->open > 0;
+}
+
+static bool has_work(const gate *parts)
+{
+    return has_connections(parts->clients) || parts->proxy.requests > 0 ||
+           is_checker_busy(parts->proxy.checker);
+}
+
+static void drain(life *self)
+{
+    gate *parts = &self->gate;
+    parts->is_draining = true;
+    notify_stopping();
+    drain_server(parts->clients);
+    log_event(LOG_INFO, "draining", NULL);
+    set_alarm(self, parts->limits.drain_timeout);
+    while (has_work(parts) && !self->is_time_up && self->stop_signals < 2)
+        turn(self);
+    if (parts->proxy.requests == 0)
+        return;
+    char *requests = format_text("%zu", parts->proxy.requests);
+    log_event(LOG_WARNING, "drain_cut_short", "cause",
+              self->is_time_up ? "--drain-timeout has passed" : "a second signal came", "requests",
+              requests, NULL);
+    free(requests);
+}
+
+static bool has_anything_open(const gate *parts)
+{
+    return parts->proxy.requests > 0 || has_connections(parts->clients) ||
+           has_connections(parts->admin) || count_upstream(parts->proxy.upstream)->open > 0;
+}
+
+/* The upstream goes first, so that clients who still wait are told to try again. */
+static void close_all(life *self)
+{
+    gate *parts = &self->gate;
+    abort_upstream(parts->proxy.upstream);
+    retire_checker(parts->proxy.checker);
+    set_alarm(self, TIME_TO_REFUSE);
+    while (has_connections(parts->clients) && !self->is_time_up)
+        turn(self);
+
+    if (parts->clients)
+        abort_server(parts->clients);
+    if (parts->admin)
+        abort_server(parts->admin);
+    set_alarm(self, TIME_TO_CLOSE);
+    while ((has_anything_open(parts) || is_checker_busy(parts->proxy.checker)) && !self->is_time_up)
+        turn(self);
+}
+
+static void log_for_libevent(int severity, const char *message)
+{
+    if (severity >= EVENT_LOG_WARN)
+        log_event(LOG_WARNING, "event_loop", "cause", message, NULL);
+}
+
+exit_code run_gate(plan *first, char **words)
+{
+    event_set_log_callback(log_for_libevent);
+    struct event_base *loop = event_base_new();
+    if (!loop) {
+        free_plan(first);
+        return complain("cannot make an event loop");
+    }
+    life self = {.alarm = require(evtimer_new(loop, on_alarm, &self))};
+    heed_signals(&self, loop);
+    open_gate(&self.gate, loop, first);
+
+    bool has_started = start(&self);
+    if (has_started) {
+        serve(&self, words);
+        drain(&self);
+    }
+    close_all(&self);
+    bool is_closed = !has_anything_open(&self.gate);
+    if (is_closed)
+        free_gate(&self.gate);
+    stop_heeding_signals(&self);
+    if (has_started)
+        log_event(LOG_INFO, "stopped", NULL);
+    exit_code code = has_started ? EXIT_CLEAN : EXIT_TROUBLE;
+    if (!is_closed) /* what is still in use cannot be freed */
+        _exit((int)code);
+    event_free(self.alarm);
+    event_base_free(loop);
+    libevent_global_shutdown();
+    return code;
+}
