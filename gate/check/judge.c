@@ -200,7 +200,7 @@ int keep_evidence(judge *self)
     const docket *now = &self->now;
     if (now->lapse || !now->made.is_quarantined)
         return 0;
-    char *head = write_request_head(&now->sent);
+    char *head = describe_request(&now->sent);
     char *report = write_report(&now->dossier, &now->sent, &now->made, now->arrival);
     int cause =
         store_evidence(self->quarantine, &(evidence){now->arrival, now->culprit, pl_str_of(head),

@@ -91,7 +91,7 @@ static void continue_opening(net_link *link)
 static io_result receive(net_link *link)
 {
     size_t before = evbuffer_get_length(link->input);
-    io_result result = read_some(&link->transport, link->input);
+    io_result result = read_transport(&link->transport, link->input);
     if (evbuffer_get_length(link->input) > before)
         link->news |= NEWS_INPUT;
     link->read_awaits = event_awaited(result);
@@ -121,7 +121,7 @@ static void salvage_input(net_link *link, bool has_peer_closed)
 static void transmit(net_link *link)
 {
     size_t before = evbuffer_get_length(link->output);
-    io_result result = write_some(&link->transport, link->output);
+    io_result result = write_transport(&link->transport, link->output);
     size_t count = before - evbuffer_get_length(link->output);
     if (count > 0) {
         link->written += count;

@@ -171,7 +171,7 @@ static io_result read_plain(transport *self, char *space, size_t *size)
 }
 
 /* The copy is cheap, and a buffer then takes only as much memory as the bytes that came. */
-io_result read_some(transport *self, struct evbuffer *input)
+io_result read_transport(transport *self, struct evbuffer *input)
 {
     static char space[LINK_READ_SIZE];
     size_t size = 0;
@@ -208,7 +208,7 @@ static io_result write_plain(transport *self, struct evbuffer *output)
     return IO_DONE;
 }
 
-io_result write_some(transport *self, struct evbuffer *output)
+io_result write_transport(transport *self, struct evbuffer *output)
 {
     io_result result = IO_DONE;
     while (result == IO_DONE && evbuffer_get_length(output) > 0)

@@ -24,10 +24,10 @@ void start_tls(transport *self, SSL_CTX *context, const link_destination *to);
 io_result shake_hands(transport *self);
 
 /* Appends up to about LINK_READ_SIZE bytes. It may have appended some whatever it returns. */
-io_result read_some(transport *self, struct evbuffer *input);
+io_result read_transport(transport *self, struct evbuffer *input);
 
 /* Drains what it has written. IO_DONE means all of it. */
-io_result write_some(transport *self, struct evbuffer *output);
+io_result write_transport(transport *self, struct evbuffer *output);
 
 /* Tells a TLS peer that no more will come, if the socket takes that at once. */
 void notify_of_close(transport *self);

@@ -138,7 +138,7 @@ static void put_field(FILE *head, const char *name, const char *value)
     fputs("\r\n", head);
 }
 
-char *write_request_head(const upload *sent)
+char *describe_request(const upload *sent)
 {
     static const char grpc[] = "application/grpc";
     bool is_grpc = strncasecmp(sent->content_type, grpc, sizeof grpc - 1) == 0;

@@ -20,6 +20,6 @@ void clear_dossier(dossier *self);
 char *write_report(const dossier *self, const upload *sent, const decision *made, int64_t arrival);
 
 /* The head of an HTTP/1.1 request, with nothing that could be a secret. */
-char *write_request_head(const upload *sent);
+char *describe_request(const upload *sent);
 
 #endif
