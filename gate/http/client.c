@@ -144,8 +144,12 @@ static void on_timeout(evutil_socket_t unused, short what, void *context)
     (void)unused;
     (void)what;
     client *self = context;
+    uint64_t age = steady_milliseconds() - self->last_active;
+    uint64_t allowed = self->list->setup->limits->client_timeout;
     if (self->is_aborted)
         dismiss(self, NULL);
+    else if (self->is_draining && age < allowed && is_link_in_handshake(self->link))
+        set_timer(self->timer, allowed - age);
     else if (self->has_spoken)
         dismiss(self, "the request's head came too slowly");
     else

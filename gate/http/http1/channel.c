@@ -130,7 +130,8 @@ bool deliver_body(channel *self)
 void restart_channel(channel *self)
 {
     restart_reader(&self->reader);
-    self->writer = (http1_writer){.output = link_output(self->setup.link)};
+    self->writer =
+        (http1_writer){.output = self->writer.output, .last_piece = self->writer.last_piece};
     self->is_paused = self->is_received = false;
 }
 
@@ -155,6 +156,7 @@ static void end_channel(channel *self)
     self->setup.events->on_closed(self->setup.owner, self->cause[0] ? self->cause : NULL);
     event_free(self->turn);
     event_free(self->timer);
+    evbuffer_free(self->writer.last_piece);
     free_reader(&self->reader);
     free(self);
 }
@@ -253,6 +255,7 @@ void *new_channel(size_t size, const channel_role *role, const connection_setup 
     self->role = role;
     self->setup = *setup;
     self->writer.output = link_output(setup->link);
+    self->writer.last_piece = require(evbuffer_new());
     self->turn = require(event_new(setup->loop, -1, 0, on_turn, self));
     self->timer = require(evtimer_new(setup->loop, on_deadline, self));
     start_reader(&self->reader, role->reads);

@@ -4,15 +4,10 @@
 
 #include "cli/console.h"
 
-static void put_bytes(http1_writer *writer, const char *bytes, size_t size)
-{
-    if (evbuffer_add(writer->output, bytes, size) != 0)
-        run_out_of_memory();
-}
-
 static void put(http1_writer *writer, const char *text)
 {
-    put_bytes(writer, text, strlen(text));
+    if (evbuffer_add(writer->output, text, strlen(text)) != 0)
+        run_out_of_memory();
 }
 
 static void put_field(http1_writer *writer, const char *name, const char *value)
@@ -150,15 +145,7 @@ static bool write_counted(http1_writer *writer, struct evbuffer *bytes, size_t s
     if (size > writer->remaining)
         return false;
     writer->remaining -= size;
-    writer->holds_last_byte = writer->remaining == 0;
-    if (!writer->holds_last_byte) {
-        evbuffer_add_buffer(writer->output, bytes);
-        return true;
-    }
-    while (evbuffer_get_length(bytes) > 1)
-        if (evbuffer_remove_buffer(bytes, writer->output, evbuffer_get_length(bytes) - 1) == 0)
-            run_out_of_memory();
-    evbuffer_remove(bytes, &writer->last_byte, 1);
+    evbuffer_add_buffer(writer->remaining > 0 ? writer->output : writer->last_piece, bytes);
     return true;
 }
 
@@ -181,8 +168,7 @@ bool write_end(http1_writer *writer, const http_fields *trailers)
 {
     if (writer->remaining > 0)
         return false;
-    if (writer->holds_last_byte)
-        put_bytes(writer, &writer->last_byte, 1);
+    evbuffer_add_buffer(writer->output, writer->last_piece);
     if (writer->framing == FRAMING_CHUNKS) {
         put(writer, "0\r\n");
         if (trailers)

@@ -4,13 +4,13 @@
 
 #include "gate/http/http1/reader.h"
 
-/* All zeros but for `output` is a message that has not begun. */
+/* All zeros but for the buffers is a message that has not begun. */
 typedef struct http1_writer {
     struct evbuffer *output;
+    /* Of a body with a length. It waits for the end, so that a message cut off is always short. */
+    struct evbuffer *last_piece;
     framing framing;
-    uint64_t remaining; /* of a declared length */
-    char last_byte;     /* of such a body; held until the end, so that one cut off is short */
-    bool holds_last_byte;
+    uint64_t remaining; /* of that length */
     bool has_begun;
     bool is_whole;
 } http1_writer;
