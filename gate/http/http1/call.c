@@ -26,6 +26,7 @@ typedef struct caller {
     channel channel;
     call_phase phase;
     bool has_news_of_room;
+    bool has_replied; /* ever */
     bool is_accepted;
     uint64_t written_before; /* this request */
     uint64_t keep;           /* how long it may be idle after this reply */
@@ -77,7 +78,7 @@ static bool offer_room(caller *self)
 
 static bool fail_at_reply(channel *base, const char *detail)
 {
-    char cause[sizeof base->cause];
+    char cause[sizeof base->cause_text];
     snprintf(cause, sizeof cause, "its reply is not valid HTTP/1.1: %s", detail);
     return fail_channel(base, cause);
 }
@@ -88,6 +89,7 @@ static void deliver_head(caller *self)
     http_head head = base->reader.head;
     base->reader.head = (http_head){0};
     self->phase = RECEIVING;
+    self->has_replied = true;
     self->is_accepted = head.status / 100 == 2;
     self->keep = base->reader.keeps_alive ? time_to_keep(&head.fields) : 0;
     base->is_received = base->reader.framing == FRAMING_NONE;
@@ -140,6 +142,21 @@ static bool finish_writing(caller *self)
     return unwritten_size(&self->channel) > 0 && !self->channel.is_broken;
 }
 
+/* A server of HTTP/2 alone opens with a frame of SETTINGS or GOAWAY, whatever it is sent. */
+static bool is_answered_in_http2(const caller *self)
+{
+    enum {
+        SETTINGS = 4,
+        GOAWAY = 7
+    };
+    uint8_t frame[9];
+    return !self->has_replied && !self->channel.reader.has_begun &&
+           evbuffer_copyout(link_input(self->channel.setup.link), frame, sizeof frame) ==
+               sizeof frame &&
+           frame[0] == 0 && (frame[3] == SETTINGS || frame[3] == GOAWAY) &&
+           pl_str_is_zeros((pl_str){frame + 4, 5});
+}
+
 static bool advance(channel *base)
 {
     static bool (*const steps[])(caller *) = {
@@ -149,6 +166,10 @@ static bool advance(channel *base)
         [FINISHING] = finish_writing,
     };
     caller *self = (caller *)base;
+    if (is_answered_in_http2(self)) {
+        base->cause = SPEAKS_ONLY_HTTP_2;
+        return false;
+    }
     for (;;) {
         call_phase before = self->phase;
         if (before == SPENT || base->is_misframed || !steps[before](self))
@@ -181,6 +202,8 @@ static void finish(channel *base)
 
 static fault_kind kind_of_loss(const channel *base)
 {
+    if (base->cause == SPEAKS_ONLY_HTTP_2)
+        return FAULT_UNPROCESSED;
     bool has_written = count_written(base->setup.link) > ((const caller *)base)->written_before;
     return has_written || base->is_misframed ? FAULT_BROKEN : FAULT_UNPROCESSED;
 }

@@ -137,8 +137,10 @@ void restart_channel(channel *self)
 
 bool fail_channel(channel *self, const char *cause)
 {
-    if (!self->cause[0])
-        snprintf(self->cause, sizeof self->cause, "%s", cause);
+    if (!self->cause) {
+        snprintf(self->cause_text, sizeof self->cause_text, "%s", cause);
+        self->cause = self->cause_text;
+    }
     return false;
 }
 
@@ -153,7 +155,7 @@ static void end_channel(channel *self)
         reset_link(self->setup.link);
     else
         close_link(self->setup.link);
-    self->setup.events->on_closed(self->setup.owner, self->cause[0] ? self->cause : NULL);
+    self->setup.events->on_closed(self->setup.owner, self->cause);
     event_free(self->turn);
     event_free(self->timer);
     evbuffer_free(self->writer.last_piece);

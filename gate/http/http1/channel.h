@@ -42,7 +42,8 @@ struct channel {
     bool is_misframed; /* the outgoing body disagrees with its length, and stops short */
     bool is_draining;
     bool is_aborted;
-    char cause[160];
+    const char *cause; /* of its end, or NULL */
+    char cause_text[160];
 };
 
 /* Allocates `size` bytes, zeroed but for the channel at their start. */
