@@ -49,8 +49,9 @@ typedef struct stream_methods {
     /* Once paused, it delivers at most STREAM_WINDOW more bytes. */
     void (*pause)(stream *self, bool is_paused);
     /* The owner's last call; no event follows. A complete reply to a client is still delivered,
-     * even if the request is not complete. Any other unfinished message is cut off, so that the
-     * peer cannot take it for whole: in HTTP/2 with `reset_code`. */
+     * even if the request is not complete, and so is a complete request that the upstream has
+     * already accepted. Any other unfinished message is cut off, so that the peer cannot take it
+     * for whole: in HTTP/2 with `reset_code`. */
     void (*release)(stream *self, uint32_t reset_code);
 } stream_methods;
 

@@ -38,6 +38,7 @@ static stream *open_stream(connection *base)
 
 static void tell_reply(lane *self, bool is_last)
 {
+    self->is_accepted = self->head.status / 100 == 2;
     drop_connection_fields(&self->head.fields);
     self->stream.events->on_head(self->stream.owner, &self->head, is_last);
 }
@@ -80,11 +81,12 @@ static uint64_t tend_upstream(session *base, uint64_t now)
         return NO_DEADLINE;
     }
     uint64_t deadline = base->is_greeted ? watch_peer(self, now) : NO_DEADLINE;
+    uint64_t released_due = limit_released_lanes(base, base->setup.limits->upstream_timeout, now);
     if (self->owes_room && has_room(self)) {
         self->owes_room = false;
         base->setup.events->on_room(base->setup.owner);
     }
-    return deadline;
+    return PL_MIN(deadline, released_due);
 }
 
 connection *call_http2(const connection_setup *setup)

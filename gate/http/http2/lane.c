@@ -138,10 +138,27 @@ static void release_lane(stream *base, uint32_t reset_code)
     }
     self->is_released = true;
     self->since = steady_milliseconds();
+    /* A request goes out in full if its client has been told that it succeeded. */
+    bool is_owed = self->session->role->is_server || (self->is_accepted && self->told == ENDED);
     /* Some peers take a reset without an error for a proper end. */
-    if (!self->session->role->is_server || self->queued != ENDED)
+    if (!is_owed || self->queued != ENDED)
         reset_lane(self, reset_code == NGHTTP2_NO_ERROR ? NGHTTP2_INTERNAL_ERROR : reset_code);
     wake_session(self->session);
+}
+
+uint64_t limit_released_lanes(session *parent, uint64_t timeout, uint64_t now)
+{
+    uint64_t deadline = NO_DEADLINE;
+    lane *each = NULL;
+    TAILQ_FOREACH (each, &parent->lanes, siblings) {
+        if (!each->is_released || each->is_reset)
+            continue;
+        if (now < each->since + timeout)
+            deadline = PL_MIN(deadline, each->since + timeout);
+        else
+            reset_lane(each, NGHTTP2_CANCEL);
+    }
+    return deadline;
 }
 
 lane *new_lane(session *parent)

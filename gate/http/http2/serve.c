@@ -99,26 +99,20 @@ static void tell_request(lane *self, bool is_last)
         pass_request(self, is_last);
 }
 
-/* A stream's owner keeps its time. This is for those that have none yet, or none any more. */
-static uint64_t tend_lanes(session *self, uint64_t now)
+/* No other frame can come before the rest of a head, so the whole connection ends. */
+static uint64_t limit_head(session *self, uint64_t now)
 {
-    uint64_t deadline = NO_DEADLINE;
     lane *each = NULL;
     TAILQ_FOREACH (each, &self->lanes, siblings) {
-        if (each->is_reset || (each->received != BEFORE_HEAD && !each->is_released))
+        if (each->received != BEFORE_HEAD || each->is_reset || self->cause)
             continue;
         uint64_t due = each->since + self->setup.limits->client_timeout;
-        if (now < due) {
-            deadline = PL_MIN(deadline, due);
-        } else if (each->is_released) {
-            reset_lane(each, NGHTTP2_CANCEL);
-        } else if (!self->cause) {
-            /* No other frame can come before the rest of a head. */
-            end_session(self, NGHTTP2_ENHANCE_YOUR_CALM, "the request's head came too slowly");
-            report(self, self->cause);
-        }
+        if (now < due)
+            return due;
+        end_session(self, NGHTTP2_ENHANCE_YOUR_CALM, "the request's head came too slowly");
+        report(self, self->cause);
     }
-    return deadline;
+    return NO_DEADLINE;
 }
 
 static uint64_t tend_farewell(served_session *self, uint64_t now)
@@ -150,7 +144,9 @@ static uint64_t tend_client(session *base, uint64_t now)
 {
     served_session *self = (served_session *)base;
     const gate_limits *limits = base->setup.limits;
-    uint64_t deadline = tend_lanes(base, now);
+    uint64_t head_due = limit_head(base, now);
+    uint64_t released_due = limit_released_lanes(base, limits->client_timeout, now);
+    uint64_t deadline = PL_MIN(head_due, released_due);
     if (!base->is_greeted && !base->cause) {
         deadline = self->opened_at + limits->client_timeout;
         if (now >= deadline) {

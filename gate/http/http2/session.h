@@ -41,6 +41,7 @@ typedef struct lane {
     size_t block_size;     /* of the head or the trailers that are coming in */
     size_t unacknowledged; /* bytes told, whose share of the window is not given back yet */
     bool is_head_last;
+    bool is_accepted; /* the upstream's status is a success */
     bool is_oversized;
     bool is_paused;
 
@@ -52,7 +53,7 @@ typedef struct lane {
     bool has_sent_more;
 
     stream_fault fault; /* still to be told, if it has a cause */
-    uint64_t since;     /* when the peer was last in step; for serve.c's time limits */
+    uint64_t since;     /* when it began or was released, plus the time that sent bytes earn */
     bool is_reset;      /* by this side */
     bool is_closed;     /* nghttp2 knows it no more */
     bool is_released;
@@ -127,6 +128,10 @@ void reset_lane(lane *self, uint32_t code);
 
 /* Notes that the stream is no more. Unless it was complete, the owner will get a fault. */
 void close_lane(lane *self, uint32_t code, const char *cause);
+
+/* Resets the lanes whose peer is too slow to take what a released stream still sends. Returns when
+ * the next would be. */
+uint64_t limit_released_lanes(session *parent, uint64_t timeout, uint64_t now);
 
 /* sending.c */
 
