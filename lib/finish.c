@@ -1,5 +1,6 @@
 /* The output of a repair or conversion, and the decision whether it stands. */
 #include "lib/choice.h"
+#include "lib/upload/inspection.h"
 
 static void sink(void *context, pl_str bytes)
 {
@@ -105,6 +106,8 @@ void pl_finish(pl_job *job)
 {
     pl_result *result = job->result;
     pl_conclude_choice(job);
+    if (job->inspection)
+        pl_mend_envelope(job);
     pl_weigh_losses(job);
     for (size_t i = 0; i < job->dropped.list.count; i++) {
         proflint_total total = pl_show_dropped(&job->dropped.list.items[i], &job->space->result);

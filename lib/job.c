@@ -34,6 +34,7 @@ void pl_open_input(pl_job *job, pl_source *source, size_t size_hint, const pl_la
     reader.trace = job->options->trace;
     reader.wants_timeline = job->result->job == PROFLINT_CONVERT && job->options->is_output_chrome;
     reader.wants_payload = job->result->job == PROFLINT_SHOW && job->options->view == &pl_dump_view;
+    reader.is_uploaded = job->inspection != NULL;
     pl_open_records(&job->records, &reader, source, size_hint, &space->stream_codecs,
                     &space->input);
 }

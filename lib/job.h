@@ -24,8 +24,9 @@ typedef struct pl_job {
     pl_result *result;
 
     pl_records records;
-    pl_record record;      /* in hand */
-    pl_document *stand_in; /* if set, the one document to take instead of the input's */
+    pl_record record;                 /* in hand */
+    pl_document *stand_in;            /* if set, the one document to take instead of the input's */
+    struct pl_inspection *inspection; /* if the input is an item of an upload */
 
     /* Of a repair or conversion. */
     proflint_write_function *write; /* NULL to keep the output in the result */

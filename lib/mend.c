@@ -4,6 +4,7 @@
 #include "lib/mend.h"
 
 #include "lib/choice.h"
+#include "lib/upload/inspection.h"
 #include "model/slices.h"
 #include "proto/encode.h"
 #include "proto/importer.h"
@@ -33,8 +34,7 @@ static bool is_blocking(const pl_finding *finding)
                               : finding->shown.severity == PROFLINT_ERROR;
 }
 
-/* Marks the findings that rule out an output, and says why; NULL if none does. */
-static const char *find_blockers(pl_arena *arena, pl_findings findings)
+const char *pl_find_blockers(pl_arena *arena, pl_findings findings)
 {
     pl_buffer reason = {.arena = arena};
     for (size_t i = 0; i < findings.count; i++) {
@@ -136,6 +136,8 @@ static pl_document *read_again(pl_workspace *space, const pl_document *document,
 /* The document that the next round starts from: this one, written and read again. */
 static pl_document *rewrite(pl_job *job, pl_document *document)
 {
+    if (job->inspection)
+        pl_follow_rows(&job->inspection->lineage, document, &job->space->result);
     pl_str bytes = write_out(job->space, document);
     move_on(job->space);
     pl_document *next = read_again(job->space, document, bytes);
@@ -170,7 +172,7 @@ static const char *stage_of(const pl_job *job, const pl_mending *m)
 static bool take_round(pl_job *job, pl_mending *m, const pl_plan *plan, pl_findings findings,
                        bool is_judged, bool has_changed)
 {
-    const char *reason = find_blockers(&job->space->record, findings);
+    const char *reason = pl_find_blockers(&job->space->record, findings);
     if (is_judged || reason)
         pl_judge(&job->input_verdicts, &plan->settings->audience, m->document, findings, false,
                  &job->space->result);
@@ -195,7 +197,7 @@ static bool choose_types(pl_job *job, pl_mending *m, const pl_plan *plan)
         pl_plan early = pl_plan_before_choice(plan, m->document);
         pl_findings findings =
             pl_run_pass(m->document, &early, &m->ledger, &space->record, &space->scratch);
-        bool is_settled = !changes_payload(findings) && !find_blockers(&space->record, findings);
+        bool is_settled = !changes_payload(findings) && !pl_find_blockers(&space->record, findings);
         if (is_settled && !pl_survey_types(job, m->document))
             return true;
         if (!take_round(job, m, plan, findings, false, true))

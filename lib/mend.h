@@ -27,6 +27,9 @@ bool pl_mend(pl_job *job, pl_mending *mending);
  * already. It adds to those what its fixes change. */
 bool pl_mend_product(pl_job *job, pl_mending *mending);
 
+/* Marks the findings that rule out an output, and says why; NULL if none does. */
+const char *pl_find_blockers(pl_arena *arena, pl_findings findings);
+
 /* Whether there is anything to write for a document that has been mended. */
 static inline bool pl_has_content(const pl_mending *mending)
 {

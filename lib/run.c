@@ -2,6 +2,8 @@
 #include "lib/job.h"
 #include "lib/report.h"
 #include "lib/show.h"
+#include "lib/upload/inspection.h"
+#include "lib/upload/saved.h"
 #include "report/view/view.h"
 #include "rules/catalogue.h"
 
@@ -15,7 +17,8 @@ typedef struct run {
     proflint_write_function *write;
     void *context;
     size_t size_hint;
-    bool is_over_budget; /* an earlier attempt was */
+    pl_inspection *inspection; /* of an item of an upload, which is then the input */
+    bool is_over_budget;       /* an earlier attempt was */
 } run;
 
 static size_t pull(pl_source *source, uint8_t *out, size_t room)
@@ -63,6 +66,7 @@ static void work(void *context)
     pl_settings settings = settings_for(asked->options, asked->kind);
     settings.may_split = asked->kind == PROFLINT_SHOW ? asked->options->view->draw != NULL
                                                       : asked->options->is_split && asked->write;
+    settings.upload = asked->inspection ? &asked->inspection->draft.upload : NULL;
     *result = (pl_result){
         .job = asked->kind,
         .lists_places = asked->options->settings.max_findings > 0,
@@ -76,6 +80,7 @@ static void work(void *context)
         .plan = pl_make_plan(pl_all_rules, &settings, is_mending(asked->options, asked->kind),
                              &space->result),
         .result = result,
+        .inspection = asked->inspection,
         .write = asked->write,
         .context = asked->context,
         .totals = {.arena = &space->result},
@@ -93,17 +98,24 @@ static void work(void *context)
     pl_source source = asked->read
                            ? (pl_source){.pull = pull, .context = asked, .arena = &space->input}
                            : pl_memory_source(asked->input);
-    if (asked->is_over_budget) {
+    if (asked->is_over_budget)
         job.stand_in = pl_damaged_document(
             &space->reader, PL_DAMAGE_OVER_LIMIT,
             pl_format(&space->record,
                       "the profile needs more than the limit of %zu bytes of memory",
                       space->pool.budget));
-    } else if (asked->kind == PROFLINT_DELTA) {
+    if (asked->inspection) {
+        pl_inspect_item(&job);
+        return;
+    }
+    if (!job.stand_in && asked->kind == PROFLINT_DELTA) {
         pl_make_delta(&job, asked->before, asked->input);
         return;
-    } else {
+    }
+    if (!job.stand_in) {
         pl_open_input(&job, &source, asked->size_hint, NULL);
+        if (asked->kind == PROFLINT_VALIDATE)
+            pl_check_saved_requests(&job, &source);
     }
 
     static void (*const jobs[])(pl_job *) = {
@@ -181,6 +193,14 @@ proflint_status proflint_delta(proflint_report *report, const proflint_options *
     return start((run){report, options, PROFLINT_DELTA, .input = {after, after_size},
                        .before = {before, before_size}},
                  (before || before_size == 0) && (after || after_size == 0));
+}
+
+proflint_status pl_run_inspection(proflint_report *report, proflint_job kind,
+                                  pl_inspection *inspection)
+{
+    return start(
+        (run){report, inspection ? &inspection->options : NULL, kind, .inspection = inspection},
+        inspection);
 }
 
 proflint_status proflint_run_stream(proflint_report *report, const proflint_options *options,

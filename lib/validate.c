@@ -1,5 +1,7 @@
 #include "lib/validate.h"
 
+#include "lib/upload/inspection.h"
+
 bool pl_validate_record(pl_job *job)
 {
     pl_document *document = job->record.document;
@@ -28,6 +30,8 @@ void pl_validate(pl_job *job)
 {
     while (pl_advance(job))
         pl_validate_record(job);
+    if (job->inspection)
+        pl_validate_envelope(job);
 
     pl_result *result = job->result;
     pl_list_findings(job, job->of_input, &job->input_verdicts);

@@ -23,6 +23,12 @@ void pl_workspace_init(pl_workspace *space)
     };
 }
 
+size_t pl_memory_budget(pl_limits limits)
+{
+    size_t largest = (SIZE_MAX - LEAST_MEMORY) / MEMORY_PER_INPUT_BYTE;
+    return PL_MIN(limits.size, largest) * MEMORY_PER_INPUT_BYTE + LEAST_MEMORY;
+}
+
 void pl_workspace_reset(pl_workspace *space, pl_limits limits)
 {
     pl_arena *arenas[] = {&space->result, &space->input,   &space->record, &space->payload,
@@ -33,8 +39,7 @@ void pl_workspace_reset(pl_workspace *space, pl_limits limits)
     }
     pl_pool_trim(&space->pool);
 
-    size_t largest = (SIZE_MAX - LEAST_MEMORY) / MEMORY_PER_INPUT_BYTE;
-    space->pool.budget = PL_MIN(limits.size, largest) * MEMORY_PER_INPUT_BYTE + LEAST_MEMORY;
+    space->pool.budget = pl_memory_budget(limits);
     space->reader.limits = limits;
 }
 

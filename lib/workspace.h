@@ -24,6 +24,8 @@ typedef struct pl_workspace {
 
 void pl_workspace_init(pl_workspace *space);
 
+size_t pl_memory_budget(pl_limits limits);
+
 /* Forgets any previous run, and sets the limits of the next. Every run starts with it. */
 void pl_workspace_reset(pl_workspace *space, pl_limits limits);
 

@@ -43,6 +43,7 @@ typedef struct pl_reader {
     pl_trace_choice trace;
     bool wants_timeline;
     bool wants_payload; /* so no input may be read as a stream */
+    bool is_uploaded;   /* the same, and the limit of size holds for all its records together */
 } pl_reader;
 
 /* Clears all its arenas. */

@@ -213,7 +213,7 @@ void pl_open_records(pl_records *records, const pl_reader *reader, pl_source *so
     if (size_hint > 0 && size_hint <= READ_AT_ONCE)
         pl_reserve_window(source, size_hint + 1);
     pl_fill(source, HEAD_SIZE);
-    if (reader->format == PL_FORMAT_PPROF || !open_stream(records))
+    if (reader->format == PL_FORMAT_PPROF || reader->is_uploaded || !open_stream(records))
         open_in_memory(records, size_hint);
     records->reader.is_in_record =
         records->framing == PL_JSON_TEXTS || records->framing == PL_LENGTH_PREFIXED;

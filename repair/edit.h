@@ -35,6 +35,8 @@ struct pl_editor {
     bool *is_lost;         /* for each sample as read; NULL while none is */
     uint32_t samples_read;
     pl_batch batch;
+
+    pl_upload *upload; /* for a rule that checks one; then there is only `scratch`, which lasts */
 };
 
 /* Applies one rule's fixes, books their losses and compacts. */

@@ -11,4 +11,8 @@
 pl_findings pl_run_pass(pl_document *document, const pl_plan *plan, pl_ledger *ledger,
                         pl_arena *arena, pl_arena *scratch);
 
+/* The same for the rules of uploads. `stand_in` tells the targets which format the route takes. */
+pl_findings pl_run_upload_pass(pl_upload *upload, const pl_document *stand_in, const pl_plan *plan,
+                               pl_arena *arena, pl_arena *scratch);
+
 #endif

@@ -3,9 +3,8 @@
 #define PL_RULES_PYROSCOPE_VIEW_H
 
 #include "model/attribute.h"
+#include "model/upload.h"
 #include "repair/edit.h"
-
-#define PL_KEY_SERVICE "service.name"
 
 static inline uint64_t pl_pyroscope_limit(const pl_check *check, const char *name)
 {

@@ -58,6 +58,11 @@ static const pl_reaction reactions[] = {
     {"label", .verdict = PL_ACCEPTED},
     {"sample", .verdict = PL_ACCEPTED},
     {"strings", .verdict = PL_ACCEPTED},
+
+    {"upload/content-type", REFUSES, .when = "protobuf is declared as JSON, or the reverse"},
+    {"upload/encoding", REFUSES, .when = "the body is not as the headers declare"},
+    {"upload/malformed", REFUSES},
+    {"upload/wrong-format", REFUSES},
     {0},
 };
 

@@ -162,6 +162,19 @@ static const pl_reaction reactions[] = {
     {"otlp/bad-entity-ref", .verdict = PL_ACCEPTED},
     {"otlp/key-set-twice", .verdict = PL_ACCEPTED},
     {"otlp/payload-unpaired", .verdict = PL_ACCEPTED},
+
+    {"upload/content-type", REFUSES, .when = "protobuf is declared as JSON, or the reverse"},
+    {"upload/encoding", REFUSES, .when = "the body is not as the headers declare"},
+    {"upload/malformed", REFUSES},
+    {"upload/wrong-format", REFUSES},
+    {"upload/duplicate-label", PL_ACCEPTED, .when = "they differ, in the name of /ingest"},
+    {"upload/duplicate-label", REFUSES},
+    {"upload/executable-info", REFUSES},
+    {"upload/illegal-label", REFUSES, .when = "it has no name"},
+    {"upload/illegal-label", REFUSES, .when = "it is not UTF-8"},
+    {"upload/metric-name", REFUSES},
+    {"upload/no-profile", PL_LOSES, .effect = "stores nothing of it",
+     .when = "a sample of WriteRaw is empty"},
     {0},
 };
 

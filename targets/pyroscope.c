@@ -196,6 +196,20 @@ static const pl_reaction reactions[] = {
     {"otlp/bad-id", .verdict = PL_ACCEPTED},
     {"otlp/key-set-twice", .verdict = PL_ACCEPTED},
     {"otlp/payload-unpaired", .verdict = PL_ACCEPTED},
+
+    {"upload/duplicate-label", PL_LOSES, .effect = "keeps only the last of the values",
+     .when = "they differ, in the name of /ingest"},
+    {"upload/executable-info", .verdict = PL_ACCEPTED},
+    {"upload/form-part", PL_LOSES, .effect = "passes over the part"},
+    {"upload/metric-name", PL_ACCEPTED, .when = "it has a character that Parca does not allow"},
+    {"upload/name", PL_LOSES, .effect = "drops the last label",
+     .when = "its closing brace is missing"},
+    {"upload/no-profile", PL_LOSES, .effect = "answers 200 and stores nothing", .when = "at /ingest"},
+    {"upload/no-profile", PL_REJECTS, .effect = "fails the call", .when = "in Push"},
+    {"upload/no-profile", .verdict = PL_ACCEPTED},
+    {"upload/service-name", REFUSES, .when = "it is empty"},
+    {"upload/service-name", PL_LOSES, .effect = "files the profile under unknown_service"},
+    {"upload", REFUSES},
     {0},
 };
 

@@ -71,6 +71,16 @@ static void check_datasets(const pl_engine *engine, pl_check *check)
     check->data = NULL;
 }
 
+static void check_upload(const pl_engine *engine, pl_check *check)
+{
+    check->stance.rule->check_upload(check, engine->upload);
+    if (check->pending.count > 0)
+        engine->apply(engine->context, 0, check->pending.items, check->pending.count);
+    memset(&check->pending, 0, sizeof check->pending);
+    if (engine->scratch->blocks)
+        pl_arena_clear(engine->scratch);
+}
+
 /* Takes back what severities and the baseline made of a finding, where an input would otherwise
  * pass for lack of checks, or a repair write what the reference reader refuses. */
 static void uphold(const pl_check *check, pl_finding *finding)
@@ -119,7 +129,7 @@ static bool applies(const pl_check *check, const pl_rule *rule)
 static void run_step(const pl_engine *engine, pl_check *check, const pl_step *step)
 {
     const pl_rule *rule = step->stance.rule;
-    if (!applies(check, rule))
+    if ((engine->upload != NULL) != (rule->check_upload != NULL) || !applies(check, rule))
         return;
     check->reactions = NULL;
     check->stance = step->stance;
@@ -131,6 +141,8 @@ static void run_step(const pl_engine *engine, pl_check *check, const pl_step *st
         rule->check_document(check, check->document);
     if (rule->check_dataset)
         check_datasets(engine, check);
+    if (rule->check_upload)
+        check_upload(engine, check);
     for (size_t i = check->first_finding; i < check->findings.count; i++)
         uphold(check, check->findings.items[i]);
 }

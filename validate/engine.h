@@ -29,6 +29,8 @@ typedef struct pl_engine {
     /* Applies the fixes that one rule asks for in one dataset, before the next rule runs. */
     void (*apply)(void *context, size_t dataset, const pl_pending_fix *fixes, size_t count);
     void *context;
+
+    const pl_upload *upload; /* if set, it is checked instead of the document */
 } pl_engine;
 
 /* The findings in the order of their rules, hidden and fixed ones included. */

@@ -8,6 +8,7 @@
 
 typedef struct pl_check pl_check;
 typedef struct pl_editor pl_editor;
+typedef struct pl_upload pl_upload;
 
 /* Rules run by stage, and within a stage by id. A fix takes effect before the next rule runs. */
 typedef enum pl_stage {
@@ -141,6 +142,8 @@ typedef struct pl_rule {
     /* Either or both. A check only reads, and reports through validate/check.h. */
     void (*check_document)(pl_check *check, const pl_document *document);
     void (*check_dataset)(pl_check *check, const pl_dataset *data);
+    /* Or else this, for the request that a profile has come in. */
+    void (*check_upload)(pl_check *check, const pl_upload *upload);
 
     pl_case cases[PL_MAX_CASES];
 } pl_rule;

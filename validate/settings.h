@@ -69,6 +69,7 @@ typedef struct pl_settings {
     const pl_dataset *reference;
     pl_count_from count_from;
     const pl_observations *observations; /* or NULL */
+    const pl_upload *upload;             /* that the profile has come in, or NULL */
 } pl_settings;
 
 pl_stance pl_stance_on(const pl_settings *settings, pl_catalogue catalogue, size_t rule_index);

@@ -83,6 +83,7 @@ static pl_parcels open_chunks(const pl_parcel *outer, pl_arena *arena)
     take_chunks(&rest, &data);
     return pl_one_parcel(
         (pl_parcel){.bytes = pl_buffer_bytes(&data),
+                    .head = outer->head,
                     .cut = end == CUT ? "the body ends before its last chunk" : NULL,
                     .encoding = outer->encoding},
         arena);

@@ -4,18 +4,19 @@
 #define PL_WRAP_ENVELOPE_H
 
 #include "base/buffer.h"
-#include "wrap/source.h"
+#include "wrap/route.h"
 
 /* Bytes, with what the envelopes around them have said. */
 typedef struct pl_parcel {
     pl_str bytes;
     pl_seams seams;
-    const char *origin; /* such as "the body of an HTTP 500 reply"; printable, or NULL */
-    const char *cut;    /* if the envelope ends early, a sentence that says so */
-    pl_str encoding;    /* that is declared; a saved body may have been decoded since */
-    bool is_chunked;    /* the same */
-    bool is_sent;       /* it is the content of a request or reply */
-    bool is_aside;      /* not the upload's profile, whatever it holds */
+    const char *origin;   /* such as "the body of an HTTP 500 reply"; printable, or NULL */
+    const char *cut;      /* if the envelope ends early, a sentence that says so */
+    pl_str encoding;      /* that is declared; a saved body may have been decoded since */
+    bool is_chunked;      /* the same */
+    bool is_sent;         /* it is the content of a request or reply */
+    bool is_aside;        /* not the upload's profile, whatever it holds */
+    pl_request_head head; /* of the POST whose body or message it is; otherwise all zeros */
 } pl_parcel;
 
 typedef PL_VECTOR(pl_parcel) pl_parcels;

@@ -22,7 +22,8 @@ static pl_parcels open_frames(const pl_parcel *outer, pl_arena *arena)
         size_t size = rest.size >= HEADER_SIZE ? pl_read_big_endian32(rest.data + 1) : SIZE_MAX;
         pl_parcel message = {.bytes = pl_str_head(pl_str_skip(rest, HEADER_SIZE), size),
                              .origin = "the gRPC message",
-                             .is_sent = true};
+                             .is_sent = true,
+                             .head = outer->head};
         if (message.bytes.size < size)
             message.cut = "the input ends inside a gRPC frame";
         if (rest.data[0] != WEB_TRAILERS && size > 0)

@@ -98,6 +98,7 @@ static pl_parcel take_message(pl_str *rest, pl_arena *arena)
         return body;
     }
 
+    body.head = pl_saved_head(headers);
     body.encoding = pl_header_value(headers, "content-encoding");
     if (pl_starts_in_any_case(body.encoding, "identity"))
         body.encoding = (pl_str){0};

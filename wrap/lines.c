@@ -12,6 +12,23 @@ pl_str pl_skip_space(pl_str text)
     return pl_str_skip(text, start);
 }
 
+pl_str pl_trim(pl_str text)
+{
+    while (text.size > 0 && pl_is_space(text.data[0]))
+        text = pl_str_skip(text, 1);
+    while (text.size > 0 && pl_is_space(text.data[text.size - 1]))
+        text.size--;
+    return text;
+}
+
+pl_str pl_take_until(pl_str *text, char separator)
+{
+    const uint8_t *end = text->size > 0 ? memchr(text->data, separator, text->size) : NULL;
+    pl_str taken = end ? pl_str_between(text->data, end) : *text;
+    *text = pl_str_skip(*text, taken.size + 1);
+    return taken;
+}
+
 bool pl_take_line(pl_str *text, pl_str *line)
 {
     const uint8_t *end =

@@ -18,6 +18,12 @@ static inline bool pl_is_text_byte(int byte)
 /* Without the white space, or the byte order mark, that it starts with. */
 pl_str pl_skip_space(pl_str text);
 
+/* Without the white space at either end. */
+pl_str pl_trim(pl_str text);
+
+/* Takes all up to the first `separator`, or to the end, off `text`, and the separator with it. */
+pl_str pl_take_until(pl_str *text, char separator);
+
 /* Takes a line off `text`, without the white space that ends it. Returns false, and takes nothing,
  * if no newline comes within 64 KiB. */
 bool pl_take_line(pl_str *text, pl_str *line);
@@ -30,5 +36,10 @@ pl_str pl_header_value(pl_str headers, const char *name);
 
 /* `prefix` is in lower case. */
 bool pl_starts_in_any_case(pl_str text, const char *prefix);
+
+static inline bool pl_is_in_any_case(pl_str text, const char *word)
+{
+    return text.size == strlen(word) && pl_starts_in_any_case(text, word);
+}
 
 #endif

@@ -3,6 +3,7 @@
 #include "proto/importer.h"
 #include "proto/peel/peeler.h"
 #include "proto/pprof/pprof.h"
+#include "proto/upload/parcels.h"
 #include "wrap/lines.h"
 
 /* A frame's first byte is also the tag of field 0, and opens a legacy CPU profile, whole or not,
@@ -64,6 +65,9 @@ static bool peel_envelope(pl_peeler *p, const pl_document *outer, const pl_parce
     if ((pl_zlib.recognises(parcel->bytes) && pl_try_stream(p, outer, parcel, &pl_zlib)) ||
         (pl_starts_in_any_case(parcel->encoding, "deflate") &&
          pl_try_stream(p, outer, parcel, &pl_raw_deflate)))
+        return true;
+    if (try_envelope(p, outer, parcel, &pl_routed_push) ||
+        try_envelope(p, outer, parcel, &pl_routed_write_raw))
         return true;
     if (p->reader->is_in_record || pl_framing_of(parcel->bytes) != PL_UNFRAMED)
         return false;

@@ -72,7 +72,8 @@ static pl_decompressed peel_stream(pl_peeler *p, const pl_document *outer, const
     pl_parcel content = {.bytes = stream.content,
                          .seams = stream.seams,
                          .origin = parcel->origin,
-                         .is_sent = parcel->is_sent};
+                         .is_sent = parcel->is_sent,
+                         .head = parcel->head};
     if (stream.state == PL_STREAM_TOO_LARGE)
         pl_add_piece(p, &inner, &content);
     else

@@ -11,7 +11,9 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     int64_t now = check->settings->audience.now / NANOSECONDS_A_MILLISECOND;
     PL_EACH_ROW (profile, data->profiles) {
         int64_t time = data->profiles.time[profile];
-        if (check->settings->audience.now == 0 || time <= 0 || !pl_pyroscope_reads(data, profile))
+        if (check->settings->audience.now == 0 || time <= 0 ||
+            pl_is_time_replaced(check->settings->upload, time) ||
+            !pl_pyroscope_reads(data, profile))
             continue;
         int64_t lead = time / NANOSECONDS_A_MILLISECOND - now;
         const char *name = lead > 0 ? "lead-seconds" : "age-seconds";

@@ -20,6 +20,8 @@ typedef struct survey {
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
+    if (check->settings->upload && check->settings->upload->is_from_dotnet)
+        return;
     survey *s = PL_NEW(check->scratch, survey, 1);
     s->spellings = PL_NEW(check->scratch, spelling, data->strings.count);
     PL_EACH_ROW (profile, data->profiles) {

@@ -1,3 +1,4 @@
+#include "model/upload.h"
 #include "repair/edit.h"
 #include "rules/dates.h"
 
@@ -14,6 +15,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     PL_EACH_ROW (profile, data->profiles) {
         int64_t time = data->profiles.time[profile];
+        if (pl_is_time_replaced(check->settings->upload, time))
+            continue;
         for (size_t i = 0; i < PL_COUNT_OF(units); i++)
             if (pl_is_date(time, units[i].tick) &&
                 pl_flag_hint(check, 0, pl_at(PL_PROFILE_TIME, profile), (uint64_t)units[i].tick))

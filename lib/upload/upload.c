@@ -1,0 +1,221 @@
+/* The entry points for uploads. */
+#include "lib/upload/upload.h"
+
+#include <stdlib.h>
+
+#include "lib/report.h"
+#include "lib/upload/inspection.h"
+
+static pl_request_head head_of(const char *target, const char *content_type, const char *encoding)
+{
+    return (pl_request_head){pl_str_of(target ? target : ""),
+                             pl_str_of(content_type ? content_type : ""),
+                             pl_str_of(encoding ? encoding : "")};
+}
+
+proflint_route proflint_route_of(const char *target, const char *content_type, const char *encoding)
+{
+    return pl_routing_of(head_of(target, content_type, encoding)).route;
+}
+
+const char *proflint_route_name(proflint_route route)
+{
+    static const char *const names[] = {"none", "ingest", "push", "otlp", "write_raw"};
+    return names[(size_t)route < PL_COUNT_OF(names) ? route : PROFLINT_ROUTE_NONE];
+}
+
+proflint_upload *proflint_upload_new(void)
+{
+    proflint_upload *upload = calloc(1, sizeof *upload);
+    if (upload)
+        upload->parts.pool = upload->output.pool = upload->scratch.pool = &upload->pool;
+    return upload;
+}
+
+static void forget(proflint_upload *upload)
+{
+    pl_arena_clear(&upload->parts);
+    pl_arena_clear(&upload->output);
+    pl_arena_clear(&upload->scratch);
+    upload->request = (pl_request){0};
+}
+
+void proflint_upload_free(proflint_upload *upload)
+{
+    if (!upload)
+        return;
+    forget(upload);
+    pl_pool_release(&upload->pool);
+    pl_codecs_release(&upload->codecs);
+    free(upload);
+}
+
+static void read_request(void *request)
+{
+    pl_read_request(request);
+}
+
+static void stand_in_for_request(void *context)
+{
+    pl_request *request = context;
+    request->excess = "the request needs more memory than the limit of size allows";
+    pl_add_item(request);
+}
+
+proflint_status proflint_upload_open(proflint_upload *upload, const proflint_options *options,
+                                     const char *target, const char *content_type,
+                                     const char *encoding, const void *body, size_t size)
+{
+    if (!upload)
+        return PROFLINT_BAD_ARGUMENT;
+    forget(upload);
+    pl_pool_trim(&upload->pool);
+    pl_request_head head = head_of(target, content_type, encoding);
+    pl_request unread = {
+        .head = head,
+        .routing = pl_routing_of(head),
+        .body = {body, size},
+        .limits = (options ? options : &pl_default_options)->limits,
+        .codecs = &upload->codecs,
+        .arena = &upload->parts,
+        .scratch = &upload->scratch,
+    };
+    if (unread.routing.route == PROFLINT_ROUTE_NONE || (!body && size > 0))
+        return PROFLINT_BAD_ARGUMENT;
+
+    upload->pool.budget = pl_memory_budget(unread.limits);
+    upload->request = unread;
+    pl_outcome outcome = pl_pool_try(&upload->pool, read_request, &upload->request);
+    if (outcome == PL_OVER_BUDGET) {
+        forget(upload);
+        upload->request = unread;
+        outcome = pl_pool_try(&upload->pool, stand_in_for_request, &upload->request);
+    }
+    if (outcome == PL_COMPLETED)
+        return PROFLINT_OK;
+    forget(upload);
+    return PROFLINT_NO_MEMORY;
+}
+
+size_t proflint_upload_item_count(const proflint_upload *upload)
+{
+    return upload ? upload->request.items.count : 0;
+}
+
+/* NULL if there is no such. */
+static pl_item *item_at(const proflint_upload *upload, size_t item)
+{
+    return item < proflint_upload_item_count(upload) ? &upload->request.items.items[item] : NULL;
+}
+
+const char *proflint_upload_service(const proflint_upload *upload, size_t item)
+{
+    return item_at(upload, item) ? item_at(upload, item)->service : "";
+}
+
+static pl_str lasting(pl_str bytes, pl_arena *arena)
+{
+    return (pl_str){pl_alloc_copy(arena, bytes.data, bytes.size, bytes.size, 1), bytes.size};
+}
+
+static pl_upload_labels lasting_labels(pl_upload_labels labels, pl_arena *arena)
+{
+    labels.capacity = labels.count;
+    labels.items =
+        pl_alloc_copy(arena, labels.items, labels.count, labels.count, sizeof *labels.items);
+    for (size_t i = 0; i < labels.count; i++) {
+        pl_upload_label *label = &labels.items[i];
+        if (label->is_changed) {
+            label->name = lasting(label->name, arena);
+            label->value = lasting(label->value, arena);
+        }
+    }
+    return labels;
+}
+
+/* Copies a repaired item out of the report. The upload changes only once that has succeeded. */
+static void commit(void *context)
+{
+    pl_inspection *inspection = context;
+    pl_arena *arena = inspection->request->arena;
+    pl_item item = inspection->draft;
+    if (item.upload.profile.data != inspection->item->upload.profile.data)
+        item.upload.profile = lasting(item.upload.profile, arena);
+    if (item.config.data != inspection->item->config.data)
+        item.config = lasting(item.config, arena);
+    if (item.infos.items != inspection->item->infos.items)
+        item.infos.items = pl_alloc_copy(arena, item.infos.items, item.infos.count,
+                                         item.infos.count, sizeof *item.infos.items);
+    item.upload.application = lasting(item.upload.application, arena);
+    item.upload.labels = item.upload.are_labels_changed ? lasting_labels(item.upload.labels, arena)
+                                                        : inspection->item->upload.labels;
+    *inspection->item = item;
+    inspection->request->mended |= item.upload.mended;
+}
+
+static proflint_status run(proflint_upload *upload, size_t item, proflint_report *report,
+                           const proflint_options *options, proflint_job kind)
+{
+    if (!item_at(upload, item))
+        return pl_run_inspection(report, kind, NULL);
+    pl_inspection inspection = pl_plan_inspection(&upload->request, item_at(upload, item),
+                                                  options ? options : &pl_default_options);
+    proflint_status status = pl_run_inspection(report, kind, &inspection);
+    if (status != PROFLINT_OK || !report->result.changed ||
+        pl_pool_try(&upload->pool, commit, &inspection) == PL_COMPLETED)
+        return status;
+    report->result = (pl_result){0};
+    return PROFLINT_NO_MEMORY;
+}
+
+proflint_status proflint_upload_validate(proflint_upload *upload, size_t item,
+                                         proflint_report *report, const proflint_options *options)
+{
+    return run(upload, item, report, options, PROFLINT_VALIDATE);
+}
+
+proflint_status proflint_upload_repair(proflint_upload *upload, size_t item,
+                                       proflint_report *report, const proflint_options *options)
+{
+    return run(upload, item, report, options, PROFLINT_REPAIR);
+}
+
+proflint_status proflint_upload_leave_out(proflint_upload *upload, size_t item)
+{
+    if (!item_at(upload, item))
+        return PROFLINT_BAD_ARGUMENT;
+    item_at(upload, item)->is_left_out = true;
+    return PROFLINT_OK;
+}
+
+static const char *c_string(pl_str text, pl_arena *arena)
+{
+    pl_buffer copy = {.arena = arena};
+    pl_append(&copy, text);
+    return pl_buffer_text(&copy);
+}
+
+static void rebuild(void *context)
+{
+    proflint_upload *upload = context;
+    pl_arena *arena = &upload->output;
+    pl_written_request out = pl_write_request(&upload->request, arena);
+    upload->rebuilt =
+        (proflint_request){c_string(out.head.target, arena), c_string(out.head.content_type, arena),
+                           c_string(out.head.encoding, arena),
+                           out.body.data ? out.body.data : (const void *)"", out.body.size};
+}
+
+proflint_status proflint_upload_rebuild(proflint_upload *upload, const proflint_request **request)
+{
+    if (!request)
+        return PROFLINT_BAD_ARGUMENT;
+    *request = NULL;
+    if (!item_at(upload, 0))
+        return PROFLINT_BAD_ARGUMENT;
+    pl_arena_clear(&upload->output);
+    if (pl_pool_try(&upload->pool, rebuild, upload) != PL_COMPLETED)
+        return PROFLINT_NO_MEMORY;
+    *request = &upload->rebuilt;
+    return PROFLINT_OK;
+}

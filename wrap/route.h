@@ -1,0 +1,26 @@
+/* What the target and headers of a POST say about its body. */
+#ifndef PL_WRAP_ROUTE_H
+#define PL_WRAP_ROUTE_H
+
+#include "proflint.h"
+#include "wrap/codec.h"
+
+typedef struct pl_request_head {
+    pl_str target;
+    pl_str content_type;
+    pl_str encoding; /* grpc-encoding for gRPC, and otherwise Content-Encoding */
+} pl_request_head;
+
+typedef struct pl_routing {
+    proflint_route route;
+    bool is_grpc;
+    bool is_json;
+    const pl_wrapper *compression; /* or NULL */
+} pl_routing;
+
+pl_routing pl_routing_of(pl_request_head head);
+
+/* The head of a saved request, from its first line and headers. All zeros if it is no POST. */
+pl_request_head pl_saved_head(pl_str headers);
+
+#endif
