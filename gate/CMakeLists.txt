@@ -30,9 +30,7 @@ target_link_libraries(proflint_gate_parts
   PUBLIC proflint_cli_parts proflint_network
   PRIVATE proflint_warnings)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
-  add_executable(proflint-gate main.c)
-  target_link_libraries(proflint-gate PRIVATE proflint_gate_parts proflint_warnings)
-  set_target_properties(proflint-gate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-  install(TARGETS proflint-gate)
-endif()
+add_executable(proflint-gate main.c)
+target_link_libraries(proflint-gate PRIVATE proflint_gate_parts proflint_warnings)
+set_target_properties(proflint-gate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+install(TARGETS proflint-gate)
