@@ -240,7 +240,7 @@ test("any run of frames from a client leaves the gate sound", async (t) => {
         (id) => frame(FRAME.reset, 0, id, words(below(9))),
         (id) => frame(below(11), below(256), id * below(2), noise(below(12))),
     ];
-    for (let round = 0; round < Number(process.env.R ?? 60); round++) {
+    for (let round = 0; round < 60; round++) {
         const socket = await openRaw(t, gate, makers[0](1));
         for (let id = 1; id < 12; id += 2 * below(2)) {
             socket.write(makers[below(makers.length)](id));

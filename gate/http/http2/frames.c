@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "cli/console.h"
+#include "gate/clock.h"
 #include "gate/http/http2/session.h"
 
 enum {
@@ -166,6 +167,7 @@ static int on_frame_sent(nghttp2_session *engine, const nghttp2_frame *frame, vo
     lane *self = find_lane(engine, frame->hd.stream_id);
     if (self && ends_stream(frame)) {
         self->sent = ENDED;
+        self->since = steady_milliseconds();
         wake_session(context);
     } else if (self && frame->hd.type == NGHTTP2_HEADERS) {
         self->sent = IN_BODY;

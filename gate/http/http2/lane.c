@@ -5,6 +5,12 @@
 #include "gate/clock.h"
 #include "gate/http/http2/session.h"
 
+enum {
+    /* Milliseconds from an early reply to the reset that declines the rest of the request. curl
+     * throws the reply away if it reads both at once. */
+    DECLINE_DELAY = 250,
+};
+
 static void free_lane(lane *self)
 {
     free_head(&self->head);
@@ -109,9 +115,6 @@ void tell_owner(lane *self)
     }
     if (self->fault.cause)
         tell_fault(self);
-    /* The reply is out, so the client may stop sending its request. */
-    if (self->is_released && self->sent == ENDED)
-        reset_lane(self, NGHTTP2_NO_ERROR);
     if (self->is_closed)
         detach(self);
 }
@@ -153,10 +156,12 @@ uint64_t limit_released_lanes(session *parent, uint64_t timeout, uint64_t now)
     TAILQ_FOREACH (each, &parent->lanes, siblings) {
         if (!each->is_released || each->is_reset)
             continue;
-        if (now < each->since + timeout)
-            deadline = PL_MIN(deadline, each->since + timeout);
+        bool is_out = each->sent == ENDED;
+        uint64_t due = each->since + (is_out ? DECLINE_DELAY : timeout);
+        if (now < due)
+            deadline = PL_MIN(deadline, due);
         else
-            reset_lane(each, NGHTTP2_CANCEL);
+            reset_lane(each, is_out ? NGHTTP2_NO_ERROR : NGHTTP2_CANCEL);
     }
     return deadline;
 }

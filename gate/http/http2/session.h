@@ -53,7 +53,7 @@ typedef struct lane {
     bool has_sent_more;
 
     stream_fault fault; /* still to be told, if it has a cause */
-    uint64_t since;     /* when it began or was released, plus the time that sent bytes earn */
+    uint64_t since;     /* when it began, was released or ended, plus what sent bytes earn */
     bool is_reset;      /* by this side */
     bool is_closed;     /* nghttp2 knows it no more */
     bool is_released;
@@ -129,8 +129,8 @@ void reset_lane(lane *self, uint32_t code);
 /* Notes that the stream is no more. Unless it was complete, the owner will get a fault. */
 void close_lane(lane *self, uint32_t code, const char *cause);
 
-/* Resets the lanes whose peer is too slow to take what a released stream still sends. Returns when
- * the next would be. */
+/* Resets each released lane whose peer is too slow to take the rest, or has had it all and still
+ * sends. Returns when the next is due. */
 uint64_t limit_released_lanes(session *parent, uint64_t timeout, uint64_t now);
 
 /* sending.c */
