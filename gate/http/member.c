@@ -9,7 +9,7 @@
 enum {
     /* Less than servers and load balancers commonly allow, so that the gate is the one to close. */
     IDLE_TIME = 30000,
-    MEMORY_TIME = 60000, /* of a version that the upstream does not speak */
+    MEMORY_TIME = 60000, /* that the upstream does not speak HTTP/2 */
 };
 
 /* An upstream that comes back may be another program, so what was learnt is forgotten. */
@@ -20,8 +20,8 @@ static void note_unreachable(upstream *pool, const char *cause)
                   cause, NULL);
     pool->counts.is_reachable = false;
     pool->counts.failed++;
-    pool->lacks_until[HTTP_1] = pool->lacks_until[HTTP_2] = 0;
-    pool->doubts_http2 = false;
+    pool->lacks_http2_until = 0;
+    pool->lacks_http1 = pool->doubts_http2 = false;
 }
 
 static void note_reachable(upstream *pool)
@@ -33,9 +33,8 @@ static void note_reachable(upstream *pool)
 
 static void note_only_version(upstream *pool, http_version spoken)
 {
-    pool->lacks_until[spoken] = 0;
-    pool->lacks_until[spoken == HTTP_1 ? HTTP_2 : HTTP_1] = steady_milliseconds() + MEMORY_TIME;
-    pool->has_spoken_http2 = spoken == HTTP_2;
+    pool->lacks_http2_until = spoken == HTTP_1 ? steady_milliseconds() + MEMORY_TIME : 0;
+    pool->lacks_http1 = spoken == HTTP_2;
     pool->doubts_http2 = false;
 }
 
@@ -75,8 +74,7 @@ static void on_room(void *context)
         set_timer(self->timer, IDLE_TIME);
     }
     if (self->is_coming && self->version == HTTP_2) {
-        pool->lacks_until[HTTP_2] = 0;
-        pool->has_spoken_http2 = true;
+        pool->lacks_http2_until = 0;
         pool->doubts_http2 = false;
     } else if (self->has_served && self->version == HTTP_1 && pool->doubts_http2) {
         note_only_version(pool, HTTP_1);
@@ -98,7 +96,8 @@ static void on_closed(void *context, const char *cause)
         note_only_version(pool, HTTP_2);
     } else if (self->is_coming && self->version == HTTP_2 && !pool->tls) {
         pool->doubts_http2 = true;
-        note_setback(self, SETBACK_CLOSED,
+        pool->lacks_http1 = false;
+        note_setback(self, SETBACK_HUNG_UP,
                      "it hung up when addressed in HTTP/2, and may speak only HTTP/1.1");
     } else if (!self->has_served) {
         note_setback(self, SETBACK_CLOSED, cause ? cause : "it closed the connection at once");
@@ -144,8 +143,7 @@ static bool should_offer_more(const member *self, const net_link *link)
     const upstream *pool = self->pool;
     if (!pool->tls || self->offers_http2)
         return false;
-    return !link ||
-           (!link_chose_protocol(link) && steady_milliseconds() >= pool->lacks_until[HTTP_2]);
+    return !link || (!link_chose_protocol(link) && !lacks_http2(pool));
 }
 
 static void on_link(void *context, net_link *link, const net_address *address, const char *cause)
@@ -185,7 +183,7 @@ static void give_up_on(member *self)
         free_member(self);
         return;
     }
-    if (self->pool->has_spoken_http2 || self->pool->tls)
+    if (!lacks_http2(self->pool))
         note_unreachable(self->pool, "it takes connections but does not answer");
     stop_coming(self);
     self->has_served = true; /* so that its end is held against no order */

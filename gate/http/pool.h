@@ -5,6 +5,7 @@
 
 #include <sys/queue.h>
 
+#include "gate/clock.h"
 #include "gate/http/connection.h"
 #include "gate/http/upstream.h"
 #include "gate/net/dial.h"
@@ -48,8 +49,8 @@ struct upstream {
     LIST_HEAD(, member) ready[VERSION_COUNT]; /* the latest first */
     size_t coming[VERSION_COUNT];
 
-    uint64_t lacks_until[VERSION_COUNT]; /* while the upstream is taken not to speak it */
-    bool has_spoken_http2;
+    uint64_t lacks_http2_until;
+    bool lacks_http1;  /* this need not be tried again, since HTTP/2 serves every request */
     bool doubts_http2; /* an attempt ended in a way that an upstream in trouble would also cause */
 };
 
@@ -57,8 +58,14 @@ struct upstream {
 typedef enum setback {
     SETBACK_UNREACHABLE,
     SETBACK_NO_HTTP_2,
-    SETBACK_CLOSED, /* the connection opened, and closed unused */
+    SETBACK_HUNG_UP, /* on the preface of HTTP/2 */
+    SETBACK_CLOSED,  /* the connection opened, and closed unused */
 } setback;
+
+static inline bool lacks_http2(const upstream *pool)
+{
+    return steady_milliseconds() < pool->lacks_http2_until;
+}
 
 /* upstream.c */
 

@@ -24,13 +24,12 @@ struct stream_order {
     char *failure; /* still to be told */
 };
 
-static http_version version_for(const stream_order *order, uint64_t now)
+static http_version version_for(const stream_order *order)
 {
-    const uint64_t *lacks_until = order->pool->lacks_until;
-    if (order->wish == NEED_HTTP_2 || now < lacks_until[HTTP_1])
+    if (order->wish == NEED_HTTP_2 || order->pool->lacks_http1)
         return HTTP_2;
     bool takes_http1 =
-        order->wish == PREFER_HTTP_1 || order->tries_http1 || now < lacks_until[HTTP_2];
+        order->wish == PREFER_HTTP_1 || order->tries_http1 || lacks_http2(order->pool);
     return takes_http1 ? HTTP_1 : HTTP_2;
 }
 
@@ -64,14 +63,13 @@ static void match_orders(evutil_socket_t unused, short what, void *context)
     (void)unused;
     (void)what;
     upstream *pool = context;
-    uint64_t now = steady_milliseconds();
     uint64_t last_order = pool->last_order;
     size_t waiting[VERSION_COUNT] = {0};
     pool->next_to_match = TAILQ_FIRST(&pool->orders);
     while (pool->next_to_match && pool->next_to_match->serial <= last_order) {
         stream_order *order = pool->next_to_match;
         pool->next_to_match = TAILQ_NEXT(order, siblings);
-        http_version version = version_for(order, now);
+        http_version version = version_for(order);
         stream *opened = pool->is_aborted ? NULL : open_pooled_stream(pool, version);
         const char *failure = pool->is_aborted ? "the gate is stopping" : order->failure;
         if (opened || failure)
@@ -85,12 +83,12 @@ static void match_orders(evutil_socket_t unused, short what, void *context)
         add_member(pool, HTTP_2);
 }
 
-static void set_back(stream_order *order, const member *attempt, setback what, const char *cause)
+static void set_back(stream_order *order, setback what, const char *cause)
 {
-    bool can_fall_back = order->wish == PREFER_HTTP_2 && attempt->version == HTTP_2;
-    if (what == SETBACK_CLOSED && can_fall_back && !order->pool->has_spoken_http2)
+    bool may_pass = what == SETBACK_HUNG_UP || what == SETBACK_CLOSED;
+    if (what == SETBACK_HUNG_UP && order->wish == PREFER_HTTP_2)
         order->tries_http1 = true;
-    else if (what != SETBACK_CLOSED || ++order->setbacks == MAX_SETBACKS)
+    else if (!may_pass || ++order->setbacks == MAX_SETBACKS)
         order->failure = copy_text(cause);
 }
 
@@ -98,21 +96,21 @@ static void set_back(stream_order *order, const member *attempt, setback what, c
 void note_setback(const member *attempt, setback what, const char *cause)
 {
     upstream *pool = attempt->pool;
-    uint64_t now = steady_milliseconds();
     stream_order *order = NULL;
     TAILQ_FOREACH (order, &pool->orders, siblings) {
         if (order->serial > attempt->last_order)
             break;
-        if (order->failure || version_for(order, now) != attempt->version)
+        if (order->failure || version_for(order) != attempt->version)
             continue;
-        set_back(order, attempt, what, cause);
+        set_back(order, what, cause);
         if (attempt->version == HTTP_1)
             break;
     }
     match_soon(pool);
 }
 
-/* Some servers of HTTP/1.1 meet the preface of HTTP/2 with silence. */
+/* Some servers of HTTP/1.1 meet the preface of HTTP/2 with silence. So does an upstream that is
+ * stalled, and a request in HTTP/1.1 can wait for it longer than an order. */
 static void on_order_timer(evutil_socket_t unused, short what, void *context)
 {
     (void)unused;
@@ -125,7 +123,7 @@ static void on_order_timer(evutil_socket_t unused, short what, void *context)
     }
     order->is_late = true;
     set_timer(order->timer, (pool->limits->connect_timeout + 1) / 2);
-    if (order->wish == PREFER_HTTP_2 && !pool->tls && !pool->has_spoken_http2) {
+    if (order->wish == PREFER_HTTP_2 && !pool->tls) {
         order->tries_http1 = pool->doubts_http2 = true;
         match_soon(pool);
     }

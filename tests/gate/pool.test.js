@@ -118,6 +118,16 @@ test("an upstream that hangs up on the preface is tried in HTTP/1.1", async (t) 
     assert.equal(upstream.sockets.length, 2);
 });
 
+test("an upstream that ignores the preface is tried in HTTP/1.1", async (t) => {
+    const upstream = await startBare(t, (socket) =>
+        socket.on("data", (bytes) => {
+            if (String(bytes).startsWith("GET")) socket.write("HTTP/1.1 204 No Content\r\n\r\n");
+        }),
+    );
+    const gate = await startGate(t, upstream, ["--connect-timeout=600ms"]);
+    await until(async () => (await send(gate, {}, { version: 2 })).status === 204);
+});
+
 test("an upload is sent again only if the upstream cannot have acted on it", async (t) => {
     const { NGHTTP2_REFUSED_STREAM, NGHTTP2_INTERNAL_ERROR } = http2.constants;
     const reset = (code) => (socket, id) => socket.write(frame(FRAME.reset, 0, id, words(code)));

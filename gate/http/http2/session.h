@@ -14,7 +14,7 @@
 #define NO_DEADLINE UINT64_MAX
 
 enum {
-    OUTPUT_LIMIT = 128 << 10, /* no frame is added to a link that has this much to write */
+    OUTPUT_LIMIT = 64 << 10, /* no frame is added to a link that has this much to write */
 };
 
 typedef struct session session;
