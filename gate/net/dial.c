@@ -5,8 +5,10 @@
 #include "cli/console.h"
 #include "gate/clock.h"
 
+/* In milliseconds. */
 enum {
-    HEAD_START = 250, /* that an address has over the next, in milliseconds */
+    HEAD_START = 250,       /* that an address has over the next */
+    LAST_LOOKUP_TIME = 500, /* once the known addresses have failed */
 };
 
 typedef struct attempt {
@@ -93,6 +95,10 @@ static void on_next_turn(evutil_socket_t unused, short what, void *context)
         return;
     }
     bool awaits_lookup = !self->has_looked_up && refresh_addresses(self->setup.names, 0);
+    if (awaits_lookup && self->running == 0 && self->tried.count > 0) {
+        self->has_looked_up = true;
+        set_timer(self->next_turn, LAST_LOOKUP_TIME);
+    }
     if (awaits_lookup || self->running > 0)
         return;
     self->setup.take(self->setup.context, NULL, NULL,

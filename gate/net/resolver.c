@@ -159,6 +159,7 @@ const char *lookup_failure(const resolver *self)
     return self->failure;
 }
 
+/* evdns frees a look-up that is under way only from a loop that still runs, so one may leak. */
 void free_resolver(resolver *self)
 {
     if (self->dns)
