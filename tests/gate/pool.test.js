@@ -152,7 +152,10 @@ test("a connection that has gone silent is given up", async (t) => {
     const upstream = await startScripted(t, (socket, id, number) => {
         if (number > 1) accept(socket, id);
     });
-    const gate = await startGate(t, upstream, ["--connect-timeout=500ms", "--upstream-timeout=1ms"]);
+    const gate = await startGate(t, upstream, [
+        "--connect-timeout=500ms",
+        "--upstream-timeout=1ms",
+    ]);
     const call = () => send(gate, { headers: { "content-type": "application/grpc" }, body: "" });
     assert.equal((await call()).headers["grpc-status"], "14");
     await until(async () => !(await call()).headers["grpc-status"]);
