@@ -115,15 +115,13 @@ static bool await_head(served *self)
         begin_request(self);
     } else if (result == READ_REFUSED) {
         refuse(self, base->reader.refusal);
-    } else if (is_input_over(base)) {
+    } else if (is_input_over(base) || (base->is_late && !base->reader.has_begun)) {
         return false;
     } else if (self->phase == IDLE && base->reader.has_begun) {
         self->phase = READING_HEAD;
         set_deadline(base, base->setup.limits->client_timeout);
-    } else if (self->phase == READING_HEAD && base->is_late) {
-        refuse(self, (refusal){408, "the request's head came too slowly"});
     } else if (base->is_late) {
-        return false;
+        refuse(self, (refusal){408, "the request's head came too slowly"});
     } else if (self->phase == IDLE && base->is_draining && !self->is_in_grace) {
         self->is_in_grace = true;
         set_deadline(base, IDLE_GRACE);
