@@ -121,6 +121,12 @@ configure '{"exclude": ["old"]}'
 run 0 validate tree tree/old/a.pb --exclude '*.heap' --format json
 json .input '"tree/a.pb" "tree/new/a.pb" "tree/old/a.pb"'
 
+# The gate's keys change nothing for the other commands.
+configure '{"listen": 4041, "mode": "reject", "limits": {"max_body": "1K", "idle_timeout": "1m30s"},
+            "check_timeout": 0.25, "overrides": [{"service": "*", "ignore": "time", "max_size": 1}]}'
+run 1 validate tree/a.pb --fail-on warning
+has "$out" time/wrong-unit
+
 # Each line is a part of the complaint, and a file that earns it.
 while IFS='|' read -r complaint text; do
     configure "$(printf '%b' "$text")"
@@ -135,6 +141,13 @@ the limits are max_size, max_layers, max_nesting, max_findings|{"limits": {"max_
 the keys are version, per_path_ignores, limits,|{"profiles": []}
 is given twice|{"severity": {}, "severities": {}}
 command line only|{"in_place": true}
+drain_timeout must be a time such as|{"drain_timeout": "1s5"}
+overrides must be a list of objects|{"overrides": {"tenant": "a"}}
+overrides[1] needs a tenant, a service or both|{"overrides": [{"tenant": ""}, {"mode": "repair"}]}
+overrides[0]: there is no key "servce"; did you mean service?|{"overrides": [{"servce": "a"}]}
+upstream cannot be set for a tenant|{"overrides": [{"tenant": "a", "upstream": "b"}]}
+max_buffered cannot be set for a tenant|{"overrides": [{"tenant": "a", "limits": {"max_buffered": 1}}]}
+only by tenant|{"overrides": [{"service": "a", "fail_closed": true}]}
 ignore: there is no rule or family "time/wrong-unti"; did you mean time/wrong-unit?|{"ignore": ["time/wrong-unti"]}
 did you mean mapping?|{"per_path_ignores": {"a": ["maping"]}}
 did you mean mapping?|{"severities": {"maping": "note"}}
