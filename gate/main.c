@@ -24,7 +24,7 @@ int main(int argc, char **argv)
         print_help(stdout, first->parsed.command);
     else if (find_setting(&first->parsed.settings, VERSION))
         print_version();
-    else if (complete_plan(first))
+    else if (complete_plan(first, NULL))
         return (int)run_gate(first, argv);
     else
         code = EXIT_TROUBLE;

@@ -13,7 +13,8 @@
 /* How long an upload may wait for its check to start, in milliseconds. */
 enum {
     AWAITED_PATIENCE = 250,
-    /* For a small one, while workers keep answering: a burst is not saturation. */
+    /* For a small one, while workers keep answering or one is getting ready: neither a burst nor a
+     * reload is saturation. */
     BURST_PATIENCE = 1000,
     OBSERVED_PATIENCE = 2000,
 };
@@ -54,7 +55,7 @@ struct checker {
     budget briefings; /* which are no uploads */
     line awaited;
     line observed;
-    uint64_t last_answer;
+    uint64_t last_idle; /* when a worker last became so */
     bool is_retired;
 };
 
@@ -93,10 +94,7 @@ static void close_order(check_order *order, const decision *made, blob *storage,
 
 static void on_answer(void *job, const decision *made, blob *storage, lapse why)
 {
-    check_order *order = job;
-    if (made)
-        order->pool->last_answer = steady_milliseconds();
-    close_order(order, made, storage, why);
+    close_order(job, made, storage, why);
 }
 
 /* Whether a worker has taken it. */
@@ -116,10 +114,19 @@ static check_order *first_in_line(const checker *pool)
 static void on_idle(crew *all)
 {
     checker *pool = (checker *)all;
+    pool->last_idle = steady_milliseconds();
     for (check_order *order; (order = first_in_line(pool)) && hand_out(pool, order);) {
         leave_line(order);
         event_del(order->timer);
     }
+}
+
+static bool is_any_briefing(const checker *pool)
+{
+    for (size_t i = 0; i < pool->worker_count; i++)
+        if (state_of(pool->workers[i]) == WORKER_BRIEFING)
+            return true;
+    return false;
 }
 
 static uint64_t deadline_of(const check_order *order)
@@ -131,8 +138,9 @@ static uint64_t deadline_of(const check_order *order)
         return order->ordered_at + OBSERVED_PATIENCE;
     if (order->task.body.size > SMALL_UPLOAD)
         return order->ordered_at + AWAITED_PATIENCE;
+    uint64_t last_hope = is_any_briefing(pool) ? steady_milliseconds() : pool->last_idle;
     return PL_MIN(order->ordered_at + BURST_PATIENCE,
-                  PL_MAX(order->ordered_at, pool->last_answer) + AWAITED_PATIENCE);
+                  PL_MAX(order->ordered_at, last_hope) + AWAITED_PATIENCE);
 }
 
 static void on_patience_tried(evutil_socket_t unused, short what, void *context)

@@ -105,7 +105,7 @@ void reload_gate(gate *self, char **words)
     char *cause = NULL;
     divert_complaints(&cause);
     plan *next = parse_plan(words);
-    bool is_sound = next && complete_plan(next);
+    bool is_sound = next && complete_plan(next, self->plan);
     divert_complaints(NULL);
 
     record_reload(self->proxy.watch, is_sound);

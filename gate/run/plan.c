@@ -77,15 +77,18 @@ static bool plan_addresses(const settings *list, layout *places)
         return false;
     }
     places->has_admin = admin != NULL;
-    if (!is_well_formed(list, UPSTREAM, parse_base_url(url, &places->upstream)) ||
-        !is_well_formed(list, LISTEN,
-                        parse_endpoint(listen ? listen : DEFAULT_LISTEN, &places->listen)) ||
-        (admin && !is_well_formed(list, ADMIN, parse_endpoint(admin, &places->admin))))
-        return false;
+    return is_well_formed(list, UPSTREAM, parse_base_url(url, &places->upstream)) &&
+           is_well_formed(list, LISTEN,
+                          parse_endpoint(listen ? listen : DEFAULT_LISTEN, &places->listen)) &&
+           (!admin || is_well_formed(list, ADMIN, parse_endpoint(admin, &places->admin)));
+}
+
+static bool is_upstream_elsewhere(const settings *list, const layout *places)
+{
     if (leads_to(&places->upstream.endpoint, &places->listen))
         return refuse(list, UPSTREAM,
                       "is the gate's own address, so uploads would go round in a circle");
-    if (admin && leads_to(&places->upstream.endpoint, &places->admin))
+    if (places->has_admin && leads_to(&places->upstream.endpoint, &places->admin))
         return refuse(list, UPSTREAM, "is the gate's own address, that of --admin");
     return true;
 }
@@ -163,11 +166,12 @@ static bool plan_upstream_tls(const settings *list, plan *made)
     return made->upstream_tls != NULL;
 }
 
-bool complete_plan(plan *made)
+bool complete_plan(plan *made, const plan *running)
 {
     settings *list = &made->parsed.settings;
     if (!reads_only_files(list) || configure(list) != EXIT_CLEAN ||
-        !plan_addresses(list, &made->layout) || !are_limits_sound(list) ||
+        !plan_addresses(list, &made->layout) ||
+        (!running && !is_upstream_elsewhere(list, &made->layout)) || !are_limits_sound(list) ||
         !plan_server_tls(list, made) || !plan_upstream_tls(list, made))
         return false;
     made->rules = load_gate_policy(list);
@@ -179,7 +183,10 @@ bool complete_plan(plan *made)
     made->layout.max_requests = made->limits.max_requests;
     made->quarantine = (quarantine_setup){setting_text(list, QUARANTINE),
                                           number_or(list, QUARANTINE_SIZE, (size_t)1 << 30)};
-    return !made->quarantine.folder || prepare_quarantine(&made->quarantine);
+    const char *folder = made->quarantine.folder;
+    const char *prepared = running ? running->quarantine.folder : NULL;
+    return !folder || (prepared && strcmp(folder, prepared) == 0) ||
+           prepare_quarantine(&made->quarantine);
 }
 
 const char *mode_of(const plan *made)

@@ -33,8 +33,9 @@ typedef struct plan {
 /* `words` are those of main(). It complains and returns NULL if they are wrong. */
 plan *parse_plan(char **words);
 
-/* Reads the configuration and works out the rest, or complains and returns false. */
-bool complete_plan(plan *made);
+/* Reads the configuration and works out the rest, or complains and returns false. `running` is the
+ * plan that it is to replace, or NULL; uploads wait meanwhile, so nothing slow is done again. */
+bool complete_plan(plan *made, const plan *running);
 
 const char *mode_of(const plan *made);
 
