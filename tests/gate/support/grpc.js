@@ -51,8 +51,10 @@ export async function startGrpcUpstream(t) {
  * A channel to anything with a `port`. Its call(path, message, metadata) promises {code, details,
  * message, headers, trailers}, and stream(path, metadata) is a two-way call.
  */
-export function openChannel(t, { port }, { gzip = false, ca } = {}) {
-    const credentials = ca ? grpc.credentials.createSsl(ca) : grpc.credentials.createInsecure();
+export function openChannel(t, { port }, { gzip = false, ca, identity } = {}) {
+    const credentials = ca
+        ? grpc.credentials.createSsl(ca, identity?.key, identity?.cert)
+        : grpc.credentials.createInsecure();
     const client = new grpc.Client(`127.0.0.1:${port}`, credentials, {
         ...UNLIMITED,
         "grpc.default_compression_algorithm": gzip ? grpc.compressionAlgorithms.gzip : 0,

@@ -17,4 +17,5 @@ export * from "./lifetime.js";
 export * from "./profiles.js";
 export * from "./uploads.js";
 export * from "./upstream.js";
+export * from "./verify.js";
 export * from "./wire.js";

@@ -11,7 +11,7 @@ import { field, fixed64Field, message, packed } from "./wire.js";
 export const RULES = {
     mendable: "index/dangling-location",
     hopeless: "sample/value-count",
-    warning: "time/wrong-unit",
+    warning: "time/bad-duration",
 };
 
 const PERIOD = 10_000_000;
@@ -24,16 +24,17 @@ function stackOf(sample, condition) {
     return [...(condition === "mendable" && sample === 1 ? [999] : []), ...stack, 1];
 }
 
-function timeOf(condition, time = BigInt(Date.now() - 10_000) * 1_000_000n) {
-    return condition === "warning" ? time / 1_000_000n : time;
-}
+const lately = () => BigInt(Date.now() - 10_000) * 1_000_000n;
+
+/** The fault is the time of the end, where the duration belongs. */
+const durationOf = (condition, time) => (condition === "warning" ? time : 0n) + 10_000_000_000n;
 
 /** The sum of the column cpu/nanoseconds. */
 export const totalOf = (samples = 12) => (PERIOD * samples * (samples + 1)) / 2;
 
 /** A pprof without gzip. `types` are the name and unit of each of its two columns. */
 export function barePprof(condition = "healthy", options = {}) {
-    const { mark = "unmarked", samples = 12, time } = options;
+    const { mark = "unmarked", samples = 12, time = lately() } = options;
     const { types = ["samples", "count", "cpu", "nanoseconds"] } = options;
     const strings = ["", ...types, "/srv/shop", "main.go", mark, ...NAMES];
     const values = (i) =>
@@ -49,8 +50,8 @@ export function barePprof(condition = "healthy", options = {}) {
         ),
         5: NAMES.map((_, i) => message({ 1: i + 1, 2: 8 + i, 3: 8 + i, 4: 6 })),
         6: strings,
-        9: timeOf(condition, time),
-        10: 10_000_000_000,
+        9: time,
+        10: durationOf(condition, time),
         11: message({ 1: 3, 2: 4 }),
         12: PERIOD,
         13: 7,
@@ -69,7 +70,7 @@ export function otlpObject(...items) {
     const resourceProfiles = items.map((item) => {
         const options = typeof item === "string" ? { condition: item } : item;
         const { condition, mark = "unmarked", service = "shop", samples = 12 } = options;
-        const time = timeOf(condition, options.time);
+        const { time = lately() } = options;
         const sampleOf = (i) => ({
             stackIndex: stackTable.push({ locationIndices: stackOf(i, condition) }) - 1,
             values: [String((i + 1) * PERIOD)],
@@ -79,7 +80,7 @@ export function otlpObject(...items) {
             sampleType: { typeStrindex: 1, unitStrindex: 2 },
             samples: count(samples).map(sampleOf),
             timeUnixNano: String(time),
-            durationNano: "10000000000",
+            durationNano: String(durationOf(condition, time)),
             periodType: { typeStrindex: 1, unitStrindex: 2 },
             period: String(PERIOD),
         };

@@ -34,35 +34,51 @@ export function message(fields) {
     return Buffer.concat(Object.entries(fields).map(([number, value]) => field(number, value)));
 }
 
+class Reader {
+    at = 0;
+
+    constructor(bytes) {
+        this.bytes = bytes;
+    }
+
+    get isDone() {
+        return this.at === this.bytes.length;
+    }
+
+    varint() {
+        for (let value = 0, scale = 1; ; scale *= 128) {
+            const byte = this.bytes.readUInt8(this.at++);
+            value += (byte & 127) * scale;
+            if (byte < 128) return value;
+        }
+    }
+
+    value(type) {
+        if (type === 0) return this.varint();
+        const size = type === 2 ? this.varint() : { 1: 8, 5: 4 }[type];
+        this.at += size;
+        assert(this.at <= this.bytes.length, "a field runs past its message");
+        return this.bytes.subarray(this.at - size, this.at);
+    }
+}
+
 /** The values of a field: a varint as a number, and any other as a Buffer. */
 export function valuesOf(bytes, number) {
-    let at = 0;
-    const takeVarint = () => {
-        let value = 0;
-        for (let scale = 1, isLast = false; !isLast; scale *= 128, at++) {
-            value += (bytes.readUInt8(at) & 127) * scale;
-            isLast = bytes[at] < 128;
-        }
-        return value;
-    };
-    const take = (size) => {
-        at += size;
-        assert(at <= bytes.length, "a field runs past its message");
-        return bytes.subarray(at - size, at);
-    };
-    const takers = {
-        0: takeVarint,
-        1: () => take(8),
-        2: () => take(takeVarint()),
-        5: () => take(4),
-    };
     const values = [];
-    while (at < bytes.length) {
-        const tag = takeVarint();
-        const value = takers[tag & 7]();
+    for (const reader = new Reader(bytes); !reader.isDone; ) {
+        const tag = reader.varint();
+        const value = reader.value(tag & 7);
         if (tag >> 3 === number) values.push(value);
     }
     return values;
+}
+
+/** The numbers in such a value of a repeated field, packed or not. */
+export function unpacked(value) {
+    if (typeof value === "number") return [value];
+    const numbers = [];
+    for (const reader = new Reader(value); !reader.isDone; ) numbers.push(reader.varint());
+    return numbers;
 }
 
 /** The values at the end of a path of field numbers. */
