@@ -114,7 +114,7 @@ static void work(void *context)
     }
     if (!job.stand_in) {
         pl_open_input(&job, &source, asked->size_hint, NULL);
-        if (asked->kind == PROFLINT_VALIDATE)
+        if (!is_mending(asked->options, asked->kind))
             pl_check_saved_requests(&job, &source);
     }
 

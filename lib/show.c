@@ -29,12 +29,12 @@ static const pl_document *read_again(const pl_job *job)
     return document;
 }
 
-/* Validates the record in hand. Its marks are the sites that this adds to the input's findings. */
-static pl_exhibit prepare(pl_job *job)
+/* Validates the record in hand. Its marks are the sites that this adds to the first `earlier` of
+ * the input's findings, and all the sites of the others. */
+static pl_exhibit prepare(pl_job *job, size_t earlier)
 {
     pl_arena *arena = &job->space->record;
     const pl_findings *findings = &job->of_input;
-    size_t earlier = findings->count;
     size_t *sites_before = pl_alloc(arena, earlier, sizeof *sites_before);
     for (size_t i = 0; i < earlier; i++)
         sites_before[i] = findings->items[i]->sites.count;
@@ -80,8 +80,9 @@ static void show_records(pl_job *job, pl_page *page)
     const pl_view *view = job->options->view;
     pl_str preface = {0};
     bool is_first = true;
-    while (pl_advance(job)) {
-        pl_exhibit exhibit = prepare(job);
+    /* The findings of a saved request's envelope go with the first record. */
+    for (size_t earlier = 0; pl_advance(job); earlier = job->of_input.count) {
+        pl_exhibit exhibit = prepare(job, earlier);
         bool is_note = job->record.is_about_input;
         bool is_ahead = is_note && job->records.framing == PL_PARTS;
         if (is_note && exhibit.mark_count == 0 && (is_ahead || !is_first))

@@ -37,14 +37,17 @@ typedef struct walk {
     uint32_t counts[LEVEL_COUNT]; /* of the series so far, at the end of each */
     pl_span pending[SAMPLE];      /* the lists that wait for a sample */
     bool is_pending[SAMPLE];
+    bool knows_upload; /* whose labels then stand for Pyroscope's own and the resource's */
 } walk;
 
-static role role_of(const pl_dataset *data, pl_str key)
+static role role_of(const walk *w, pl_str key)
 {
+    const pl_dataset *data = w->check->data;
     static const char *const reserved[] = {"__name__", "__delta__", "service_name", NULL};
     static const char *const ids[] = {"span_id", "trace_id", "profile_id", NULL};
     bool is_otlp = pl_pyroscope_converts(data);
-    if (pl_str_is_one_of(key, reserved) || pl_str_is(key, is_otlp ? "__otel__" : "pyroscope_spy"))
+    if (!w->knows_upload &&
+        (pl_str_is_one_of(key, reserved) || pl_str_is(key, is_otlp ? "__otel__" : "pyroscope_spy")))
         return RESERVED;
     if (is_otlp && pl_str_is(key, PL_KEY_SERVICE))
         return SERVICE;
@@ -54,7 +57,7 @@ static role role_of(const pl_dataset *data, pl_str key)
 static void enter(walk *w, level at, uint32_t key, pl_series_label *label)
 {
     holder *held = &w->holders[key];
-    held->role = held->role ? held->role : role_of(w->check->data, label->key);
+    held->role = held->role ? held->role : role_of(w, label->key);
     if (at == SAMPLE && held->role >= SERVICE)
         return;
     if (held->role == RESERVED) {
@@ -139,6 +142,19 @@ static pl_span pairs_of(const pl_span *lists, pl_span owner)
     return owner.count > 0 ? lists[owner.start] : (pl_span){0};
 }
 
+static void enter_upload(walk *w, pl_filed_labels labels)
+{
+    w->knows_upload = true;
+    w->is_pending[RESOURCE] = false;
+    w->lists[RESOURCE]++;
+    for (size_t i = 0; i < labels.count; i++) {
+        holder *held = &w->holders[pl_number_text(&w->keys, labels.items[i].name)];
+        if (held->list == 0)
+            *held = (holder){w->lists[RESOURCE], ++w->counts[RESOURCE],
+                             .value = {PL_ANY_STRING, .content = labels.items[i].value}};
+    }
+}
+
 static bool has_readable_label(const pl_dataset *data)
 {
     PL_EACH_ROW (row, data->attributes)
@@ -152,15 +168,20 @@ void pl_walk_series(pl_check *check, void (*visit)(pl_check *check, const pl_ser
     const pl_dataset *data = check->data;
     if (!has_readable_label(data))
         return;
+    pl_filed_labels sent = pl_has_uploaded_labels(check)
+                               ? pl_file_labels(check->settings->upload, check->scratch)
+                               : (pl_filed_labels){0};
     /* A pprof has an attribute for each label, but its keys are strings. */
-    size_t most_keys =
-        (size_t)PL_MIN(data->attributes.count, data->strings.count) + data->pairs.count;
+    size_t most_keys = (size_t)PL_MIN(data->attributes.count, data->strings.count) +
+                       data->pairs.count + sent.count;
     walk w = {.check = check,
               .visit = visit,
               .keys = {.arena = check->scratch},
               .key_of_attribute = PL_NEW(check->scratch, uint32_t, data->attributes.count),
               .holders = PL_NEW(check->scratch, holder, most_keys + 1),
               .is_pending = {true, true}};
+    if (sent.count > 0)
+        enter_upload(&w, sent);
     if (!pl_pyroscope_converts(data))
         walk_profiles(&w, (pl_span){0, data->profiles.count});
     PL_EACH_ROW (group, data->resource_groups) {

@@ -1,9 +1,11 @@
 /* The labels by which Pyroscope files a sample: four of its own, then those of the resource, of the
- * scope and of the sample. The first to have a name keeps it. */
+ * scope and of the sample. The first to have a name keeps it. For a pprof whose upload is
+ * known, the labels of that come before the sample's instead. */
 #ifndef PL_RULES_PYROSCOPE_SERIES_H
 #define PL_RULES_PYROSCOPE_SERIES_H
 
 #include "rules/pyroscope_view.h"
+#include "rules/requests.h"
 
 enum {
     PL_OWN_SERIES_LABELS = 4,
@@ -32,6 +34,12 @@ typedef struct pl_series_label {
 /* Visits each label with a name and a value on each sample that is stored, but not those that hold
  * trace and span ids. A resource's or scope's are visited once, with its first such sample. */
 void pl_walk_series(pl_check *check, void (*visit)(pl_check *check, const pl_series_label *label));
+
+static inline bool pl_has_uploaded_labels(const pl_check *check)
+{
+    const pl_upload *upload = check->settings->upload;
+    return upload && pl_is_for_pyroscope(upload) && !pl_pyroscope_converts(check->data);
+}
 
 /* Calls `visit` for each list of attributes on a resource or scope that has samples. */
 void pl_walk_envelopes(pl_check *check, void (*visit)(pl_check *check, pl_span pairs));

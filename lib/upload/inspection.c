@@ -10,12 +10,12 @@ enum {
 };
 
 /* The limit of size holds for all the items together. One that runs into it does not use it up for
- * the others, unless such items have together cost as much again. */
+ * the others, unless such items have together cost more than it. */
 static size_t room_for(const pl_request *request, const pl_item *item)
 {
     size_t limit = request->limits.size;
     size_t room = limit - PL_MIN(limit, request->unpacked);
-    if (request->wasted >= limit && item->upload.profile.size < room / USUAL_GROWTH)
+    if (request->wasted > limit && item->upload.profile.size < room / USUAL_GROWTH)
         room = USUAL_GROWTH * item->upload.profile.size;
     return PL_MAX(room, 1);
 }

@@ -91,9 +91,14 @@ static void read_profile_part(pl_request *request, pl_item *item)
     else if (!part->is_file && part->content.size > 0)
         faults[PL_FORM_PROFILE_NO_FILE] = "the part \"" PROFILE "\" has no file name";
     request->profile_part = part;
-    item->upload.profile = part ? part->content : (pl_str){0};
+    if (!part)
+        return;
+    item->upload.profile = part->content;
+    /* The one transfer encoding that Go takes off. */
+    item->is_opaque = pl_is_in_any_case(pl_header_value(part->headers, "content-transfer-encoding"),
+                                        "quoted-printable");
 
-    for (size_t i = 0; part && i < request->form.parts.count; i++) {
+    for (size_t i = 0; i < request->form.parts.count; i++) {
         const pl_form_part *other = &request->form.parts.items[i];
         if (pl_str_is(other->name, PROFILE) && other->content.size > 0 &&
             !pl_str_equal(other->content, part->content))
@@ -184,6 +189,8 @@ void pl_read_ingest(pl_request *request)
         faults[PL_REQUEST_MALFORMED] = "the content type says form, and the body is none";
     } else {
         item->is_opaque = true;
+        item->upload = (pl_upload){PROFLINT_ROUTE_INGEST, .faults = faults};
+        memset(request->faults, 0, sizeof request->faults);
     }
 }
 

@@ -33,7 +33,9 @@ static void check_label(pl_check *check, const pl_series_label *label)
         pl_say(check, "\"%s\" is also %s", pl_excerpt(check->scratch, label->key),
                label->rival == PL_OWN_LABEL ? "a label that Pyroscope sets itself"
                : is_repeat                  ? "an earlier label of the sample, with another value"
-                           : "an attribute of the resource or scope, with another value");
+               : pl_has_uploaded_labels(check)
+                   ? "a label of the upload, with another value"
+                   : "an attribute of the resource or scope, with another value");
 }
 
 static void check_dataset(pl_check *check, const pl_dataset *data)

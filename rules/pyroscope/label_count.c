@@ -11,9 +11,13 @@ static void check_position(pl_check *check, const pl_series_label *label)
     uint64_t most = pl_pyroscope_limit(check, "series-labels");
     if (label->position > most && pl_flag(check, IN_SERIES, label->place))
         pl_say(check,
-               "\"%s\" is label %" PRIu32 " of its series, with Pyroscope's own %d, and "
+               "\"%s\" is label %" PRIu32 " of its series, with %s, and "
                "pyroscope.series-labels is %" PRIu64,
-               pl_excerpt(check->scratch, label->key), label->position, PL_OWN_SERIES_LABELS, most);
+               pl_excerpt(check->scratch, label->key), label->position,
+               pl_has_uploaded_labels(check)
+                   ? "those of the upload"
+                   : pl_format(check->scratch, "Pyroscope's own %d", PL_OWN_SERIES_LABELS),
+               most);
 }
 
 static bool is_counted(const pl_dataset *data, uint32_t label)
@@ -81,7 +85,7 @@ const pl_rule pl_rule_pyroscope_label_count = {
         "A sample may have pyroscope.sample-labels labels of any kind, 100. Its series may have "
         "pyroscope.series-labels, 30: four of Pyroscope's own, the attributes of the resource and "
         "scope, and the sample's string labels but for trace and span ids. Tags that the uploader "
-        "adds count too, so lower the limit by their number.\n\n"
+        "adds count too. The gate sees them; for a file, lower the limit by their number.\n\n"
         "The weight of a sample that loses a label which Pyroscope would store counts against "
         "--max-loss.",
     .target = PL_PYROSCOPE,

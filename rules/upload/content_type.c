@@ -41,7 +41,7 @@ const pl_rule pl_rule_upload_content_type = {
         [SPELLING] = {
             .when = "it has a parameter, in OTLP for Pyroscope",
             .severity = PROFLINT_ERROR,
-            .effect = "Pyroscope refuses the request: \"Unsupported Content-Type\"",
+            .effect = "Pyroscope refuses the upload: \"Unsupported Content-Type\"",
             .fix = PL_SAFE(pl_mend_request, "give the type alone"),
         },
     },

@@ -43,7 +43,7 @@ const pl_rule pl_rule_upload_encoding = {
         [ZSTD] = {
             .when = "it is zstd, for Pyroscope",
             .severity = PROFLINT_ERROR,
-            .effect = "Pyroscope refuses the whole request",
+            .effect = "Pyroscope refuses the upload",
             .fix = PL_SAFE(pl_mend_request, "send it in gzip"),
         },
     },

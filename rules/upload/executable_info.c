@@ -36,13 +36,13 @@ const pl_rule pl_rule_upload_executable_info = {
         [NO_MAPPINGS] = {
             .when = "there are no mappings",
             .severity = PROFLINT_ERROR,
-            .effect = "Parca refuses the whole request",
+            .effect = "Parca refuses the request",
             .fix = PL_SAFE(drop_infos, "leave executable_info out"),
         },
         [MISMATCH] = {
             .when = "there are more or fewer",
             .severity = PROFLINT_ERROR,
-            .effect = "Parca refuses the whole request",
+            .effect = "Parca refuses the request",
             .fix = PL_LOSSY(drop_infos, "leave executable_info out"),
         },
     },

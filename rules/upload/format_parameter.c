@@ -32,7 +32,7 @@ const pl_rule pl_rule_upload_format_parameter = {
         [ON_FORM] = {
             .when = "a form is sent with it",
             .severity = PROFLINT_ERROR,
-            .effect = "Pyroscope takes the whole form for a pprof, and refuses it",
+            .effect = "Pyroscope refuses the upload, since it takes the whole form for a pprof",
             .fix = PL_SAFE(pl_mend_request, "take format=pprof out of the target"),
         },
     },

@@ -30,7 +30,7 @@ const pl_rule pl_rule_upload_label_count = {
     .check_upload = check_upload,
     .cases = {{
         .severity = PROFLINT_ERROR,
-        .effect = "Pyroscope refuses the profile",
+        .effect = "Pyroscope refuses the upload",
         .fix = PL_BY_HAND("send fewer labels, or raise the limit in the server and with "
                           "--target-limit"),
     }},

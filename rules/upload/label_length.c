@@ -36,7 +36,7 @@ const pl_rule pl_rule_upload_label_length = {
     .check_upload = check_upload,
     .cases = {{
         .severity = PROFLINT_ERROR,
-        .effect = "Pyroscope refuses the profile",
+        .effect = "Pyroscope refuses the upload",
         .fix = PL_BY_HAND("shorten the label, or raise the limit in the server and with "
                           "--target-limit"),
     }},

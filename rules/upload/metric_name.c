@@ -67,7 +67,7 @@ const pl_rule pl_rule_upload_metric_name = {
         [CHARACTER] = {
             .when = "it has a character that Parca does not allow",
             .severity = PROFLINT_ERROR,
-            .effect = "Parca refuses the whole request: \"invalid profile type\"",
+            .effect = "Parca refuses the request: \"invalid profile type\"",
             .fix = PL_SAFE(rename_metric, "write _ for it"),
         },
     },

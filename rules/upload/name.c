@@ -82,7 +82,7 @@ const pl_rule pl_rule_upload_name = {
         [UNESCAPED] = {
             .when = "the parameter is not escaped",
             .severity = PROFLINT_ERROR,
-            .effect = "Pyroscope does not see the parameter, and refuses the upload",
+            .effect = "Pyroscope refuses the upload, since it does not see the parameter",
             .fix = PL_INFERRED(pl_mend_request, "escape it"),
         },
         [UNCLOSED] = {

@@ -53,7 +53,7 @@ const pl_rule pl_rule_upload_service_name = {
         [EMPTY] = {
             .when = "it is empty",
             .severity = PROFLINT_ERROR,
-            .effect = "Pyroscope refuses the profile: \"service name is not provided\"",
+            .effect = "Pyroscope refuses the upload: \"service name is not provided\"",
             .fix = PL_SAFE(pl_drop_label, "drop the empty label"),
         },
     },

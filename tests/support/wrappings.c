@@ -91,9 +91,8 @@ static bytes chunked_reply(bytes content)
 
 static bytes encoded_request(bytes content)
 {
-    return http_message(
-        "POST /ingest?name=a&format=pprof HTTP/1.1\r\ncontent-encoding: deflate\r\n",
-        raw_deflate(content));
+    return http_message("POST /ingest HTTP/1.1\r\ncontent-encoding: deflate\r\n",
+                        raw_deflate(content));
 }
 
 static bytes form_request(bytes content)
@@ -101,7 +100,7 @@ static bytes form_request(bytes content)
     bytes parts = join(form_part("sample_type_config", LITERAL("{\"cpu\": {\"units\": \"ns\"}}")),
                        form_part("profile", content));
     return http_message(
-        "POST /ingest?name=a HTTP/1.1\r\nContent-Type: multipart/form-data; boundary=xYzZY\r\n",
+        "POST /upload HTTP/1.1\r\nContent-Type: multipart/form-data; boundary=xYzZY\r\n",
         join(parts, FORM_END));
 }
 
