@@ -4,6 +4,10 @@
 
 #include "cli/console.h"
 
+enum {
+    FIRST_CAPACITY = 64 << 10,
+};
+
 blob *new_blob(budget *shared)
 {
     blob *bytes = require(malloc(sizeof *bytes));
@@ -32,6 +36,19 @@ bool force_blob(blob *bytes, size_t capacity)
     bytes->data = data;
     bytes->budget->used += capacity - bytes->capacity;
     bytes->capacity = capacity;
+    return true;
+}
+
+bool extend_blob(blob *bytes, struct evbuffer *more, size_t most)
+{
+    size_t count = evbuffer_get_length(more);
+    size_t size = bytes->size + count;
+    size_t ample = PL_MIN(PL_MAX(2 * bytes->capacity, FIRST_CAPACITY), most);
+    if (size > most || (size > bytes->capacity && !reserve_blob(bytes, PL_MAX(size, ample))))
+        return false;
+    if (count > 0)
+        evbuffer_copyout(more, bytes->data + bytes->size, count);
+    bytes->size = size;
     return true;
 }
 

@@ -29,6 +29,10 @@ bool reserve_blob(blob *bytes, size_t capacity);
 /* The same, even if that overdraws the budget. */
 bool force_blob(blob *bytes, size_t capacity);
 
+/* Appends a copy of `more`, with room to spare up to a capacity of `most`. False, with no change,
+ * if there is no room. */
+bool extend_blob(blob *bytes, struct evbuffer *more, size_t most);
+
 blob *hold_blob(blob *bytes);
 
 /* The last holder to let go frees it. NULL is allowed. */

@@ -48,6 +48,7 @@ static void free_exchange(exchange *self)
     free_head(&self->head);
     free_fields(&self->trailers);
     drop_blob(self->held);
+    drop_blob(self->copy);
     drop_blob(self->storage);
     free_head(&self->withheld.head);
     if (self->withheld.body)

@@ -26,12 +26,13 @@ typedef struct exchange {
     check_order *check_order;
     stream_order *stream_order;
 
-    /* The request. Its body is either held whole, and can then be sent again, or streamed. */
+    /* The request. Its body is either held whole or streamed. */
     http_head head;
     http_fields trailers;
     blob *held;              /* or NULL */
     pl_str content;          /* what to send of `held` */
     struct evbuffer *unsent; /* what has streamed in before there is a stream to the upstream */
+    blob *copy;              /* of all that has streamed in, while it may have to be sent again */
     blob *storage;           /* of the decision */
     bool has_body;
     bool is_request_whole;
@@ -57,6 +58,12 @@ exchange *new_exchange(proxy *owner, const char *peer);
 
 /* Notes that bytes have moved, so that the clock starts again. */
 void note_progress(exchange *self);
+
+static inline void forget_copy(exchange *self)
+{
+    drop_blob(self->copy);
+    self->copy = NULL;
+}
 
 /* Lets go of both sides. Whatever is unfinished is cut off with `reset_code`. */
 void conclude(exchange *self, ending how, uint32_t reset_code);

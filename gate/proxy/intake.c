@@ -5,7 +5,7 @@
 #include "gate/proxy/exchange.h"
 
 enum {
-    FIRST_CAPACITY = 64 << 10,
+    LONGEST_COPY = 1 << 20,
 };
 
 static const char *tenant_of(const exchange *self)
@@ -119,22 +119,25 @@ static void check_upload(exchange *self)
 /* Room is taken as bytes arrive, so that a declared length alone costs the budget nothing. */
 static lapse hold(exchange *self, struct evbuffer *bytes)
 {
-    blob *body = self->held;
-    size_t more = evbuffer_get_length(bytes);
     size_t most = self->admission.max_body;
-    if (more > most - body->size)
+    if (evbuffer_get_length(bytes) > most - self->held->size)
         return LAPSE_TOO_LARGE;
-    size_t size = body->size + more;
-    if (size > body->capacity) {
-        if (self->head.length != UNKNOWN_LENGTH)
-            most = (size_t)self->head.length;
-        size_t ample = PL_MAX(2 * body->capacity, FIRST_CAPACITY);
-        if (!reserve_blob(body, PL_MAX(size, PL_MIN(ample, most))))
-            return LAPSE_NO_ROOM;
-    }
-    for (int moved = 1; moved > 0 && body->size < size; body->size += (size_t)PL_MAX(moved, 0))
-        moved = evbuffer_remove(bytes, body->data + body->size, size - body->size);
-    return LAPSE_NONE;
+    if (self->head.length != UNKNOWN_LENGTH)
+        most = (size_t)self->head.length;
+    return extend_blob(self->held, bytes, most) ? LAPSE_NONE : LAPSE_NO_ROOM;
+}
+
+static void pass_on(exchange *self, struct evbuffer *bytes)
+{
+    size_t most = LONGEST_COPY;
+    if (self->head.length != UNKNOWN_LENGTH && self->head.length < LONGEST_COPY)
+        most = (size_t)self->head.length;
+    if (self->copy && !extend_blob(self->copy, bytes, most))
+        forget_copy(self);
+    if (self->unsent)
+        evbuffer_add_buffer(self->unsent, bytes);
+    else if (self->upstream)
+        self->upstream->methods->send_body(self->upstream, bytes);
 }
 
 static void on_body(void *context, struct evbuffer *bytes)
@@ -145,10 +148,8 @@ static void on_body(void *context, struct evbuffer *bytes)
     lapse why = self->held ? hold(self, bytes) : LAPSE_NONE;
     if (why != LAPSE_NONE)
         go_unchecked(self, why);
-    if (self->unsent)
-        evbuffer_add_buffer(self->unsent, bytes);
-    else if (self->upstream)
-        self->upstream->methods->send_body(self->upstream, bytes);
+    if (!self->held)
+        pass_on(self, bytes);
     settle(self);
 }
 
@@ -226,6 +227,7 @@ void forward_request(void *context, stream *request, http_head *head, bool is_la
     } else if (self->kind.route != PROFLINT_ROUTE_NONE) {
         receive_upload(self);
     } else {
+        self->copy = self->kind.is_upload ? new_blob(owner->buffered) : NULL;
         start_streaming(self);
     }
     settle(self);

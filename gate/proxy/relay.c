@@ -39,6 +39,7 @@ static void on_head(void *context, const http_head *head, bool is_last)
 {
     exchange *self = context;
     note_progress(self);
+    forget_copy(self);
     self->record.status = head->status;
     if (self->client && is_partial(self) && head->status / 100 == 2) {
         self->withheld.head = (http_head){.status = head->status, .length = UNKNOWN_LENGTH};
@@ -90,19 +91,28 @@ static void on_sent(void *context)
 static bool can_send_again(const exchange *self, const stream_fault *fault)
 {
     if (self->attempts >= MAX_ATTEMPTS || self->record.status != 0 ||
-        (self->has_body && !self->held))
+        (self->has_body && !self->held && !self->copy))
         return false;
     return fault->kind == FAULT_UNPROCESSED || strcmp(self->head.method, "GET") == 0 ||
            strcmp(self->head.method, "HEAD") == 0;
+}
+
+static void send_again(exchange *self)
+{
+    self->upstream->methods->release(self->upstream, RESET_CANCEL);
+    self->upstream = NULL;
+    if (!self->held)
+        self->unsent = require(evbuffer_new());
+    if (self->copy && self->copy->size > 0)
+        evbuffer_add(self->unsent, self->copy->data, self->copy->size);
+    start_relay(self);
 }
 
 static void on_fault(void *context, const stream_fault *fault)
 {
     exchange *self = context;
     if (can_send_again(self, fault)) {
-        self->upstream->methods->release(self->upstream, RESET_CANCEL);
-        self->upstream = NULL;
-        start_relay(self);
+        send_again(self);
     } else if (fault->kind == FAULT_RESET && !self->kind.is_upload && self->client &&
                self->client->version == HTTP_2) {
         conclude(self, ENDING_OTHER_REPLY, fault->code);

@@ -8,6 +8,7 @@ import { FRAME, frame, headersFrame, PREFACE, readFrames, words } from "./suppor
 import {
     answerOf,
     atEnd,
+    bytesOf,
     FORMS,
     newAuthority,
     send,
@@ -146,6 +147,23 @@ test("an upload is sent again only if the upstream cannot have acted on it", asy
         assert.equal(await uploads(gate, 2), isSentAgain);
         assert.equal(script.length, isSentAgain ? 0 : 1);
     }
+});
+
+test("an upload that only passes through is sent again too, whole", async (t) => {
+    const bodies = [];
+    const server = http2.createServer().on("stream", async (stream) => {
+        stream.on("error", () => {});
+        bodies.push(await bytesOf(stream));
+        if (bodies.length === 1) stream.close(http2.constants.NGHTTP2_REFUSED_STREAM);
+        else stream.respond({ ":status": 200 }, { endStream: true });
+    });
+    atEnd(t, () => void server.close());
+    await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+    const gate = await startGate(t, { url: `http://127.0.0.1:${server.address().port}` });
+    const body = Buffer.alloc(300_000, "a recording");
+    const reply = await send(gate, { path: "/ingest?name=a&format=jfr", body }, { version: 2 });
+    assert.equal(reply.status, 200);
+    assert.deepEqual(bodies, [body, body]);
 });
 
 test("a connection that has gone silent is given up", async (t) => {
