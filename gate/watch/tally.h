@@ -9,8 +9,8 @@ enum {
     ROUTE_COUNT = PROFLINT_ROUTE_WRITE_RAW + 1,
     SEVERITY_COUNT = PROFLINT_ERROR + 1,
     TIME_BOUND_COUNT = 14,
-    /* Beside the outcomes: neither checked nor forwarded, since the gate is full or fails closed.
-     */
+    CONTRADICTION_QUOTAS = 128,
+    /* One more outcome: neither checked nor forwarded, as the gate is full or fails closed. */
     TURNED_AWAY = OUTCOME_COUNT,
 };
 
@@ -45,6 +45,8 @@ struct watch {
     rule_tally *rules;
     size_t rule_count;
     service_table services;
+    /* By direction and a hash of the service, which need have no finding and so no place. */
+    log_quota contradictions[2][CONTRADICTION_QUOTAS];
 };
 
 extern const uint64_t time_bounds[TIME_BOUND_COUNT]; /* in microseconds */

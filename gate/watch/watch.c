@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "cli/console.h"
 #include "gate/clock.h"
 #include "gate/watch/tally.h"
@@ -97,19 +98,22 @@ static void record_check_time(watch *self, uint64_t nanoseconds)
     self->check_nanoseconds += nanoseconds;
 }
 
-static void record_contradiction(route_tally *route, const request_record *record)
+static void record_contradiction(watch *self, const request_record *record)
 {
     const decision *made = record->decision;
-    if (record->ending != (made->expects_refusal ? ENDING_ACCEPTED : ENDING_DECLINED))
-        return;
-    route->unexpectedly_accepted += made->expects_refusal;
-    route->unexpectedly_declined += !made->expects_refusal;
+    bool is_accepted = record->ending == ENDING_ACCEPTED;
+    route_tally *route = &self->routes[record->route];
+    route->unexpectedly_accepted += is_accepted;
+    route->unexpectedly_declined += !is_accepted;
+
+    uint64_t hash = pl_hash_bytes(pl_hash_seed(), pl_str_of(made->service));
     char status[NUMBER_SIZE];
-    log_event(made->expects_refusal ? LOG_INFO : LOG_WARNING,
-              made->expects_refusal ? "unexpectedly_accepted" : "unexpectedly_declined", "service",
-              made->service, "route", proflint_route_name(record->route), "outcome",
-              outcome_names[made->outcome], "status", spell(status, record->status), "peer",
-              record->peer, NULL);
+    log_subject(&self->contradictions[is_accepted][hash % CONTRADICTION_QUOTAS],
+                is_accepted ? LOG_INFO : LOG_WARNING,
+                is_accepted ? "unexpectedly_accepted" : "unexpectedly_declined", "service",
+                made->service, "route", proflint_route_name(record->route), "outcome",
+                outcome_names[made->outcome], "status", spell(status, record->status), "peer",
+                record->peer, NULL);
 }
 
 static void record_decision(watch *self, const request_record *record)
@@ -122,7 +126,8 @@ static void record_decision(watch *self, const request_record *record)
     record_check_time(self, made->nanoseconds);
     for (size_t i = 0; i < made->remark_count; i++)
         record_remark(self, record, &made->remarks[i]);
-    record_contradiction(route, record);
+    if (record->ending == (made->expects_refusal ? ENDING_ACCEPTED : ENDING_DECLINED))
+        record_contradiction(self, record);
 }
 
 static void record_lapse(watch *self, const request_record *record)
