@@ -24,17 +24,20 @@ typedef struct life {
     struct event *alarm;
     bool is_time_up;
     bool wants_reload;
-    unsigned stop_signals;
+    bool wants_stop;
+    bool is_hurried;
 } life;
 
 static void on_signal(evutil_socket_t number, short what, void *context)
 {
     (void)what;
     life *self = context;
+    /* SIGTERM often comes twice, to the process and to its group, and that means no hurry. */
+    self->is_hurried |= number == SIGINT && self->wants_stop;
     if (number == SIGHUP)
         self->wants_reload = true;
     else
-        self->stop_signals++;
+        self->wants_stop = true;
 }
 
 static void on_alarm(evutil_socket_t unused, short what, void *context)
@@ -83,9 +86,9 @@ static bool start(life *self)
 {
     const checker *pool = self->gate.proxy.checker;
     const checker_counts *counts = count_checks(pool);
-    while (is_checker_busy(pool) && !self->stop_signals)
+    while (is_checker_busy(pool) && !self->wants_stop)
         turn(self);
-    if (counts->workers == 0 && !self->stop_signals) {
+    if (counts->workers == 0 && !self->wants_stop) {
         complain("cannot start a worker; the gate needs /proc, and leave to start processes");
         return false;
     }
@@ -94,7 +97,7 @@ static bool start(life *self)
 
 static void serve(life *self, char **words)
 {
-    while (!self->stop_signals) {
+    while (!self->wants_stop) {
         if (self->wants_reload) {
             self->wants_reload = false;
             reload_gate(&self->gate, words);
@@ -122,14 +125,14 @@ static void drain(life *self)
     drain_server(parts->clients);
     log_event(LOG_INFO, "draining", NULL);
     set_alarm(self, parts->limits.drain_timeout);
-    while (has_work(parts) && !self->is_time_up && self->stop_signals < 2)
+    while (has_work(parts) && !self->is_time_up && !self->is_hurried)
         turn(self);
     if (parts->proxy.requests == 0)
         return;
     char *requests = format_text("%zu", parts->proxy.requests);
     log_event(LOG_WARNING, "drain_cut_short", "cause",
-              self->is_time_up ? "--drain-timeout has passed" : "a second signal came", "requests",
-              requests, NULL);
+              self->is_time_up ? "--drain-timeout has passed" : "SIGINT came", "requests", requests,
+              NULL);
     free(requests);
 }
 

@@ -281,8 +281,9 @@ async function drainingGate(t, flags) {
     return { gate, reply, release };
 }
 
-test("a drain waits for what is in flight, until its time or a second signal", async (t) => {
+test("a drain waits for what is in flight, until its time or a further SIGINT", async (t) => {
     const patient = await drainingGate(t, []);
+    patient.gate.signal("SIGTERM");
     assert.equal((await send(patient.gate.admin, { path: "/readyz" })).status, 503);
     assert.equal((await send(patient.gate.admin, { path: "/healthz" })).status, 200);
     patient.release();
@@ -292,7 +293,7 @@ test("a drain waits for what is in flight, until its time or a second signal", a
 
     for (const [timeout, cause] of [
         ["20ms", /drain-timeout/],
-        ["1h", /second signal/],
+        ["1h", /SIGINT/],
     ]) {
         const { gate, reply } = await drainingGate(t, ["--drain-timeout", timeout]);
         if (timeout === "1h") gate.signal("SIGINT");
