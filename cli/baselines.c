@@ -13,7 +13,7 @@ enum {
 proflint_baseline *read_baseline(const char *path)
 {
     size_t size = 0;
-    void *data = read_file(path, LARGEST_BASELINE, &size);
+    void *data = load_file(path, LARGEST_BASELINE, &size);
     if (!data) {
         complain("cannot read the baseline %s: %s%s", path, strerror(errno),
                  errno == ENOENT ? "; --write-baseline makes one" : "");

@@ -18,7 +18,7 @@ typedef struct snapshot {
 static exit_code read_snapshot(const arguments *parsed, snapshot *input)
 {
     const setting *max_size = find_setting(&parsed->settings, MAX_SIZE);
-    input->bytes = read_file(input->path, max_size ? max_size->number : PROFLINT_DEFAULT_MAX_SIZE,
+    input->bytes = load_file(input->path, max_size ? max_size->number : PROFLINT_DEFAULT_MAX_SIZE,
                              &input->size);
     return input->bytes ? EXIT_CLEAN : complain("cannot read %s: %s", input->path, strerror(errno));
 }

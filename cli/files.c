@@ -34,7 +34,7 @@ ssize_t read_some(int fd, void *buffer, size_t size)
     return count;
 }
 
-void *read_file(const char *path, size_t limit, size_t *size)
+void *load_file(const char *path, size_t limit, size_t *size)
 {
     int fd = is_standard_stream(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)

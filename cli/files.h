@@ -19,7 +19,7 @@ ssize_t read_some(int fd, void *buffer, size_t size);
 bool write_all(int fd, const void *data, size_t size);
 
 /* A file's bytes, for the caller to free, or NULL. It stops once they are more than `limit`. */
-void *read_file(const char *path, size_t limit, size_t *size);
+void *load_file(const char *path, size_t limit, size_t *size);
 
 /* Afterwards `path` holds either the new bytes or just what it held before. A file that exists
  * keeps its mode, and a symbolic link is followed. With `is_durable` that holds through a power

@@ -96,7 +96,7 @@ static cJSON *parse(const char *path, const char *text)
 cJSON *read_json_file(const char *path)
 {
     size_t size = 0;
-    char *text = read_file(path, LARGEST_FILE, &size);
+    char *text = load_file(path, LARGEST_FILE, &size);
     if (!text) {
         complain("cannot read %s: %s", path, strerror(errno));
         return NULL;

@@ -106,7 +106,7 @@ exit_code load_policy(policy *rules, const settings *list)
     if (reference) {
         const setting *max_size = find_setting(list, MAX_SIZE);
         size_t limit = max_size ? max_size->number : PROFLINT_DEFAULT_MAX_SIZE;
-        rules->reference = read_file(reference, limit, &rules->reference_size);
+        rules->reference = load_file(reference, limit, &rules->reference_size);
         if (!rules->reference)
             return complain("cannot read %s: %s", reference, strerror(errno));
     }
