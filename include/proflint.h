@@ -116,8 +116,12 @@ typedef enum proflint_switch {
     PROFLINT_TAKE_RESET = 7,      /* after a restart, a delta is the later snapshot as it is */
     PROFLINT_STRIP_ARGS = 8, /* Chrome's trace events have "__stripped__" for their arguments */
     PROFLINT_EXACT = 9,      /* the views for people give plain numbers, not units such as 1.50s */
-    /* A repair mends only errors, and what makes a chosen target lose data. */
+    /* A repair mends only errors, what makes a chosen target lose data, and the wrapping. Where an
+     * error would remain it tries the warnings' fixes too, unless it reads a stream. */
     PROFLINT_LEAVE_WARNINGS = 10,
+    /* Where the input is one OTLP payload, the report tells which profiles a finding concerns, and
+     * the service of each. That costs one more walk over the payload for each finding. */
+    PROFLINT_TRACE_PROFILES = 11,
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -350,6 +354,10 @@ PROFLINT_API uint64_t proflint_report_record_count(const proflint_report *report
 PROFLINT_API uint64_t proflint_report_profile_count(const proflint_report *report);
 PROFLINT_API uint64_t proflint_report_sample_count(const proflint_report *report);
 
+/* With PROFLINT_TRACE_PROFILES, the service.name of a profile's resource, or "" if it has none.
+ * NULL past the last profile, and where none is traced. */
+PROFLINT_API const char *proflint_report_service(const proflint_report *report, size_t profile);
+
 /* The layers around the input, outermost first, such as "gzip"; NULL past the last. */
 PROFLINT_API const char *proflint_report_wrapping(const proflint_report *report, size_t index);
 
@@ -403,6 +411,9 @@ typedef struct proflint_finding {
     size_t judgement_count;  /* one for each chosen target that meets the fault */
     const proflint_judgement *const *judgements;
     bool is_in_before; /* of a delta: its place is in the earlier input */
+    /* With PROFLINT_TRACE_PROFILES, for each profile of the input, whether it has the fault or uses
+     * an entry that has. NULL where the fault is the whole input's, or no profile's. */
+    const bool *profiles;
 } proflint_finding;
 
 /* The findings, gravest first; NULL past the last. After a repair they are those that remain,
@@ -510,6 +521,16 @@ PROFLINT_API proflint_status proflint_upload_repair(proflint_upload *upload, siz
                                                     const proflint_options *options);
 
 PROFLINT_API proflint_status proflint_upload_leave_out(proflint_upload *upload, size_t item);
+
+/* Moves some profiles of an OTLP item that has not been repaired to a new item, which is the last.
+ * `moves` has a flag for each of the item's profiles. Both keep their faults, and as a rule only
+ * the entries of the dictionary that they need. It is a bad argument if either would be empty, or
+ * if the request is so damaged that its profiles cannot be told apart.
+ *
+ * Rebuilding makes one request of the items again. That is a bad argument too if a repaired one
+ * would have to share a dictionary with one that cannot be read for certain. */
+PROFLINT_API proflint_status proflint_upload_divide(proflint_upload *upload, size_t item,
+                                                    const bool *moves, size_t count);
 
 typedef struct proflint_request {
     const char *target;

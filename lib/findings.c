@@ -61,6 +61,7 @@ pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
     pl_workspace *space = job->space;
     pl_finding *like = find_like(*list, finding);
     pl_finding *kept = like ? like : pl_copy_finding(finding, &space->result);
+    pl_keep_profiles(job, kept, finding);
     size_t room = document ? room_for(job, *list, finding->shown.rule) : 0;
     if (like) {
         fold_into(like, finding, &space->result);

@@ -98,6 +98,8 @@ void pl_weigh_losses(pl_job *job)
         for (size_t k = 0; k < job->of_input.count; k++) {
             pl_finding *finding = job->of_input.items[k];
             finding->shown.blocks = finding->is_fixed && finding->shown.fix == PROFLINT_FIX_LOSSY;
+            if (finding->shown.blocks && job->trail.is_overspent)
+                finding->shown.profiles = job->trail.is_overspent;
         }
     }
 }

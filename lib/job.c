@@ -66,5 +66,6 @@ bool pl_advance(pl_job *job)
         result->profile_count += document->datasets[i].profiles.count;
         result->sample_count += document->datasets[i].samples.count;
     }
+    pl_start_trail(job);
     return true;
 }

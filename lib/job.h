@@ -3,6 +3,7 @@
 #define PL_LIB_JOB_H
 
 #include "lib/options.h"
+#include "lib/profiles/trace.h"
 #include "lib/totals.h"
 #include "proto/output.h"
 #include "repair/pass.h"
@@ -27,6 +28,7 @@ typedef struct pl_job {
     pl_record record;                 /* in hand */
     pl_document *stand_in;            /* if set, the one document to take instead of the input's */
     struct pl_inspection *inspection; /* if the input is an item of an upload */
+    pl_trail trail;
 
     /* Of a repair or conversion. */
     proflint_write_function *write; /* NULL to keep the output in the result */

@@ -62,6 +62,7 @@ static bool mend_record(pl_job *job, pl_mending *m)
     if (!pl_has_content(m))
         return true;
     pl_add_totals(&job->totals, &m->ledger, m->document, NULL);
+    pl_note_overspending(job, &m->ledger);
     return !m->needs_new_layout || change_layout(job, m);
 }
 

@@ -82,6 +82,11 @@ uint64_t proflint_report_sample_count(const proflint_report *report)
     return report->result.sample_count;
 }
 
+const char *proflint_report_service(const proflint_report *report, size_t profile)
+{
+    return profile < report->result.services.count ? report->result.services.items[profile] : NULL;
+}
+
 const char *proflint_report_wrapping(const proflint_report *report, size_t index)
 {
     return index < report->result.layer_count ? report->result.layers[index] : NULL;

@@ -19,6 +19,7 @@ typedef struct run {
     size_t size_hint;
     pl_inspection *inspection; /* of an item of an upload, which is then the input */
     bool is_over_budget;       /* an earlier attempt was */
+    bool mends_warnings;       /* whatever the options say */
 } run;
 
 static size_t pull(pl_source *source, uint8_t *out, size_t room)
@@ -43,6 +44,7 @@ static pl_settings settings_for(const proflint_options *options, proflint_job ki
     pl_settings settings = options->settings;
     settings.is_converting = kind == PROFLINT_CONVERT;
     settings.leaves_warnings &= kind == PROFLINT_REPAIR;
+    settings.traces_profiles &= kind == PROFLINT_VALIDATE || kind == PROFLINT_REPAIR;
     if (is_mending(options, kind)) {
         settings.baseline = NULL;
         settings.keeps_subjects = false;
@@ -64,6 +66,7 @@ static void work(void *context)
     pl_workspace *space = &asked->report->space;
     pl_result *result = &asked->report->result;
     pl_settings settings = settings_for(asked->options, asked->kind);
+    settings.leaves_warnings &= !asked->mends_warnings;
     settings.may_split = asked->kind == PROFLINT_SHOW ? asked->options->view->draw != NULL
                                                       : asked->options->is_split && asked->write;
     settings.upload = asked->inspection ? &asked->inspection->draft.upload : NULL;
@@ -137,6 +140,39 @@ static pl_outcome attempt(run *asked)
     return pl_pool_try(&asked->report->space.pool, work, asked);
 }
 
+static bool has_left_a_fix(const pl_finding *finding)
+{
+    return finding->shown.needs && strcmp(finding->shown.needs, "--mend-warnings") == 0;
+}
+
+static bool has_cost_too_much(const pl_finding *finding)
+{
+    return finding->shown.blocks && finding->is_fixed;
+}
+
+static bool is_refused_with(const pl_result *result, bool (*test)(const pl_finding *))
+{
+    for (size_t i = 0; result->refusal && i < result->findings.count; i++)
+        if (test(result->findings.items[i]))
+            return true;
+    return false;
+}
+
+/* An error may follow from a warning, as a profile's age does from the unit of its time. So a
+ * repair that leaves warnings, and fails, is tried with them too. */
+static pl_outcome persevere(run *asked)
+{
+    const pl_result *result = &asked->report->result;
+    pl_outcome outcome = attempt(asked);
+    if (outcome != PL_COMPLETED || asked->read || !is_refused_with(result, has_left_a_fix))
+        return outcome;
+    asked->mends_warnings = true;
+    outcome = attempt(asked);
+    asked->mends_warnings = false;
+    return outcome == PL_COMPLETED && is_refused_with(result, has_cost_too_much) ? attempt(asked)
+                                                                                 : outcome;
+}
+
 static proflint_status start(run asked, bool has_sound_arguments)
 {
     static const proflint_status statuses[] = {
@@ -153,7 +189,7 @@ static proflint_status start(run asked, bool has_sound_arguments)
 
     proflint_status status = PROFLINT_BAD_ARGUMENT;
     if (has_sound_arguments) {
-        pl_outcome outcome = attempt(&asked);
+        pl_outcome outcome = persevere(&asked);
         asked.is_over_budget = outcome == PL_OVER_BUDGET;
         status = statuses[asked.is_over_budget ? attempt(&asked) : outcome];
     }

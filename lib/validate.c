@@ -7,8 +7,7 @@ bool pl_validate_record(pl_job *job)
     pl_document *document = job->record.document;
     if (!document)
         return true;
-    pl_findings findings =
-        pl_run_pass(document, &job->plan, NULL, &job->space->record, &job->space->scratch);
+    pl_findings findings = pl_run_traced_pass(job, document, &job->plan, NULL);
     pl_judge(&job->input_verdicts, &job->plan.settings->audience, document, findings, false,
              &job->space->result);
 

@@ -36,6 +36,7 @@ typedef struct pl_result {
     uint64_t record_count;
     uint64_t profile_count;
     uint64_t sample_count;
+    PL_VECTOR(const char *) services; /* for each profile, if they are traced */
 
     /* Of a repair or conversion. */
     pl_findings fixes;

@@ -1,6 +1,7 @@
 #include "validate/check.h"
 
 #include "base/utf8.h"
+#include "validate/blame.h"
 #include "validate/concern.h"
 #include "validate/effect.h"
 
@@ -56,6 +57,10 @@ static pl_finding *open_finding(pl_check *check, const pl_case *kind, pl_place p
     if (kind->fix.fix_class != PROFLINT_FIX_NONE) {
         finding->shown.needs = pl_fix_needs(check->settings, check->stance, kind, check->arena);
         finding->is_fixed = check->is_repairing && !finding->shown.needs;
+    }
+    if (check->traced_profiles > 0) {
+        finding->blame = PL_NEW(check->arena, pl_blame, 1);
+        finding->blame->profiles = PL_NEW(check->arena, bool, check->traced_profiles);
     }
     if (place.table != PL_NO_TABLE)
         pl_describe_place(finding, check->arena, users_of(check), place);
@@ -174,6 +179,8 @@ static bool flag(pl_check *check, unsigned case_index, pl_hit hit, pl_target_set
         pl_add_response(finding->consequences, &response, &occurrence,
                         check->stance.rule->target != PL_NO_TARGET, check->scratch);
     }
+    if (finding->blame)
+        pl_add_blame(finding->blame, check->document, check->data, kind, hit.place, check->scratch);
     if (kind->fix.apply && (finding->is_fixed || (kind->traits & PL_ROOT_CAUSE)))
         PL_PUSH(check->scratch, check->pending) = (pl_pending_fix){&kind->fix, hit};
     finding->shown.count++;
@@ -221,6 +228,8 @@ bool pl_flag_damage(pl_check *check, unsigned case_index, pl_damage_kind kind)
             pl_suggest(check, "%s", damage->advice);
     }
     pl_count_as(check, damage->count);
+    if (check->latest && check->latest->blame)
+        check->latest->blame->damage |= UINT64_C(1) << kind;
     return true;
 }
 

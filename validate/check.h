@@ -35,6 +35,7 @@ struct pl_check {
     pl_table_set *doubts; /* for each dataset */
     pl_buffer subject_text;
     pl_rulings rulings;
+    size_t traced_profiles; /* 0 unless findings are to say which they concern */
 
     pl_stance stance;
     unsigned wanted_cases;   /* a bit for each */

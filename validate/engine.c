@@ -1,6 +1,7 @@
 #include "validate/engine.h"
 
 #include "model/flamegraph.h"
+#include "validate/blame.h"
 
 static bool is_wanted(const pl_plan *plan, pl_stance stance, const pl_case *kind)
 {
@@ -57,10 +58,13 @@ static void check_datasets(const pl_engine *engine, pl_check *check)
             continue;
         check->data = &check->document->datasets[i];
         check->stance.rule->check_dataset(check, check->data);
-        for (size_t k = check->first_finding; k < check->findings.count; k++)
-            if (check->findings.items[k]->consequences)
-                pl_weigh_drops(check->findings.items[k]->consequences, check->data, check->arena,
-                               engine->scratch);
+        for (size_t k = check->first_finding; k < check->findings.count; k++) {
+            const pl_finding *finding = check->findings.items[k];
+            if (finding->consequences)
+                pl_weigh_drops(finding->consequences, check->data, check->arena, engine->scratch);
+            if (finding->blame)
+                pl_settle_blame(finding->blame, check->document, check->data, engine->scratch);
+        }
         if (check->pending.count > 0)
             engine->apply(engine->context, i, check->pending.items, check->pending.count);
         memset(&check->pending, 0, sizeof check->pending);
@@ -179,6 +183,8 @@ pl_findings pl_run_rules(const pl_engine *engine, const pl_document *document)
         .subject_text = {.arena = engine->arena},
         .doubts = PL_NEW(engine->arena, pl_table_set, document->dataset_count),
     };
+    if (check.settings->traces_profiles && document->format == PL_FORMAT_OTLP)
+        check.traced_profiles = pl_count_profiles(document);
     for (size_t i = 0; i < engine->plan->count; i++)
         run_step(engine, &check, &engine->plan->steps[i]);
     PL_EACH_TARGET (id, check.readership.readers)

@@ -37,6 +37,7 @@ pl_finding *pl_copy_finding(const pl_finding *finding, pl_arena *arena)
     proflint_finding *shown = &copy->shown;
     memset(&copy->sites, 0, sizeof copy->sites);
     copy->subjects = (pl_subjects){0};
+    copy->blame = NULL;
     shown->message = copy_text(shown->message, arena);
     shown->remedy = copy_text(shown->remedy, arena);
     shown->needs = copy_text(shown->needs, arena);

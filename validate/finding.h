@@ -31,6 +31,7 @@ typedef struct pl_finding {
     pl_subjects subjects;     /* if the settings keep them */
     uint64_t fingerprint;
     pl_consequences *consequences; /* NULL if no target has met it */
+    struct pl_blame *blame;        /* NULL unless profiles are traced, and in a copy */
     proflint_severity floor;       /* to which they have raised it; otherwise a note */
     bool is_placed;
     bool is_in_output;

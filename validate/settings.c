@@ -75,7 +75,8 @@ static const char *request_for(const pl_settings *settings, pl_stance stance, co
         return "proflint repair";
     /* Whatever is written has no root cause left, and none of the wrapping that it was read from.
      */
-    if (settings->leaves_warnings && !(kind->traits & (PL_REFUSED | PL_ROOT_CAUSE | PL_REWRAPS)))
+    if (settings->leaves_warnings && pl_severity_of(stance, kind) != PROFLINT_ERROR &&
+        !(kind->traits & (PL_REFUSED | PL_ROOT_CAUSE | PL_REWRAPS)))
         return "--mend-warnings";
     return NULL;
 }

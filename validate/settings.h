@@ -57,6 +57,7 @@ typedef struct pl_settings {
     bool no_infer;
     bool compact;
     bool keeps_subjects;
+    bool traces_profiles;
     bool may_split;              /* there can be several outputs */
     bool is_converting;          /* which mends errors, and leaves the rest as it is */
     bool leaves_warnings;        /* but for those that a target minds */

@@ -33,6 +33,7 @@ pl_inspection pl_plan_inspection(pl_request *request, pl_item *item,
     fitted->input_format = PL_FORMAT_UNKNOWN;
     fitted->compression = is_otlp ? PROFLINT_COMPRESS_NONE : PROFLINT_COMPRESS_KEEP;
     fitted->is_split = false;
+    fitted->layout = item->layout ? item->layout : fitted->layout;
     /* For a profile that has to be converted. */
     fitted->output_format = is_otlp ? PL_FORMAT_OTLP : PL_FORMAT_PPROF;
     fitted->output_layout = NULL;

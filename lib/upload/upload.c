@@ -4,7 +4,9 @@
 #include <stdlib.h>
 
 #include "lib/report.h"
+#include "lib/upload/division.h"
 #include "lib/upload/inspection.h"
+#include "proto/otlp/otlp.h"
 
 static pl_request_head head_of(const char *target, const char *content_type, const char *encoding)
 {
@@ -37,6 +39,7 @@ static void forget(proflint_upload *upload)
     pl_arena_clear(&upload->parts);
     pl_arena_clear(&upload->output);
     pl_arena_clear(&upload->scratch);
+    pl_forget_division(upload->division);
     upload->request = (pl_request){0};
 }
 
@@ -45,6 +48,7 @@ void proflint_upload_free(proflint_upload *upload)
     if (!upload)
         return;
     forget(upload);
+    pl_free_division(upload->division);
     pl_pool_release(&upload->pool);
     pl_codecs_release(&upload->codecs);
     free(upload);
@@ -83,6 +87,7 @@ proflint_status proflint_upload_open(proflint_upload *upload, const proflint_opt
     if (unread.routing.route == PROFLINT_ROUTE_NONE || (!body && size > 0))
         return PROFLINT_BAD_ARGUMENT;
 
+    upload->layout = options ? options->layout : NULL;
     upload->pool.budget = pl_memory_budget(unread.limits);
     upload->request = unread;
     pl_outcome outcome = pl_pool_try(&upload->pool, read_request, &upload->request);
@@ -161,6 +166,8 @@ static proflint_status run(proflint_upload *upload, size_t item, proflint_report
     pl_inspection inspection = pl_plan_inspection(&upload->request, item_at(upload, item),
                                                   options ? options : &pl_default_options);
     proflint_status status = pl_run_inspection(report, kind, &inspection);
+    if (inspection.draft.layout && report->result.output_layout)
+        inspection.draft.layout = pl_otlp_layout_named(report->result.output_layout);
     if (status != PROFLINT_OK || !report->result.changed ||
         pl_pool_try(&upload->pool, commit, &inspection) == PL_COMPLETED)
         return status;
@@ -195,11 +202,18 @@ static const char *c_string(pl_str text, pl_arena *arena)
     return pl_buffer_text(&copy);
 }
 
+typedef struct rebuilding {
+    proflint_upload *upload;
+    pl_request request;
+    pl_item whole; /* of one that was divided */
+} rebuilding;
+
 static void rebuild(void *context)
 {
-    proflint_upload *upload = context;
+    rebuilding *task = context;
+    proflint_upload *upload = task->upload;
     pl_arena *arena = &upload->output;
-    pl_written_request out = pl_write_request(&upload->request, arena);
+    pl_written_request out = pl_write_request(&task->request, arena);
     upload->rebuilt =
         (proflint_request){c_string(out.head.target, arena), c_string(out.head.content_type, arena),
                            c_string(out.head.encoding, arena),
@@ -214,7 +228,13 @@ proflint_status proflint_upload_rebuild(proflint_upload *upload, const proflint_
     if (!item_at(upload, 0))
         return PROFLINT_BAD_ARGUMENT;
     pl_arena_clear(&upload->output);
-    if (pl_pool_try(&upload->pool, rebuild, upload) != PL_COMPLETED)
+    rebuilding task = {upload, .request = upload->request};
+    bool is_divided = task.request.routing.route == PROFLINT_ROUTE_OTLP && item_at(upload, 1);
+    proflint_status status =
+        is_divided ? pl_reunite(upload->division, &task.request, &task.whole) : PROFLINT_OK;
+    if (status != PROFLINT_OK)
+        return status;
+    if (pl_pool_try(&upload->pool, rebuild, &task) != PL_COMPLETED)
         return PROFLINT_NO_MEMORY;
     *request = &upload->rebuilt;
     return PROFLINT_OK;

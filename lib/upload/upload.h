@@ -10,7 +10,9 @@ struct proflint_upload {
     pl_arena output; /* the last rebuilding */
     pl_arena scratch;
     pl_codecs codecs;
-    pl_request request; /* without items unless it is open */
+    pl_request request;           /* without items unless it is open */
+    const pl_layout *layout;      /* that the options gave; or NULL */
+    struct pl_division *division; /* NULL until one is needed */
     proflint_request rebuilt;
 };
 

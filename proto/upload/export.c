@@ -59,6 +59,16 @@ static pl_str find_service(search *s)
     return (pl_str){0};
 }
 
+const char *pl_service_of_export(const pl_request *request, pl_str message)
+{
+    pl_str rest = pl_skip_space(message);
+    search s = {{request->is_json, request->scratch, NULL},
+                .root = request->is_json ? pl_json_take_value(&rest) : message};
+    const char *service = pl_printable_service(find_service(&s), request->arena);
+    pl_arena_clear(request->scratch);
+    return service;
+}
+
 static bool is_empty_object(pl_str message)
 {
     message = pl_trim(message);

@@ -18,7 +18,8 @@ typedef struct pl_item {
     bool is_opaque;      /* there is nothing to check: folded text, or OTLP without content */
     bool is_changed;     /* its profile is, and with that its infos and config may be */
     bool is_left_out;
-    size_t room; /* for its profile to unpack to; 0 until it is first checked */
+    const pl_layout *layout; /* of a part of an OTLP request, which might not show it; or NULL */
+    size_t room;             /* for its profile to unpack to; 0 until it is first checked */
 } pl_item;
 
 typedef struct pl_request {
@@ -82,5 +83,8 @@ void pl_read_batch(pl_request *request);
 pl_str pl_write_batch(const pl_request *request, pl_arena *arena);
 
 void pl_read_export(pl_request *request);
+
+/* That of the first resource of an OTLP message in the request's encoding. */
+const char *pl_service_of_export(const pl_request *request, pl_str message);
 
 #endif
