@@ -63,6 +63,12 @@ void add_remark(remark_book *book, const char *service, const proflint_finding *
     };
 }
 
+void withdraw_fixes(remark_book *book)
+{
+    for (size_t i = 0; i < book->count; i++)
+        book->remarks[i].is_fixed = false;
+}
+
 /* ---- The reason for a refusal ---- */
 
 /* `refusal` is that of the repair, or NULL if none was tried. */
@@ -99,14 +105,20 @@ static void add_ground(grounds *all, const proflint_finding *finding, const char
     describe_ground(all->texts[all->count++], finding, refusal);
 }
 
+bool is_ground(const proflint_report *report, const proflint_finding *finding)
+{
+    const proflint_finding *other;
+    for (size_t i = 0; (other = proflint_report_finding(report, i)); i++)
+        if (other->blocks)
+            return finding->blocks;
+    return finding->severity == PROFLINT_ERROR;
+}
+
 void add_grounds(grounds *all, const proflint_report *report)
 {
     const proflint_finding *finding;
-    bool has_blockers = false;
     for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
-        has_blockers |= finding->blocks;
-    for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
-        if (has_blockers ? finding->blocks : finding->severity == PROFLINT_ERROR)
+        if (is_ground(report, finding))
             add_ground(all, finding, proflint_report_refusal(report));
 }
 

@@ -29,6 +29,9 @@ typedef struct remark_book {
 void add_remark(remark_book *book, const char *service, const proflint_finding *finding,
                 uint64_t count, bool is_fixed);
 
+/* For an upload whose mended form is not forwarded after all. */
+void withdraw_fixes(remark_book *book);
+
 /* The rules for which profiles are refused. */
 typedef struct grounds {
     size_t count;
@@ -38,7 +41,9 @@ typedef struct grounds {
     char reason[REASON_SIZE];
 } grounds;
 
-/* Adds the errors of a validation, or what stopped a repair. */
+/* Whether it is an error of a validation, or what stopped a repair. */
+bool is_ground(const proflint_report *report, const proflint_finding *finding);
+
 void add_grounds(grounds *all, const proflint_report *report);
 
 /* One line, such as "1 of 3 profiles was refused: RULE: MESSAGE (needs --lossy)". */

@@ -57,63 +57,100 @@ static lapse lapse_of(proflint_status status, const proflint_report *report)
     return status == PROFLINT_OK ? LAPSE_NONE : LAPSE_FAILED;
 }
 
-static lapse repair(court *self, size_t item, proflint_options *options, bool mends_warnings)
-{
-    proflint_options_set_switch(options, PROFLINT_LEAVE_WARNINGS, !mends_warnings);
-    return lapse_of(proflint_upload_repair(self->upload, item, self->repair, options),
-                    self->repair);
-}
-
-/* The fixes of warnings can fail a repair, by costing too much, and an error must not wait for
- * them. */
-static void mend(court *self, size_t item, const treatment *how, ruling *ruled)
-{
-    ruled->has_repair = true;
-    ruled->lapse = repair(self, item, how->options, how->mends_warnings);
-    if (!ruled->lapse && !proflint_report_ok(self->repair) && how->mends_warnings &&
-        ruled->outcome == OUTCOME_FAULTY)
-        ruled->lapse = repair(self, item, how->options, false);
-
-    if (proflint_report_changed(self->repair))
-        ruled->outcome = OUTCOME_MENDED;
-    else if (!proflint_report_ok(self->repair) && ruled->has_error && how->mode == MODE_ENFORCE)
-        ruled->outcome = OUTCOME_REFUSED;
-}
-
-ruling try_item(court *self, size_t item, const treatment *how, int64_t arrival)
+ruling examine(court *self, size_t item, const treatment *how, int64_t arrival)
 {
     proflint_options_set_now(how->options, arrival);
+    proflint_options_set_switch(how->options, PROFLINT_TRACE_PROFILES, true);
     proflint_options_set_switch(how->options, PROFLINT_LEAVE_WARNINGS, !how->mends_warnings);
     proflint_report *report = self->validation;
     proflint_status status = proflint_upload_validate(self->upload, item, report, how->options);
     const proflint_finding *gravest = proflint_report_finding(report, 0);
-    ruling ruled = {
+    bool has_error = gravest && gravest->severity == PROFLINT_ERROR;
+    bool is_faulty = has_error || worst_verdict(report) != PROFLINT_VERDICT_ACCEPTED;
+    return (ruling){
+        .item = item,
+        .service = proflint_upload_service(self->upload, item),
+        .how = how,
         .lapse = lapse_of(status, report),
-        .has_error = gravest && gravest->severity == PROFLINT_ERROR,
+        .outcome = is_faulty ? OUTCOME_FAULTY : OUTCOME_HEALTHY,
+        .has_error = has_error,
     };
-    bool is_faulty = ruled.has_error || worst_verdict(report) != PROFLINT_VERDICT_ACCEPTED;
-    ruled.outcome = is_faulty ? OUTCOME_FAULTY : OUTCOME_HEALTHY;
-    if (ruled.lapse || how->mode == MODE_OBSERVE)
-        return ruled;
-
-    if (how->mode == MODE_REJECT)
-        ruled.outcome = ruled.has_error ? OUTCOME_REFUSED : ruled.outcome;
-    else if (is_faulty || (how->mends_warnings && offers_fix(report)))
-        mend(self, item, how, &ruled);
-    return ruled;
 }
 
-bool foresees_refusal(court *self, size_t item, ruling ruled, proflint_route route)
+/* Returns whether there is an output. */
+static bool repair(court *self, ruling *ruled, bool mends_warnings)
 {
-    if (ruled.outcome != OUTCOME_FAULTY && ruled.outcome != OUTCOME_MENDED)
-        return false;
-    proflint_report *report = ruled.outcome == OUTCOME_MENDED ? self->repair : self->validation;
-    if (!proflint_report_verdict(report, 0)) {
-        if (ruled.outcome == OUTCOME_MENDED)
+    proflint_options *options = ruled->how->options;
+    proflint_options_set_switch(options, PROFLINT_LEAVE_WARNINGS, !mends_warnings);
+    proflint_status status =
+        proflint_upload_repair(self->upload, ruled->item, self->repair, options);
+    ruled->has_repair = true;
+    ruled->lapse = lapse_of(status, self->repair);
+    return proflint_report_ok(self->repair);
+}
+
+/* Whether nothing stopped a repair but the cost of lossy fixes that no error needs. */
+static bool has_overspent_on_warnings(const proflint_report *report)
+{
+    bool has_some = false;
+    const proflint_finding *finding;
+    for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++) {
+        if (!finding->blocks)
+            continue;
+        if (finding->severity == PROFLINT_ERROR || finding->fix != PROFLINT_FIX_LOSSY ||
+            finding->needs)
             return false;
+        has_some = true;
+    }
+    return has_some;
+}
+
+/* The fixes of warnings can fail a repair, and an error must not wait for them. */
+static void mend(court *self, ruling *ruled)
+{
+    const treatment *how = ruled->how;
+    bool is_ok = repair(self, ruled, how->mends_warnings);
+    if (!is_ok && !ruled->lapse && how->mends_warnings && ruled->outcome == OUTCOME_FAULTY)
+        is_ok = repair(self, ruled, false);
+    if (!is_ok && ruled->has_error && has_overspent_on_warnings(self->repair)) {
+        proflint_options_set_switch(how->options, PROFLINT_LOSSY, false);
+        is_ok = repair(self, ruled, false);
+        proflint_options_set_switch(how->options, PROFLINT_LOSSY, true);
+    }
+    ruled->is_hopeless = !is_ok && ruled->has_error;
+    if (proflint_report_changed(self->repair))
+        ruled->outcome = OUTCOME_MENDED;
+}
+
+void apply_mode(court *self, ruling *ruled)
+{
+    const treatment *how = ruled->how;
+    if (ruled->lapse || how->mode == MODE_OBSERVE)
+        return;
+    if (how->mode == MODE_REJECT)
+        ruled->is_hopeless = ruled->has_error;
+    else if (ruled->outcome == OUTCOME_FAULTY ||
+             (how->mends_warnings && offers_fix(self->validation)))
+        mend(self, ruled);
+    if (ruled->is_hopeless && how->mode != MODE_REPAIR)
+        ruled->outcome = OUTCOME_REFUSED;
+}
+
+const proflint_report *decisive_report(const court *self, const ruling *ruled)
+{
+    bool is_as_sent = ruled->outcome == OUTCOME_HEALTHY || ruled->outcome == OUTCOME_FAULTY;
+    return ruled->has_repair && !is_as_sent ? self->repair : self->validation;
+}
+
+bool foresees_refusal(court *self, const ruling *ruled, proflint_route route)
+{
+    if (ruled->outcome != OUTCOME_FAULTY && ruled->outcome != OUTCOME_MENDED)
+        return false;
+    const proflint_report *report = decisive_report(self, ruled);
+    if (!proflint_report_verdict(report, 0) && ruled->outcome == OUTCOME_FAULTY) {
         if (route == PROFLINT_ROUTE_OTLP) /* which any backend may be behind */
-            return ruled.has_error;
-        proflint_upload_validate(self->upload, item, report,
+            return ruled->has_error;
+        proflint_upload_validate(self->upload, ruled->item, self->validation,
                                  route == PROFLINT_ROUTE_WRITE_RAW ? self->for_parca
                                                                    : self->for_pyroscope);
     }

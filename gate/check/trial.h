@@ -19,16 +19,26 @@ court open_court(void);
 void close_court(court *self);
 
 typedef struct ruling {
+    size_t item;
+    const char *service; /* of its first profile */
+    const treatment *how;
     lapse lapse;     /* if there is one, the rest means nothing */
     outcome outcome; /* healthy, faulty, mended or refused */
     bool has_error;
-    bool has_repair; /* one was tried, and the court has its report */
+    bool has_repair;  /* one was tried, and the court has its report */
+    bool is_hopeless; /* it has an error that stays, in a mode that would not have it so */
 } ruling;
 
-/* Validates the item, and mends it in the upload if the treatment says so. */
-ruling try_item(court *self, size_t item, const treatment *how, int64_t arrival);
+/* Validates an item, which is then healthy or faulty. */
+ruling examine(court *self, size_t item, const treatment *how, int64_t arrival);
 
-/* Whether the upstream will refuse an item that has just been tried. It spoils the reports. */
-bool foresees_refusal(court *self, size_t item, ruling ruled, proflint_route route);
+/* Mends the item that was examined last, in the upload, or finds that it is to be refused. */
+void apply_mode(court *self, ruling *ruled);
+
+/* The report that the outcome rests on. */
+const proflint_report *decisive_report(const court *self, const ruling *ruled);
+
+/* Whether the upstream will refuse what is forwarded of the item. It spoils the reports. */
+bool foresees_refusal(court *self, const ruling *ruled, proflint_route route);
 
 #endif
