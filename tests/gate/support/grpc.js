@@ -1,6 +1,6 @@
 /**
- * @file A client and a server on @grpc/grpc-js, whose messages are raw bytes. No other module here
- * needs a package from npm.
+ * @file A client and a server on @grpc/grpc-js, whose messages are raw bytes. Only it, load.js and
+ * shop.js need packages from npm.
  */
 
 import grpc from "@grpc/grpc-js";

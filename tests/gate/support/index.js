@@ -14,6 +14,7 @@ export * from "./certificates.js";
 export * from "./client.js";
 export * from "./gate.js";
 export * from "./lifetime.js";
+export * from "./pair.js";
 export * from "./profiles.js";
 export * from "./uploads.js";
 export * from "./upstream.js";
