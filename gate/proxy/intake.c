@@ -34,8 +34,11 @@ static void go_unchecked(exchange *self, lapse why)
 {
     self->record.lapse = why;
     if (self->admission.fails_closed && why == LAPSE_TOO_LARGE) {
-        char *message = format_text("input/limit: the upload is over the gate's limit of %zu bytes",
-                                    self->admission.max_body);
+        char *message =
+            self->is_request_whole
+                ? copy_text("input/limit: once unpacked, the upload is over the gate's limits")
+                : format_text("input/limit: the upload is over the gate's limit of %zu bytes",
+                              self->admission.max_body);
         give_up(self, ENDING_NOT_FORWARDED, PROBLEM_TOO_LARGE, message);
         free(message);
     } else if (self->admission.fails_closed) {
