@@ -107,7 +107,7 @@ static void trace_damage(pl_job *job)
 void pl_start_trail(pl_job *job)
 {
     const pl_document *document = job->record.document;
-    if (!job->plan.settings->traces_profiles || job->records.framing != PL_UNFRAMED ||
+    if (!job->plan.settings->traces_profiles || job->record.number >= 0 ||
         document->format != PL_FORMAT_OTLP || document->dataset_count == 0)
         return;
     list_services(job, document->datasets);

@@ -276,6 +276,29 @@ TEST(each_service_gets_its_own_treatment)
     }
 }
 
+TEST(json_is_sifted_too)
+{
+    upload sent = BATCH(PROFLINT_ROUTE_OTLP, {"good", HEALTHY}, {"lost", HEALTHY});
+    bytes text = converted(converting_to("otlp-json", 0), body_of(&sent));
+    const char *lost = memmem(text.data, text.size, "lost", 4);
+    assert_non_null(lost);
+    size_t middle = (size_t)(lost - (const char *)text.data);
+    static const char *const spoilt[] = {"\"values\":[\"many\",",
+                                         "\"timestampsUnixNano\":[1,2,3],\"values\":[7,"};
+    for (size_t i = 0; i < COUNT_OF(spoilt); i++) {
+        bytes body =
+            join(slice(text, 0, middle), replaced(slice(text, middle, text.size),
+                                                  LITERAL("\"values\":["), bytes_of(spoilt[i])));
+        const decision *made =
+            decided(judge_with("'mode': 'enforce'"), request_of(EXPORT, "application/json", body));
+        assert_int_equal(made->outcome, OUTCOME_PARTIAL);
+        assert_int_equal(made->refused_count, 1);
+        assert_string_equal(errors_of(made), i ? "lost sample/value-count" : "lost input/bad-json");
+        assert_true(forwards(made, "good") && !forwards(made, "lost"));
+        assert_string_equal(errors_forwarded(made), "");
+    }
+}
+
 TEST(a_hopeless_dictionary_refuses_all)
 {
     upload sent = BATCH(PROFLINT_ROUTE_OTLP, {"a", HEALTHY}, {"b", HEALTHY});
@@ -320,6 +343,7 @@ int main(void)
         CASE(a_bad_profile_does_not_cost_the_good_ones),
         CASE(write_raw_is_refused_whole_but_mended_in_part),
         CASE(each_service_gets_its_own_treatment),
+        CASE(json_is_sifted_too),
         CASE(a_hopeless_dictionary_refuses_all),
         CASE(words_are_bounded_and_refusals_counted_in_a_large_request),
     };
