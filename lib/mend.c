@@ -182,14 +182,6 @@ static bool take_round(pl_job *job, pl_mending *m, const pl_plan *plan, pl_findi
     return !reason;
 }
 
-static pl_findings run_pass(pl_job *job, pl_mending *m, const pl_plan *plan)
-{
-    pl_workspace *space = job->space;
-    return m->is_input
-               ? pl_run_traced_pass(job, m->document, plan, &m->ledger)
-               : pl_run_pass(m->document, plan, &m->ledger, &space->record, &space->scratch);
-}
-
 static bool give_up(pl_job *job)
 {
     pl_refuse(job, "the fixes do not settle or do not add up, which is a bug in proflint");
@@ -203,7 +195,7 @@ static bool choose_types(pl_job *job, pl_mending *m, const pl_plan *plan)
     pl_workspace *space = job->space;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         pl_plan early = pl_plan_before_choice(plan, m->document);
-        pl_findings findings = run_pass(job, m, &early);
+        pl_findings findings = pl_run_traced_pass(job, m->document, &early, &m->ledger);
         bool is_settled = !changes_payload(findings) && !pl_find_blockers(&space->record, findings);
         if (is_settled && !pl_survey_types(job, m->document))
             return true;
@@ -230,7 +222,7 @@ bool pl_mend(pl_job *job, pl_mending *m)
         return false;
 
     for (int round = 0; round < MOST_ROUNDS && !m->is_dropped; round++) {
-        pl_findings findings = run_pass(job, m, plan);
+        pl_findings findings = pl_run_traced_pass(job, m->document, plan, &m->ledger);
         bool has_changed = changes_payload(findings) || pl_is_read_only(m->document);
         if (!take_round(job, m, plan, findings, round == 0, has_changed))
             return false;

@@ -31,6 +31,7 @@ static bool change_layout(pl_job *job, pl_mending *m)
     job->result->output_layout = layout->name;
     job->result->omissions.arena = &space->result;
 
+    pl_follow_conversion(job, old, &m->ledger);
     const char *problem = "the converted values do not add up, which is a bug in proflint";
     pl_dataset *data = pl_convert_to_otlp(old, pl_cached_dialect(&space->cache, layout),
                                           &job->result->omissions, &space->product, &problem);

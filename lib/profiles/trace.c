@@ -129,7 +129,7 @@ static const bool *profiles_of(pl_job *job, const pl_blame *blame, const size_t 
         return NULL;
     bool *profiles = PL_NEW(&job->space->record, bool, trail->count);
     for (size_t i = 0; i < count && blame->damage == 0; i++)
-        profiles[positions[i]] = blame->profiles[i];
+        profiles[positions[i]] |= blame->profiles[i];
     for (pl_damage_kind kind = 0; kind < PL_DAMAGE_KIND_COUNT; kind++) {
         if (!(blame->damage >> kind & 1))
             continue;
@@ -141,18 +141,36 @@ static const bool *profiles_of(pl_job *job, const pl_blame *blame, const size_t 
     return memchr(profiles, true, trail->count) ? profiles : NULL;
 }
 
-/* NULL unless each of the document's profiles is one of the input's. */
+/* NULL unless each of the document's profiles stems from one of the input's. */
 static const size_t *find_positions(pl_job *job, size_t count, const pl_ledger *ledger)
 {
-    if (job->trail.count == 0 || count > job->trail.count || (ledger && ledger->count != count))
+    const pl_trail *trail = &job->trail;
+    size_t known = trail->sources.count > 0 ? trail->sources.count : trail->count;
+    if (trail->count == 0 || (ledger && ledger->count != count))
         return NULL;
     size_t *positions = pl_alloc(&job->space->record, count, sizeof *positions);
     for (size_t i = 0; i < count; i++) {
-        positions[i] = ledger ? ledger->items[i].position : i;
-        if (positions[i] >= job->trail.count)
+        size_t position = ledger ? ledger->items[i].position : i;
+        if (position >= known)
             return NULL;
+        positions[i] = trail->sources.count > 0 ? trail->sources.items[position] : position;
     }
     return positions;
+}
+
+void pl_follow_conversion(pl_job *job, const pl_document *document, const pl_ledger *ledger)
+{
+    const size_t *positions = find_positions(job, pl_count_profiles(document), ledger);
+    if (!positions) {
+        job->trail.count = 0;
+        return;
+    }
+    for (size_t i = 0; i < document->dataset_count; i++) {
+        const pl_profiles *profiles = &document->datasets[i].profiles;
+        for (uint32_t row = 0; row < profiles->count; row++, positions++)
+            for (uint32_t left = PL_MAX(profiles->sample_types[row].count, 1); left > 0; left--)
+                PL_PUSH(&job->space->result, job->trail.sources) = *positions;
+    }
 }
 
 pl_findings pl_run_traced_pass(pl_job *job, pl_document *document, const pl_plan *plan,

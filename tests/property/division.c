@@ -201,6 +201,41 @@ TEST(damage_to_the_wire_is_traced_too)
     for_each_layout(6, check_wire_damage);
 }
 
+/* Pyroscope reads only the newest layout, so its limits are judged after a conversion. */
+static void check_converted(dice *d)
+{
+    otlp payload = generate_otlp(d, layout_in_hand, WITH_PROFILE_IDS);
+    otlp_profiles list = profiles_of(payload);
+    const bool *late = roll_some(d, list.count);
+    if (!late)
+        return;
+    const int64_t now = INT64_C(1000000000000000000);
+    EACH (i, list) {
+        clear(list.at[i].profile, "time_unix_nano|time_nanos");
+        add_number(list.at[i].profile, "time_unix_nano|time_nanos", late[i] ? now + now / 2 : now);
+        EACH_OF (k, list.at[i].profile, SAMPLES)
+            if (is_set(child_at(list.at[i].profile, SAMPLES, k), VALUES))
+                clear(child_at(list.at[i].profile, SAMPLES, k), TIMESTAMPS);
+    }
+    proflint_options *options = tracing();
+    assert_int_equal(proflint_options_add_targets(options, "pyroscope"), PROFLINT_OK);
+    assert_int_equal(proflint_options_set_now(options, now), PROFLINT_OK);
+    const proflint_finding *finding =
+        find_finding(repair(options, encode(payload.root)), "pyroscope/time-window");
+    if (!finding)
+        return;
+    traced_count += layout_in_hand < FIRST_WITH_BLANK_ROWS;
+    assert_non_null(finding->profiles);
+    assert_memory_equal(finding->profiles, late, list.count);
+}
+
+TEST(and_so_is_what_shows_only_in_a_newer_layout)
+{
+    traced_count = 0;
+    for_each_layout(8, check_converted);
+    assert_true(traced_count > 0);
+}
+
 static void check_mutant(dice *d)
 {
     bytes input = encode(generate_otlp(d, layout_in_hand, 0).root);
@@ -236,6 +271,7 @@ int main(void)
         CASE(so_they_do_in_json),
         CASE(just_the_faulty_profiles_are_named_and_can_be_left_out_or_mended_apart),
         CASE(damage_to_the_wire_is_traced_too),
+        CASE(and_so_is_what_shows_only_in_a_newer_layout),
         CASE(no_profile_of_a_damaged_request_gets_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
