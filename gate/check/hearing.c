@@ -125,6 +125,7 @@ static const treatment *find_other(const treatments *list)
 static const treatment *find_mildest(const treatments *list)
 {
     const treatment *mildest = list->of[0];
+    assert(mildest);
     for (size_t i = 1; i < list->count; i++)
         mildest = list->of[i]->mode < mildest->mode ? list->of[i] : mildest;
     return mildest;

@@ -1,12 +1,14 @@
 #include "lib/profiles/bundle.h"
 
 #include "lib/options.h"
+#include "model/attribute.h"
 #include "proto/encode.h"
 #include "proto/json/json.h"
 #include "proto/payload.h"
 #include "repair/compact.h"
 #include "repair/pass.h"
 #include "rules/catalogue.h"
+#include "transform/any.h"
 #include "transform/merge.h"
 #include "validate/blame.h"
 
@@ -118,6 +120,26 @@ static pl_str write_like(const pl_bundle *bundle, pl_workspace *space, const pl_
     return pl_buffer_bytes(&text);
 }
 
+/* A scope's order of types has an item for each profile, and is untrue once one has gone. */
+static void drop_stale_orders(const pl_dataset *data, pl_edit_log *log, pl_arena *scratch)
+{
+    PL_EACH_ROW (group, data->scope_groups) {
+        pl_span scope = data->scope_groups.scope[group];
+        pl_span pairs = scope.count > 0 ? data->scopes.pairs[scope.start] : (pl_span){0};
+        PL_EACH_ITEM (pair, pairs) {
+            pl_any order = pl_parse_any(data->pairs.value[pair]);
+            if (order.kind != PL_ANY_ARRAY ||
+                !pl_str_is(pl_pair_key(data, pair), PL_KEY_TYPE_ORDER))
+                continue;
+            size_t count = 0;
+            for (pl_str item; pl_take_item(&order.content, &item);)
+                count++;
+            if (count > data->scope_groups.profiles[group].count)
+                PL_PUSH(scratch, log->removals) = (pl_removal){PL_PAIRS, pair, PL_UNSET};
+        }
+    }
+}
+
 /* Removes the entries that only the profiles that are gone had use for, and any unused ones that
  * lead to those. Returns whether there were some. */
 static bool shed_entries(const pl_bundle *bundle, pl_dataset *data, pl_arena *scratch)
@@ -140,6 +162,7 @@ static bool shed_entries(const pl_bundle *bundle, pl_dataset *data, pl_arena *sc
             if (spare.rows[table][row])
                 PL_PUSH(scratch, log.removals) = (pl_removal){table, row, PL_UNSET};
     }
+    drop_stale_orders(data, &log, scratch);
     pl_compact(data, &log, scratch);
     return log.removals.count > 0;
 }

@@ -1,4 +1,5 @@
 /* Tracing findings to the profiles of an OTLP request, and dividing it, in every layout. */
+#include "support/generate.h"
 #include "support/otlp_generate.h"
 #include "support/otlp_run.h"
 #include "support/wrappings.h"
@@ -120,6 +121,23 @@ static void check_json(dice *d)
 TEST(so_they_do_in_json)
 {
     for_each_layout(12, check_json);
+}
+
+TEST(an_order_of_types_goes_with_any_of_its_profiles)
+{
+    layout_in_hand = NEWEST_LAYOUT;
+    Profile *profile = small_profile();
+    ValueType *second = PB(Profile_add_sample_type)(profile, scope_arena());
+    PB(ValueType_set_type)(second, add_string(profile, "samples"));
+    PB(ValueType_set_unit)(second, add_string(profile, "count"));
+    PB(Sample_add_value)(add_sample(profile, 1, 5), 1, scope_arena());
+    bytes input = converted(converting_to("otlp", NEWEST_LAYOUT), serialize(profile));
+    message scope = CHILD(profiles_of(parse_otlp(NEWEST_LAYOUT, input)).at->scope, "scope");
+    assert_int_equal(length(scope, "attributes"), 1);
+    bytes left = without(input, false, (const bool[]){true, false}, 2);
+    scope = CHILD(profiles_of(parse_otlp(NEWEST_LAYOUT, left)).at->scope, "scope");
+    assert_int_equal(length(scope, "attributes"), 0);
+    end_scope();
 }
 
 /* The profiles with an error; NULL if one is the whole request's, or all have one, or none. */
@@ -269,6 +287,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         CASE(the_profiles_that_stay_keep_their_meaning),
         CASE(so_they_do_in_json),
+        CASE(an_order_of_types_goes_with_any_of_its_profiles),
         CASE(just_the_faulty_profiles_are_named_and_can_be_left_out_or_mended_apart),
         CASE(damage_to_the_wire_is_traced_too),
         CASE(and_so_is_what_shows_only_in_a_newer_layout),
