@@ -25,7 +25,7 @@ void pl_append_label(pl_editor *edit, const char *name, pl_str value);
 
 #define PL_EACH_LABEL(label, upload)                                                        \
     for (size_t label##_index = 0; label##_index < (upload)->labels.count; label##_index++) \
-        for (const pl_upload_label *label = &(upload)->labels.items[label##_index];         \
+        for (const pl_upload_label *(label) = &(upload)->labels.items[label##_index];       \
              (label) && !(label)->is_dropped; (label) = NULL)
 
 static inline bool pl_is_for_pyroscope(const pl_upload *upload)

@@ -5,60 +5,10 @@
 #include "base/hash.h"
 #include "wrap/lines.h"
 
-#define DISPOSITION "content-disposition:"
-#define NOT_IN_TOKENS "()<>@,;:\\\"/[]?= "
-
 enum {
     DASHES = 2,
     LONGEST_BOUNDARY = 70,
 };
-
-/* ---- Headers ---- */
-
-static bool is_token(pl_str text)
-{
-    for (size_t i = 0; i < text.size; i++)
-        if (text.data[i] < ' ' || strchr(NOT_IN_TOKENS, text.data[i]))
-            return false;
-    return true;
-}
-
-/* Takes all up to a semicolon that is not in quotes. */
-static pl_str take_parameter(pl_str *rest)
-{
-    size_t size = 0;
-    for (bool is_quoted = false; size < rest->size && (is_quoted || rest->data[size] != ';');
-         size++) {
-        is_quoted ^= rest->data[size] == '"';
-        size += is_quoted && rest->data[size] == '\\';
-    }
-    pl_str parameter = pl_str_head(*rest, size);
-    *rest = pl_str_skip(*rest, size + 1);
-    return parameter;
-}
-
-/* A parameter's value as it is written. */
-static pl_str find_parameter(pl_str header, const char *name)
-{
-    for (take_parameter(&header); header.size > 0;) {
-        pl_str parameter = take_parameter(&header);
-        if (pl_is_in_any_case(pl_trim(pl_take_until(&parameter, '=')), name))
-            return pl_trim(parameter);
-    }
-    return (pl_str){0};
-}
-
-static pl_str unquoted(pl_str value)
-{
-    bool is_quoted = value.size >= 2 && value.data[0] == '"' && pl_str_ends_with(value, "\"");
-    return is_quoted ? (pl_str){value.data + 1, value.size - 2} : value;
-}
-
-pl_str pl_declared_boundary(pl_str content_type)
-{
-    pl_str value = find_parameter(content_type, "boundary");
-    return unquoted(value).size < value.size || is_token(value) ? unquoted(value) : (pl_str){0};
-}
 
 pl_str pl_apparent_boundary(pl_str text)
 {
@@ -72,57 +22,6 @@ pl_str pl_apparent_boundary(pl_str text)
             return (pl_str){0};
     return pl_str_skip(line, DASHES);
 }
-
-pl_str pl_type_of_form(pl_str boundary, pl_arena *arena)
-{
-    const char *quote = is_token(boundary) ? "" : "\"";
-    return pl_str_of(pl_format(arena, "multipart/form-data; boundary=%s%.*s%s", quote,
-                               (int)boundary.size, (const char *)boundary.data, quote));
-}
-
-/* The whole header, with the lines that continue it and its newline; if there is none, the empty
- * text where the headers start. */
-static pl_str find_disposition(pl_str headers)
-{
-    pl_str rest = headers;
-    while (rest.size > 0 && !pl_starts_in_any_case(rest, DISPOSITION))
-        pl_take_until(&rest, '\n');
-    if (rest.size == 0)
-        return pl_str_head(headers, 0);
-    const uint8_t *start = rest.data;
-    do
-        pl_take_until(&rest, '\n');
-    while (pl_str_starts_with(rest, " ") || pl_str_starts_with(rest, "\t"));
-    return pl_str_between(start, rest.data);
-}
-
-static void read_disposition(pl_form_part *part)
-{
-    pl_str value = pl_trim(pl_str_skip(find_disposition(part->headers), strlen(DISPOSITION)));
-    if (pl_starts_in_any_case(value, "form-data"))
-        part->name = unquoted(find_parameter(value, "name"));
-    part->is_file = unquoted(find_parameter(value, "filename")).size > 0 ||
-                    find_parameter(value, "filename*").size > 0;
-}
-
-void pl_make_file_part(pl_form_part *part, const char *name, pl_str newline, pl_arena *arena)
-{
-    pl_str old = find_disposition(part->headers);
-    pl_str file = find_parameter(old, "filename");
-    size_t start = (size_t)(old.data - part->headers.data);
-    pl_buffer headers = {.arena = arena};
-    pl_append(&headers, pl_str_head(part->headers, start));
-    pl_append_format(&headers, "Content-Disposition: form-data; name=\"%s\"; filename=", name);
-    if (unquoted(file).size > 0 && unquoted(file).size < file.size)
-        pl_append(&headers, file);
-    else
-        pl_append_format(&headers, "\"%s\"", name);
-    pl_append(&headers, newline);
-    pl_append(&headers, pl_str_skip(part->headers, start + old.size));
-    *part = (pl_form_part){pl_buffer_bytes(&headers), part->content, pl_str_of(name), true};
-}
-
-/* ---- Delimiters ---- */
 
 static bool starts_delimiter(pl_str text, pl_str boundary)
 {
@@ -158,15 +57,39 @@ static bool take_part(pl_form *form, pl_str *rest, const char *newline, pl_arena
         return false;
     }
     part.content = pl_str_head(*rest, end - PL_MIN(end, form->newline.size));
-    read_disposition(&part);
+    if (!pl_read_part_headers(&part)) {
+        form->fault = "a part of the form has a line that is no header";
+        return false;
+    }
     PL_PUSH(arena, form->parts) = part;
     *rest = pl_str_skip(*rest, end);
     return true;
 }
 
+/* Whether only blanks come before the next newline, or before the end. */
+static bool ends_line(pl_str text, const char *newline)
+{
+    while (pl_str_starts_with(text, " ") || pl_str_starts_with(text, "\t"))
+        text = pl_str_skip(text, 1);
+    return text.size == 0 || pl_str_starts_with(text, newline);
+}
+
+/* Any line before it that only starts as a delimiter does is preamble. */
+static size_t find_opening(pl_str text, pl_str boundary)
+{
+    for (pl_str rest = text; boundary.size > 0 && rest.size > 0; pl_take_until(&rest, '\n')) {
+        pl_str after = pl_str_skip(rest, DASHES + boundary.size);
+        after = pl_str_skip(after, pl_str_starts_with(after, "--") ? DASHES : 0);
+        if (starts_delimiter(rest, boundary) &&
+            (ends_line(after, "\r\n") || ends_line(after, "\n")))
+            return text.size - rest.size;
+    }
+    return text.size;
+}
+
 pl_form pl_read_form(pl_str text, pl_str boundary, pl_arena *arena)
 {
-    size_t start = boundary.size > 0 ? find_delimiter(text, boundary, "\n") : text.size;
+    size_t start = find_opening(text, boundary);
     if (start == text.size)
         return (pl_form){0};
     pl_str rest = pl_str_skip(text, start);
@@ -175,8 +98,12 @@ pl_form pl_read_form(pl_str text, pl_str boundary, pl_arena *arena)
     pl_form form = {boundary, pl_str_of(newline), .preamble = pl_str_head(text, start)};
     do {
         rest = pl_str_skip(rest, DASHES + boundary.size);
-        if (pl_str_starts_with(rest, "--")) {
-            form.epilogue = pl_str_skip(rest, DASHES);
+        bool is_last = pl_str_starts_with(rest, "--");
+        rest = pl_str_skip(rest, is_last ? DASHES : 0);
+        if (!ends_line(rest, newline))
+            form.fault = "a boundary of the form is followed by more than its kind of newline";
+        if (is_last || form.fault) {
+            form.epilogue = rest;
             break;
         }
         pl_take_until(&rest, '\n');

@@ -29,6 +29,10 @@ pl_str pl_apparent_boundary(pl_str text);
 
 pl_form pl_read_form(pl_str text, pl_str boundary, pl_arena *arena);
 
+/* Fills in the name, which stays empty if a server could not read it, and whether it is a file.
+ * Returns false if the server would refuse the headers. */
+bool pl_read_part_headers(pl_form_part *part);
+
 /* Makes a part the file of that name, and keeps its other headers. */
 void pl_make_file_part(pl_form_part *part, const char *name, pl_str newline, pl_arena *arena);
 

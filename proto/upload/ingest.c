@@ -84,8 +84,11 @@ static void read_profile_part(pl_request *request, pl_item *item)
     pl_form_part *part = find_part(&request->form, PROFILE);
     if (!part && (part = find_misnamed(request)))
         faults[PL_FORM_MISNAMED_PROFILE] =
-            pl_format(request->arena, "the profile is in the part \"%s\", not in \"" PROFILE "\"",
-                      pl_excerpt(request->arena, part->name));
+            part->name.size == 0
+                ? "the profile's part has no Content-Disposition that gives a name"
+                : pl_format(request->arena,
+                            "the profile is in the part \"%s\", not in \"" PROFILE "\"",
+                            pl_excerpt(request->arena, part->name));
     else if (!part)
         faults[PL_REQUEST_NO_PROFILE] = "the form has no part \"" PROFILE "\"";
     else if (!part->is_file && part->content.size > 0)
@@ -247,8 +250,7 @@ pl_written_request pl_write_ingest(const pl_request *request, pl_arena *arena)
     const pl_upload *upload = &request->items.items->upload;
     pl_written_request out = {request->head, request->body};
     pl_str *target = &out.head.target;
-    if (upload->are_labels_changed || pl_is_mended(request, PL_REQUEST_UNESCAPED_NAME) ||
-        pl_is_mended(request, PL_REQUEST_UNCLOSED_NAME))
+    if (upload->are_labels_changed || pl_is_mended(request, PL_REQUEST_UNESCAPED_NAME))
         *target = pl_with_parameter(*target, "name", pl_write_name(upload, arena), arena);
     if (pl_is_mended(request, PL_REQUEST_NO_FORMAT))
         *target = pl_with_parameter(*target, "format", pl_str_of("pprof"), arena);

@@ -3,7 +3,7 @@
 #include "base/buffer.h"
 #include "wrap/lines.h"
 
-static size_t span_without(pl_str text, char one, char other)
+static size_t span_without(pl_str text, uint8_t one, uint8_t other)
 {
     size_t size = 0;
     while (size < text.size && text.data[size] != one && text.data[size] != other)
@@ -22,10 +22,10 @@ bool pl_read_name(pl_str name, pl_upload *upload, pl_arena *arena)
             return true;
         pl_str key = pl_trim(pl_take_until(&name, '='));
         size = span_without(name, ',', '}');
-        PL_PUSH(arena, upload->labels) =
-            (pl_upload_label){.name = key, .value = pl_trim(pl_str_head(name, size))};
         if (size == name.size)
             return false;
+        PL_PUSH(arena, upload->labels) =
+            (pl_upload_label){.name = key, .value = pl_trim(pl_str_head(name, size))};
         name = pl_str_skip(name, size + 1);
     }
 }

@@ -208,6 +208,10 @@ TEST(a_form_is_mended_into_the_one_that_was_meant)
     assert_true(
         same_bytes(mended(NULL, field, "upload/form-part").body,
                    replaced(meant.body, LITERAL("a.bin\""), LITERAL("profile\"\r\nX-Kept: 1"))));
+    field.body = replaced(meant.body, LITERAL("\"a.bin\""), LITERAL("/tmp/a b"));
+    mended(NULL, field, "upload/form-part");
+    field.body = replaced(meant.body, FORM_END, LITERAL("--xYzZY--\n"));
+    expect_hopeless(NULL, field, "upload/malformed");
     expect_hopeless(NULL, form_of(join(form_part("a", sound()), form_part("b", sound()))),
                     "upload/no-profile");
     expect_hopeless(NULL, form_of(form_part("profile", LITERAL(""))), "upload/no-profile");

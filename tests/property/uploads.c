@@ -31,6 +31,9 @@ static void check_round_trip(dice *d)
     proflint_upload *upload = open_upload(NULL, request_of(way, sent, count, encoding));
     assert_int_equal(proflint_upload_item_count(upload), count);
 
+    proflint_options *as_file = new_options();
+    if (!is_batch(way)) /* Pyroscope replaces such a time itself */
+        proflint_options_ignore(as_file, "time/wrong-unit");
     sent_profile kept[MOST_ITEMS];
     size_t kept_count = 0;
     const char *labels = NULL;
@@ -42,7 +45,7 @@ static void check_round_trip(dice *d)
             continue;
         }
         bytes mended = output_of(repair_item(upload, i, NULL));
-        assert_true(same_bytes(mended, output_of(repair(NULL, sent[i].profile))));
+        assert_true(same_bytes(mended, output_of(repair(as_file, sent[i].profile))));
         kept[kept_count++] = (sent_profile){mended, labels, NULL};
         labels = NULL;
     }
@@ -149,7 +152,7 @@ TEST(damaged_envelopes_are_mended_or_refused)
 TEST(every_cut_is_found)
 {
     static const channel ways[] = {INGEST_FORM, PUSH_PROTO, PUSH_JSON, WRITE_RAW_GRPC};
-    static const size_t sound_cuts[] = {4, 1, 0, 0};
+    static const size_t sound_cuts[] = {3, 1, 0, 0};
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         size_t sound = 0;
         for (size_t size = 0; size < small_request(ways[i], NULL).body.size; size++) {
