@@ -113,19 +113,18 @@ static treatments list_treatments(const hearing *self)
     return list;
 }
 
-/* The first that differs from that of the first profile; NULL if none does. */
-static const treatment *find_other(const treatments *list)
+/* The first profile whose treatment differs from that of profile 0; or else 0. */
+static size_t find_other(const treatments *list)
 {
     for (size_t i = 1; i < list->count; i++)
         if (list->of[i] != list->of[0])
-            return list->of[i];
-    return NULL;
+            return i;
+    return 0;
 }
 
 static const treatment *find_mildest(const treatments *list)
 {
     const treatment *mildest = list->of[0];
-    assert(mildest);
     for (size_t i = 1; i < list->count; i++)
         mildest = list->of[i]->mode < mildest->mode ? list->of[i] : mildest;
     return mildest;
@@ -153,7 +152,8 @@ static proflint_status set_apart(const hearing *self, treatments *list, const tr
  * service asks. */
 static lapse hear_each_treatment(const hearing *self, treatments *list)
 {
-    for (const treatment *other; (other = find_other(list));) {
+    for (size_t profile; (profile = find_other(list)) != 0;) {
+        const treatment *other = list->of[profile];
         proflint_status status = set_apart(self, list, other);
         if (status == PROFLINT_BAD_ARGUMENT)
             break;
@@ -170,7 +170,7 @@ static lapse hear_export(const hearing *self, const treatment *likely)
 {
     ruling ruled = examine(self->room, 0, likely, self->now->arrival);
     treatments list = list_treatments(self);
-    bool is_as_likely = list.count == 0 || (list.of[0] == likely && !find_other(&list));
+    bool is_as_likely = list.count == 0 || (list.of[0] == likely && find_other(&list) == 0);
     lapse why = is_as_likely ? settle_item(self, ruled) : hear_each_treatment(self, &list);
     free(list.of);
     return why;
