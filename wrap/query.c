@@ -23,6 +23,30 @@ static uint8_t take_byte(pl_str *escaped)
     return *at == '+' ? ' ' : *at;
 }
 
+/* Returns -1 if there is none. */
+static int take_last_byte(pl_str *path)
+{
+    if (path->size == 0)
+        return -1;
+    pl_str tail = pl_str_skip(*path, path->size - PL_MIN(path->size, ESCAPE_SIZE));
+    if (!starts_escape(tail))
+        return path->data[--path->size];
+    path->size -= ESCAPE_SIZE;
+    return take_byte(&tail);
+}
+
+bool pl_path_ends_with(pl_str target, const char *end)
+{
+    pl_str path = pl_take_until(&target, '?');
+    for (size_t i = strlen(end); i-- > 0;) {
+        if (take_last_byte(&path) != (uint8_t)end[i])
+            return false;
+        while (end[i] == '/' && pl_str_ends_with(path, "/"))
+            path.size--;
+    }
+    return true;
+}
+
 pl_str pl_unescape_query(pl_str escaped, pl_arena *arena)
 {
     uint8_t *text = pl_alloc(arena, escaped.size, 1);

@@ -1,8 +1,11 @@
-/* The query of a request's target, read as Go's net/url reads it. */
+/* The path and query of a request's target, read as Go's net/url reads them. */
 #ifndef PL_WRAP_QUERY_H
 #define PL_WRAP_QUERY_H
 
 #include "base/buffer.h"
+
+/* However the path is spelled: routers undo its escapes, and proxies merge its slashes. */
+bool pl_path_ends_with(pl_str target, const char *end);
 
 /* The first value of a parameter, still escaped; its data is NULL if there is none. Go passes over
  * a parameter with a semicolon, or with a % that starts no escape. */

@@ -22,7 +22,6 @@ static const struct {
     {OTLP, "application/json", {PROFLINT_ROUTE_OTLP, .is_json = true}},
     {EXPORT, "application/grpc", {PROFLINT_ROUTE_OTLP, .is_grpc = true}},
     {WRITE_RAW, "application/grpc", {PROFLINT_ROUTE_WRITE_RAW, .is_grpc = true}},
-    {"/api/profiles/writeraw", "application/json", {PROFLINT_ROUTE_WRITE_RAW, .is_json = true}},
 };
 
 static pl_str media_type(pl_str content_type)
@@ -46,14 +45,16 @@ static bool names_other_format(pl_request_head head)
 
 static pl_routing find_route(pl_request_head head)
 {
-    pl_str rest = head.target;
-    pl_str path = pl_take_until(&rest, '?');
     pl_str type = media_type(head.content_type);
-    if (pl_str_ends_with(path, "/ingest") && !names_other_format(head) &&
-        !pl_starts_in_any_case(type, "application/grpc"))
+    bool is_call = pl_starts_in_any_case(type, "application/grpc");
+    if (!is_call && pl_path_ends_with(head.target, "/ingest") && !names_other_format(head))
         return (pl_routing){.route = PROFLINT_ROUTE_INGEST};
+    /* Parca reads JSON here whatever the type. */
+    if (!is_call && pl_path_ends_with(head.target, "/api/profiles/writeraw"))
+        return (pl_routing){PROFLINT_ROUTE_WRITE_RAW, .is_json = true};
     for (size_t i = 0; i < PL_COUNT_OF(routes); i++)
-        if (pl_str_ends_with(path, routes[i].path) && pl_is_in_any_case(type, routes[i].type))
+        if (pl_path_ends_with(head.target, routes[i].path) &&
+            pl_is_in_any_case(type, routes[i].type))
             return routes[i].routing;
     return (pl_routing){0};
 }

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "wrap/query.h"
+
 static const char *field_or_nothing(const http_fields *fields, const char *name)
 {
     const char *value = find_field(fields, name);
@@ -19,13 +21,14 @@ static protocol protocol_of(pl_str path, const char *type)
         return PROTOCOL_GRPC_WEB;
     if (has_type(type, "application/grpc"))
         return PROTOCOL_GRPC;
-    if (pl_str_ends_with(path, "/ingest"))
+    if (pl_path_ends_with(path, "/ingest"))
         return PROTOCOL_INGEST;
-    if (pl_str_ends_with(path, "/v1development/profiles"))
+    if (pl_path_ends_with(path, "/v1development/profiles"))
         return has_type(type, "application/json") ? PROTOCOL_STATUS_JSON : PROTOCOL_STATUS_PROTO;
-    if (pl_str_contains(path, "/api/profiles/write"))
+    if (pl_str_contains(path, "/api/profiles/write") ||
+        pl_path_ends_with(path, "/profiles/writeraw"))
         return PROTOCOL_STATUS_JSON;
-    if (pl_str_contains(path, "Service/"))
+    if (pl_str_contains(path, "Service/") || pl_path_ends_with(path, "Service/Push"))
         return PROTOCOL_CONNECT;
     return PROTOCOL_PLAIN;
 }
@@ -43,7 +46,7 @@ static bool is_upload_path(pl_str path)
         "/profiles/writearrow",
     };
     for (size_t i = 0; i < PL_COUNT_OF(ends); i++)
-        if (pl_str_ends_with(path, ends[i]))
+        if (pl_path_ends_with(path, ends[i]))
             return true;
     return false;
 }
@@ -82,7 +85,7 @@ request_kind classify_request(const http_head *head, http_version version)
     }
     bool is_grpc = kind.protocol == PROTOCOL_GRPC;
     kind.may_pause = !kind.is_upload && (is_grpc || has_type(type, "application/connect+") ||
-                                         pl_str_ends_with(path, "/api/profiles/write"));
+                                         pl_path_ends_with(path, "/api/profiles/write"));
     kind.version_wish = is_grpc ? NEED_HTTP_2 : version == HTTP_2 ? PREFER_HTTP_2 : PREFER_HTTP_1;
     return kind;
 }
