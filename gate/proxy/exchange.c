@@ -7,12 +7,19 @@
 
 enum {
     SLOWEST_UPLOAD = 8, /* bytes a millisecond, on average, once the client's time has passed */
+    LAST_OF_REPLY = 4 << 10, /* what a client's stream may still hold once it is let go */
 };
 
 static bool awaits_client(const exchange *self)
 {
     return !self->is_request_whole && !self->is_client_paused && !self->has_reply_begun &&
            !self->kind.may_pause;
+}
+
+/* In a call that streams, a client may take its time to read, until the call has ended. */
+static bool awaits_reader(const exchange *self)
+{
+    return self->is_reply_whole || (self->is_upstream_paused && !self->kind.may_pause);
 }
 
 static void on_timeout(evutil_socket_t unused, short what, void *context)
@@ -22,7 +29,7 @@ static void on_timeout(evutil_socket_t unused, short what, void *context)
     exchange *self = context;
     if (awaits_client(self))
         give_up(self, ENDING_ABANDONED, PROBLEM_SLOW_CLIENT, "the request came too slowly");
-    else if (self->is_upstream_paused)
+    else if (self->is_reply_whole || self->is_upstream_paused)
         conclude(self, ENDING_ABANDONED, RESET_CANCEL);
     else
         lose_upstream(self, PROBLEM_SLOW_UPSTREAM, "it took too long");
@@ -47,6 +54,7 @@ static void free_exchange(exchange *self)
     event_free(self->timer);
     free_head(&self->head);
     free_fields(&self->trailers);
+    free_fields(&self->reply_trailers);
     drop_blob(self->held);
     drop_blob(self->copy);
     drop_blob(self->storage);
@@ -142,14 +150,27 @@ static uint64_t deadline_of(const exchange *self)
         return limits->client_timeout +
                (must_keep_pace ? PL_MIN(self->last_progress, earned) : self->last_progress);
     }
+    if (awaits_reader(self))
+        return self->last_progress + limits->client_timeout;
     if (!self->upstream)
         return 0;
     return self->last_progress +
            (self->kind.is_upload ? limits->upstream_timeout : limits->stream_timeout);
 }
 
+/* What a stream holds once it is let go counts against no limit, so that must be little. */
+static void end_reply_if_taken(exchange *self)
+{
+    if (!self->is_reply_whole || self->is_over || queued_on(self->client) > LAST_OF_REPLY)
+        return;
+    if (self->client)
+        self->client->methods->send_end(self->client, &self->reply_trailers);
+    conclude(self, self->record.ending, RESET_CANCEL);
+}
+
 void settle(exchange *self)
 {
+    end_reply_if_taken(self);
     regulate_flow(self);
     if (self->is_over && !self->check_order) {
         record_request(self->proxy->watch, &self->record);

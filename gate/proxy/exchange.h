@@ -39,7 +39,9 @@ typedef struct exchange {
     unsigned attempts;
 
     withheld_reply withheld;
+    http_fields reply_trailers;
     bool has_reply_begun; /* to the client */
+    bool is_reply_whole;  /* from the upstream; its end waits until the client has taken the rest */
     bool is_over;         /* but for a check that nobody waits for */
 
     struct event *timer;
@@ -74,7 +76,8 @@ void give_up(exchange *self, ending how, problem what, const char *message);
 /* The same, for an upstream that has not answered in full. Only the log gets the cause. */
 void lose_upstream(exchange *self, problem what, const char *cause);
 
-/* Brings the pauses and the timer up to date, or frees an exchange that is over. */
+/* Brings the reply's end, the pauses and the timer up to date, or frees an exchange that is over.
+ */
 void settle(exchange *self);
 
 /* Sends the request to the upstream as far as it has come, and the reply back. */

@@ -68,16 +68,26 @@ static void on_body(void *context, struct evbuffer *bytes)
     settle(self);
 }
 
+static void release_upstream(exchange *self)
+{
+    self->upstream->methods->release(self->upstream, RESET_CANCEL);
+    self->upstream = NULL;
+}
+
 static void on_end(void *context, const http_fields *trailers)
 {
     static const http_fields none = {0};
     exchange *self = context;
     trailers = trailers ? trailers : &none;
-    if (self->client && self->withheld.body)
+    if (self->client && self->withheld.body) {
         end_withheld_reply(self, trailers, true);
-    else if (self->client)
-        self->client->methods->send_end(self->client, trailers);
-    conclude_reply(self, trailers);
+        conclude_reply(self, trailers);
+    } else {
+        self->is_reply_whole = true;
+        self->record.ending = classify_reply(self->kind.protocol, self->record.status, trailers);
+        copy_fields(&self->reply_trailers, trailers);
+        release_upstream(self);
+    }
     settle(self);
 }
 
@@ -99,8 +109,7 @@ static bool can_send_again(const exchange *self, const stream_fault *fault)
 
 static void send_again(exchange *self)
 {
-    self->upstream->methods->release(self->upstream, RESET_CANCEL);
-    self->upstream = NULL;
+    release_upstream(self);
     if (!self->held)
         self->unsent = require(evbuffer_new());
     if (self->copy && self->copy->size > 0)

@@ -297,3 +297,22 @@ test("draining serves a request that crosses the first GOAWAY", async (t) => {
     assert(socket.frames.some(({ type, id }) => type === FRAME.headers && id === 3));
     await gate.ended();
 });
+
+test("a reply that is not taken counts as in flight, until the client's time is up", async (t) => {
+    const body = Buffer.alloc(100_000);
+    const upstream = await startUpstream(t, { reply: () => ({ body }) });
+    const gate = await startGate(t, upstream);
+    const session = openSession(t, gate, { settings: { initialWindowSize: 0 } });
+    const stream = session.request(GET).on("error", () => {});
+    await until(async () => (await gate.metric("proflint_buffered_bytes")) >= body.length);
+    assert.deepEqual((await send(gate, {}, { version: 2 })).body, body);
+    assert.equal(await gate.metric("proflint_requests_in_flight"), 1);
+    session.settings({ initialWindowSize: 1000 });
+    assert.deepEqual(await bytesOf(stream), body);
+
+    const hasty = await startGate(t, upstream, ["--client-timeout", "500ms"]);
+    const stuck = openSession(t, hasty, { settings: { initialWindowSize: 0 } }).request(GET);
+    await closing(stuck.on("error", () => {}));
+    assert.equal(stuck.rstCode, NGHTTP2_CANCEL);
+    assert.equal(await hasty.metric("proflint_buffered_bytes"), 0);
+});
