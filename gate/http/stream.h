@@ -21,6 +21,7 @@ typedef struct stream_fault {
     fault_kind kind;
     uint32_t code; /* HTTP/2's */
     const char *cause;
+    bool is_left_over; /* unprocessed only because its connection took no more requests */
 } stream_fault;
 
 typedef struct stream_events {

@@ -37,6 +37,7 @@ typedef struct exchange {
     bool has_body;
     bool is_request_whole;
     unsigned attempts;
+    uint64_t first_attempt_at;
 
     withheld_reply withheld;
     http_fields reply_trailers;

@@ -2,11 +2,14 @@
 #include <stdlib.h>
 
 #include "cli/console.h"
+#include "gate/clock.h"
 #include "gate/proxy/exchange.h"
 #include "gate/proxy/partial.h"
 
 enum {
     MAX_ATTEMPTS = 3,
+    /* An upstream that takes few requests on each connection needs many for a burst. */
+    MAX_CONNECTIONS_TRIED = 64,
 };
 
 static bool is_partial(const exchange *self)
@@ -97,10 +100,17 @@ static void on_sent(void *context)
     settle(context);
 }
 
+static unsigned attempts_allowed(const exchange *self, const stream_fault *fault)
+{
+    bool has_time =
+        steady_milliseconds() - self->first_attempt_at < self->proxy->limits->upstream_timeout;
+    return fault->is_left_over && has_time ? MAX_CONNECTIONS_TRIED : MAX_ATTEMPTS;
+}
+
 /* An upload that the upstream may have stored is never sent again. */
 static bool can_send_again(const exchange *self, const stream_fault *fault)
 {
-    if (self->attempts >= MAX_ATTEMPTS || self->record.status != 0 ||
+    if (self->attempts >= attempts_allowed(self, fault) || self->record.status != 0 ||
         (self->has_body && !self->held && !self->copy))
         return false;
     return fault->kind == FAULT_UNPROCESSED || strcmp(self->head.method, "GET") == 0 ||
@@ -188,7 +198,8 @@ static void on_stream(void *context, stream *opened, const char *cause)
 
 void start_relay(exchange *self)
 {
-    self->attempts++;
+    if (self->attempts++ == 0)
+        self->first_attempt_at = steady_milliseconds();
     self->stream_order =
         order_stream(self->proxy->upstream, self->kind.version_wish, on_stream, self);
 }

@@ -147,6 +147,11 @@ test("an upload is sent again only if the upstream cannot have acted on it", asy
         assert.equal(await uploads(gate, 2), isSentAgain);
         assert.equal(script.length, isSentAgain ? 0 : 1);
     }
+
+    script.splice(0, 2, ...Array(10).fill(goAway), accept);
+    assert(await uploads(gate, 2));
+    script.push(...Array(3).fill(reset(NGHTTP2_REFUSED_STREAM)), accept);
+    assert(!(await uploads(gate, 2)));
 });
 
 test("an upload that only passes through is sent again too, whole", async (t) => {

@@ -87,7 +87,7 @@ static void end_field_block(session *parent, lane *self, bool is_last)
     if (self->is_oversized && !(is_head && parent->role->is_server)) {
         parent->malformed++;
         self->fault = (stream_fault){FAULT_BROKEN, NGHTTP2_ENHANCE_YOUR_CALM,
-                                     "the header fields are too large"};
+                                     .cause = "the header fields are too large"};
         reset_lane(self, self->fault.code);
     } else if (!is_head) {
         drop_connection_fields(&self->trailers);
@@ -183,7 +183,7 @@ static int on_frame_not_sent(nghttp2_session *engine, const nghttp2_frame *frame
     if (self && frame->hd.type == NGHTTP2_HEADERS && frame->headers.cat != NGHTTP2_HCAT_REQUEST &&
         error == NGHTTP2_ERR_FRAME_SIZE_ERROR) {
         self->fault = (stream_fault){FAULT_BROKEN, NGHTTP2_INTERNAL_ERROR,
-                                     "the header fields are too large to send"};
+                                     .cause = "the header fields are too large to send"};
         wake_session(context);
     }
     return 0;

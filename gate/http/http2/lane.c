@@ -50,8 +50,10 @@ void close_lane(lane *self, uint32_t code, const char *cause)
     self->fault.code = code;
     self->fault.cause = cause;
     if (is_call && self->received == BEFORE_HEAD &&
-        (code == NGHTTP2_REFUSED_STREAM || self->sent == BEFORE_HEAD))
+        (code == NGHTTP2_REFUSED_STREAM || self->sent == BEFORE_HEAD)) {
+        self->fault.is_left_over = self->fault.kind != FAULT_RESET;
         self->fault.kind = FAULT_UNPROCESSED;
+    }
 }
 
 static void give_window_back(lane *self)
