@@ -25,13 +25,14 @@ typedef struct error_codes {
     const char *name;
 } error_codes;
 
-/* Alloy retries resource_exhausted, so outside OTLP an upload that is too large is invalid. */
+/* Alloy retries resource_exhausted, so outside OTLP an upload that is too large is invalid.
+ * OTLP forbids a retry after 408. */
 static const error_codes codes[] = {
     [PROBLEM_INVALID] = {400, 422, 400, GRPC_INVALID_ARGUMENT, "invalid_argument"},
     [PROBLEM_TOO_LARGE] = {413, 413, 400, GRPC_INVALID_ARGUMENT, "invalid_argument"},
     [PROBLEM_UNAVAILABLE] = {503, 503, 503, GRPC_UNAVAILABLE, "unavailable"},
     [PROBLEM_SLOW_UPSTREAM] = {504, 504, 503, GRPC_UNAVAILABLE, "unavailable"},
-    [PROBLEM_SLOW_CLIENT] = {408, 408, 504, GRPC_DEADLINE_EXCEEDED, "deadline_exceeded"},
+    [PROBLEM_SLOW_CLIENT] = {504, 408, 504, GRPC_DEADLINE_EXCEEDED, "deadline_exceeded"},
 };
 
 static void put_field_head(struct evbuffer *out, unsigned number, pl_wire_type type, uint64_t value)
@@ -118,7 +119,8 @@ void send_error(stream *client, const request_kind *kind, problem what, const ch
     struct evbuffer *body = require(evbuffer_new());
     if (kind->protocol == PROTOCOL_PLAIN) {
         evbuffer_add_printf(body, "%s\n", message);
-        send_whole(client, code.status, "text/plain; charset=utf-8", body, NULL);
+        unsigned status = what == PROBLEM_SLOW_CLIENT ? 408 : code.status;
+        send_whole(client, status, "text/plain; charset=utf-8", body, NULL);
     } else if (kind->protocol == PROTOCOL_STATUS_PROTO) {
         put_number_and_text(body, code.grpc, message);
         send_whole(client, code.status, "application/x-protobuf", body, NULL);

@@ -194,8 +194,9 @@ test("a client that would trickle for ever is cut off", async (t) => {
     const backend = await startBackend(t);
     const gate = await startGate(t, backend, [...ENFORCE, "--client-timeout", "1s"]);
     const head = headOf({ ...strayRequest(FORMS.ingestRaw, 0), body: Buffer.alloc(1 << 20) });
+    const otlp = headOf({ ...FORMS.otlpProto.request(), body: Buffer.alloc(1 << 20) });
     await Promise.all(
-        [head, "POST /ingest HTTP/1.1\r\nX-Slow: "].map(async (beginning) => {
+        [head, otlp, "POST /ingest HTTP/1.1\r\nX-Slow: "].map(async (beginning) => {
             const socket = await openSocket(t, gate);
             socket.write(beginning);
             await until(async () => {
@@ -205,6 +206,7 @@ test("a client that would trickle for ever is cut off", async (t) => {
             }, "the gate to lose patience");
             await socket.closing();
             if (beginning === head) assert.match(socket.received, /^HTTP\/1.1 408/);
+            if (beginning === otlp) assert.match(socket.received, /^HTTP\/1.1 504/);
         }),
     );
     await assertAtRest(gate);
