@@ -122,6 +122,7 @@ typedef enum proflint_switch {
     /* Where the input is one OTLP payload, the report tells which profiles a finding concerns, and
      * the service of each. That costs one more walk over the payload for each finding. */
     PROFLINT_TRACE_PROFILES = 11,
+    PROFLINT_ANNOTATE = 12, /* a repair records its fixes in the profile's comments */
 } proflint_switch;
 
 PROFLINT_API proflint_status proflint_options_set_switch(proflint_options *options,
@@ -172,6 +173,26 @@ PROFLINT_API proflint_status proflint_options_set_kind(proflint_options *options
 PROFLINT_API proflint_status proflint_options_set_reference(proflint_options *options,
                                                             const void *data, size_t size);
 
+/* What validation expects of a profile: the text of a file as docs/expect.md describes it. It is
+ * copied, and replaces any earlier one. A miss is a finding of the family `expect`. */
+PROFLINT_API proflint_status proflint_options_set_expectations(proflint_options *options,
+                                                               const void *data, size_t size);
+
+/* An ELF file to check mappings against. `path` is where it is, for matching and for messages. What
+ * is needed of the bytes is copied, and calls add up. Without libelf it is a bad argument. */
+PROFLINT_API proflint_status proflint_options_add_binary(proflint_options *options,
+                                                         const char *path, const void *data,
+                                                         size_t size);
+
+/* A repair removes the label of this key, and merges the samples that become equal. That needs no
+ * PROFLINT_LOSSY. The key is copied, and calls add up. */
+PROFLINT_API proflint_status proflint_options_drop_label(proflint_options *options,
+                                                         const char *key);
+
+/* By how many percent values may differ and still be equal to proflint_diff(); 0 by default. */
+PROFLINT_API proflint_status proflint_options_set_tolerance(proflint_options *options,
+                                                            double percent);
+
 /* Whether references that go by position call a table's first row 0 or 1. It is consulted only
  * where the file itself fits both. */
 PROFLINT_API proflint_status proflint_options_set_count_from(proflint_options *options,
@@ -182,8 +203,8 @@ PROFLINT_API proflint_status proflint_options_set_count_from(proflint_options *o
 PROFLINT_API proflint_status proflint_options_set_layout(proflint_options *options,
                                                          const char *layout);
 
-/* The format to read the input as: "pprof", "otlp", "parca", "perfetto" or "legacy". By default it
- * is recognised from the bytes. */
+/* The format to read the input as: "pprof", "otlp", "parca", "perfetto", "legacy" or "folded". By
+ * default it is recognised from the bytes, which folded text never is. */
 PROFLINT_API proflint_status proflint_options_set_input_format(proflint_options *options,
                                                                const char *format);
 
@@ -194,7 +215,8 @@ PROFLINT_API proflint_status proflint_options_set_heap(proflint_options *options
 PROFLINT_API proflint_status proflint_options_set_dump_time(proflint_options *options,
                                                             int64_t time);
 
-/* What proflint_convert() writes: "pprof", the default, "otlp", "otlp-json" or "chrome-json". */
+/* What proflint_convert() writes: "pprof", the default, "otlp", "otlp-json", "json" or
+ * "chrome-json". */
 PROFLINT_API proflint_status proflint_options_set_output_format(proflint_options *options,
                                                                 const char *format);
 
@@ -304,6 +326,18 @@ PROFLINT_API proflint_status proflint_delta(proflint_report *report,
                                             size_t before_size, const void *after,
                                             size_t after_size);
 
+/* Compares two profiles of any format by meaning. The report is ok if they are equal, and has a
+ * refusal if one cannot be read. */
+PROFLINT_API proflint_status proflint_diff(proflint_report *report, const proflint_options *options,
+                                           const void *a, size_t a_size, const void *b,
+                                           size_t b_size);
+
+/* Replaces names, paths and label values, and keeps structure and faults. The report is ok if there
+ * is an output. */
+PROFLINT_API proflint_status proflint_anonymize(proflint_report *report,
+                                                const proflint_options *options, const void *data,
+                                                size_t size);
+
 typedef enum proflint_job {
     PROFLINT_VALIDATE = 0,
     PROFLINT_REPAIR = 1,
@@ -314,6 +348,8 @@ typedef enum proflint_job {
      * written. A dump can always be made, and its report is that of a validation, but ok. */
     PROFLINT_SHOW = 3,
     PROFLINT_DELTA = 4, /* has two inputs, so only proflint_delta() does it */
+    PROFLINT_DIFF = 5,  /* the same, with proflint_diff() */
+    PROFLINT_ANONYMIZE = 6,
 } proflint_job;
 
 /* Stores up to `size` bytes and returns how many: 0 at the end, or -1 on failure. */
@@ -590,6 +626,10 @@ PROFLINT_API char *proflint_render_report(const proflint_report *report, proflin
 /* The same for a delta, with the names of both inputs. */
 PROFLINT_API char *proflint_render_delta(const proflint_report *report, proflint_style style,
                                          const char *before, const char *after, const char *output);
+
+/* And for a comparison. */
+PROFLINT_API char *proflint_render_diff(const proflint_report *report, proflint_style style,
+                                        const char *a, const char *b);
 
 /* In JSON, what stands in for the report of an input that could not be read or checked. */
 PROFLINT_API char *proflint_render_failure(const char *input, const char *cause);

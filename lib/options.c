@@ -88,6 +88,9 @@ proflint_status proflint_options_set_switch(proflint_options *options, proflint_
     case PROFLINT_TRACE_PROFILES:
         options->settings.traces_profiles = on;
         return PROFLINT_OK;
+    case PROFLINT_ANNOTATE:
+        options->annotates = on;
+        return PROFLINT_OK;
     case PROFLINT_SPLIT:
         options->is_split = on;
         return PROFLINT_OK;

@@ -27,12 +27,17 @@ struct proflint_options {
     const pl_layout *output_layout;
     bool is_output_json;
     bool is_output_chrome;
+    bool is_output_editable;
     bool strips_args;
     bool is_split;
     char *value;
 
     pl_type_choice types;
     pl_delta_choices delta;
+    char **dropped_labels;
+    size_t dropped_label_count;
+    bool annotates;
+    double tolerance;
 
     char *heap;              /* behind trace.heap */
     pl_wish *wishes;         /* behind settings.wishes */

@@ -68,6 +68,8 @@ typedef struct pl_settings {
     /* Evidence from outside the file. */
     const struct pl_kind *kind;
     const pl_dataset *reference;
+    const struct pl_expectations *expectations; /* or NULL */
+    const struct pl_binaries *binaries;         /* or NULL */
     pl_count_from count_from;
     const pl_observations *observations; /* or NULL */
     const pl_upload *upload;             /* that the profile has come in, or NULL */

@@ -3,6 +3,7 @@
 #
 # Every test is run as: TEST PROFLINT COMPILED_CORPUS PROTOC
 # It works in a temporary folder, goes on past a failed check, and fails if any did.
+# PROFLINT_EXAMPLES, a glob such as 'index/*', narrows the tests that go through the examples.
 
 set -euo pipefail
 shopt -s nullglob
@@ -108,6 +109,9 @@ need_peer() {
 }
 
 examples=("$root"/corpus/{,*/}*.{txtpb,hex,text,json})
+if [[ ${PROFLINT_EXAMPLES:-} ]]; then
+    mapfile -t examples < <(compgen -G "$root/corpus/$PROFLINT_EXAMPLES" | grep -E '\.(txtpb|hex|text|json)$')
+fi
 ((${#examples[@]} > 0)) || fail "there are no examples"
 
 # Usage: load_example SOURCE

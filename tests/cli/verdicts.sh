@@ -12,6 +12,8 @@ for table in "${tables[@]}"; do
     target=$(basename "$table" .tsv)
     while IFS=$'\t' read -r example verdict row more; do
         [[ $example && $example != '#'* ]] || continue
+        # shellcheck disable=SC2053  # It is a glob.
+        [[ $example == ${PROFLINT_EXAMPLES:-*} ]] || continue
         file=$example.pb
         [[ -e $file ]] || file=$example.json
         read -ra more <<<"$more"
