@@ -208,6 +208,10 @@ PROFLINT_API proflint_status proflint_options_set_layout(proflint_options *optio
 PROFLINT_API proflint_status proflint_options_set_input_format(proflint_options *options,
                                                                const char *format);
 
+/* What the values of folded text are, as "name/unit"; by default "samples/count". It is copied. */
+PROFLINT_API proflint_status proflint_options_set_sample_type(proflint_options *options,
+                                                              const char *type);
+
 /* The part of a Perfetto trace to take: one process, one heap, and nothing after a time, in
  * nanoseconds on the trace's clock. By default it is the last dump of every process. */
 PROFLINT_API proflint_status proflint_options_set_pid(proflint_options *options, uint64_t pid);

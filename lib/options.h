@@ -18,6 +18,7 @@ struct proflint_options {
     pl_file_format input_format;
     const pl_layout *layout;
     pl_trace_choice trace;
+    char *sample_type;
 
     const struct pl_view *view;
     bool is_exact;

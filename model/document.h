@@ -12,6 +12,7 @@ typedef enum pl_file_format {
     PL_FORMAT_PARCA,
     PL_FORMAT_PERFETTO,
     PL_FORMAT_LEGACY,
+    PL_FORMAT_FOLDED,
 } pl_file_format;
 
 /* What only a reader can see. A reader mends and hides nothing: it notes these, and rules turn them
@@ -44,6 +45,7 @@ typedef enum pl_damage_kind {
     PL_DAMAGE_JSON_SYNTAX,
     PL_DAMAGE_JSON_VALUE,    /* a value of the wrong kind or out of range, which was skipped */
     PL_DAMAGE_JSON_SPELLING, /* understood, but not as OTLP/JSON has it */
+    PL_DAMAGE_BAD_EDIT,      /* editable JSON that stands for no profile */
     PL_DAMAGE_KIND_COUNT,
 } pl_damage_kind;
 

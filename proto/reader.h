@@ -41,6 +41,7 @@ typedef struct pl_reader {
     const pl_layout *likely_layout; /* that of an earlier record, which settles a tie */
     bool is_in_record;              /* where there can be no pprof, and no envelope */
     pl_trace_choice trace;
+    const char *sample_type; /* of folded text, as "name/unit"; or NULL */
     bool wants_timeline;
     bool wants_payload; /* so no input may be read as a stream */
     bool is_uploaded;   /* the same, and the limit of size holds for all its records together */

@@ -28,6 +28,7 @@ typedef struct pl_result {
     pl_file_format format;
     bool is_layout_guessed;
     bool is_json;
+    bool is_editable; /* JSON that stands for the format */
     bool is_packed;
     const char *layout;
     const char *form; /* of an imported format, for people; or NULL */
@@ -49,6 +50,8 @@ typedef struct pl_result {
     /* Of a conversion. */
     pl_file_format output_format;
     bool is_output_chrome;
+    bool is_output_editable;
+    bool keeps_faults; /* the output is the input as it stands, unchecked */
     const char *output_layout;
     pl_omissions omissions;
 
