@@ -461,6 +461,16 @@ typedef struct proflint_finding {
 PROFLINT_API const proflint_finding *proflint_report_finding(const proflint_report *report,
                                                              size_t index);
 
+/* Which sections of the expectations were for this input: bit 0 for the file's top level, and bit
+ * 1 + i for profiles[i]. */
+PROFLINT_API uint64_t proflint_report_applied(const proflint_report *report);
+
+/* Ends a run of validations, given the union of their proflint_report_applied(). The report is that
+ * of a validation, with the finding expect/unapplied for each section that was for no input. */
+PROFLINT_API proflint_status proflint_validate_applied(proflint_report *report,
+                                                       const proflint_options *options,
+                                                       uint64_t applied);
+
 /* How many findings the baseline kept quiet. */
 PROFLINT_API uint64_t proflint_report_known_count(const proflint_report *report);
 
