@@ -9,6 +9,9 @@ typedef enum pl_observation_kind {
     PL_SEEN_DROPPED_TYPE,
     PL_SEEN_ABSENT_TYPE,
     PL_SEEN_NO_TYPE_LEFT,
+    PL_SEEN_DROPPED_LABEL,
+    PL_SEEN_ABSENT_LABEL,
+    PL_SEEN_SURVIVING_LABEL,
 
     /* Of a delta. Of those that stop it, an earlier one explains the later ones. */
     PL_SEEN_INCOMPATIBLE,
