@@ -172,7 +172,7 @@ static exit_code check_inputs(const arguments *parsed)
     for (size_t i = 0; i < parsed->operand_count; i++)
         operands_from_stdin += is_standard_stream(parsed->operands[i]);
     size_t from_stdin = operands_from_stdin;
-    static const option_id read_files[] = {REFERENCE, CONFIG, BASELINE};
+    static const option_id read_files[] = {REFERENCE, CONFIG, BASELINE, EXPECT};
     for (size_t i = 0; i < COUNT_OF(read_files); i++) {
         const char *path = setting_text(&parsed->settings, read_files[i]);
         from_stdin += path && is_standard_stream(path);
@@ -227,7 +227,7 @@ static exit_code check_operands(const arguments *parsed)
 /* The report must not replace a file that the run depends on, such as a committed baseline. */
 static exit_code check_report_file(const arguments *parsed)
 {
-    static const option_id others[] = {BASELINE, WRITE_BASELINE, CONFIG, REFERENCE};
+    static const option_id others[] = {BASELINE, WRITE_BASELINE, CONFIG, REFERENCE, EXPECT};
     const settings *list = &parsed->settings;
     const char *path = setting_text(list, parsed->command->id == SHOW ? OUTPUT : REPORT_FILE);
     if (!path || is_standard_stream(path))

@@ -37,6 +37,7 @@ typedef struct batch {
     store outputs;
     summary total;
     size_t input_count;
+    uint64_t applied; /* the sections of the expectations that have had an input */
     exit_code worst;
 } batch;
 
@@ -58,6 +59,7 @@ typedef struct task {
 
     exit_code code;
     summary counts;
+    uint64_t applied;
     entry if_stored; /* only where there are outputs to store */
     entry otherwise;
 } task;
@@ -118,6 +120,7 @@ static void work_on_task(void *context, void *item, proflint_report *report)
     if (run->parsed->new_baseline && record_findings(&run->findings, report))
         t->code = EXIT_CLEAN;
     t->counts = summarise(report, run->job == PROFLINT_VALIDATE);
+    t->applied = proflint_report_applied(report);
     t->otherwise = render_entry(&run->reports, report, t->in.path, NULL);
     if (run->keeps_outputs && proflint_report_ok(report)) {
         char *destination = describe_destination(run->parsed, &t->in, &t->transfer);
@@ -181,6 +184,7 @@ static void finish_task(void *context, void *item)
         exit_code code = conclude(run, t);
         run->total.troubled += code == EXIT_TROUBLE;
         run->worst = worse(run->worst, code);
+        run->applied |= t->applied;
         run->input_count++;
         advance_progress(1, 0);
     }
@@ -192,9 +196,35 @@ static void finish_task(void *context, void *item)
     free(t);
 }
 
+/* Expectations that were for no input get a report of their own, under their file's name. */
+static void report_unapplied(batch *run, const char *path)
+{
+    proflint_report *report = require(proflint_report_new());
+    if (proflint_validate_applied(report, options_for(&run->rules, path), run->applied) !=
+        PROFLINT_OK)
+        run_out_of_memory();
+    if (!(run->parsed->new_baseline && record_findings(&run->findings, report)))
+        run->worst = worse(run->worst, exit_code_of(report, run->job));
+
+    summary counts = summarise(report, true);
+    counts.profiles = counts.failed = 0;
+    add_summary(&run->total, &counts);
+    free_summary(&counts);
+    if (proflint_report_finding(report, 0)) {
+        entry rendered = render_entry(&run->reports, report, path, NULL);
+        if (!report_entry(&run->reports, &rendered))
+            run->is_stopped = true;
+        free_entry(&rendered);
+    }
+    proflint_report_free(report);
+}
+
 static exit_code close_run(batch *run)
 {
     summary *total = &run->total;
+    const char *expect = setting_text(&run->parsed->settings, EXPECT);
+    if (expect && total->profiles > 0 && !run->is_stopped)
+        report_unapplied(run, expect);
     bool is_in_vain = total->profiles == 0 && total->troubled == 0;
     exit_code code = finish_reports(&run->reports, !is_in_vain && !run->is_stopped);
     if (run->outputs.is_disk_full && run->parsed->output == NULL)

@@ -8,6 +8,10 @@
 #include "files.h"
 #include "paths.h"
 
+enum {
+    LARGEST_EXPECTATIONS = 1 << 20,
+};
+
 /* The options for all inputs that the same globs cover. */
 struct variant {
     bool *applies; /* for each setting */
@@ -79,6 +83,11 @@ const option *apply_policy(const policy *rules, const bool *applies, proflint_op
     }
     if (status == PROFLINT_OK && rules->reference)
         status = proflint_options_set_reference(made, rules->reference, rules->reference_size);
+    if (status == PROFLINT_OK && rules->expectations) {
+        last = EXPECT;
+        status =
+            proflint_options_set_expectations(made, rules->expectations, rules->expectations_size);
+    }
     if (status == PROFLINT_OK)
         status = proflint_options_set_baseline(made, rules->baseline);
     if (status == PROFLINT_NO_MEMORY)
@@ -110,12 +119,20 @@ exit_code load_policy(policy *rules, const settings *list)
         if (!rules->reference)
             return complain("cannot read %s: %s", reference, strerror(errno));
     }
+    const char *expect = setting_text(list, EXPECT);
+    if (expect) {
+        rules->expectations = load_file(expect, LARGEST_EXPECTATIONS, &rules->expectations_size);
+        if (!rules->expectations)
+            return complain("cannot read %s: %s", expect, strerror(errno));
+    }
     /* A new baseline is of all findings, whatever the old one knew. */
     const char *baseline = find_setting(list, WRITE_BASELINE) ? NULL : setting_text(list, BASELINE);
     rules->baseline = baseline ? read_baseline(baseline) : NULL;
     if (baseline && !rules->baseline)
         return EXIT_TROUBLE;
     const option *refused = add_variant(rules, find_applying(list, NULL));
+    if (refused && refused->id == EXPECT)
+        return complain("%s: %s", expect, proflint_options_error(rules->variants[0].options));
     if (refused)
         return complain("--%s: %s", refused->name,
                         proflint_options_error(rules->variants[0].options));
@@ -151,5 +168,6 @@ void free_policy(policy *rules)
     }
     free(rules->variants);
     free(rules->reference);
+    free(rules->expectations);
     proflint_baseline_free(rules->baseline);
 }

@@ -10,6 +10,8 @@ typedef struct policy {
     const settings *settings;
     void *reference;
     size_t reference_size;
+    void *expectations;
+    size_t expectations_size;
     proflint_baseline *baseline;
     bool depends_on_path;
     variant *variants; /* the first is for inputs that no glob covers */
@@ -25,8 +27,8 @@ exit_code load_policy(policy *rules, const settings *list);
 const proflint_options *options_for(policy *rules, const char *path);
 
 /* Sets `made` by the settings for which `applies` is true. Each has been tried out alone, so only
- * two that contradict each other, or the reference, can be refused. Returns the option that is, or
- * NULL. */
+ * two that contradict each other, the reference or the expectations can be refused. Returns the
+ * option that is, or NULL. */
 const option *apply_policy(const policy *rules, const bool *applies, proflint_options *made);
 
 void free_policy(policy *rules);

@@ -12,6 +12,7 @@ const command commands[] = {
         .description = "Checks profiles. A PATH is a file, a folder, or - for standard input.",
         .examples = "proflint validate cpu.pb.gz\n"
                     "proflint validate cpu.pb.gz --target pyroscope,parca\n"
+                    "proflint validate cpu.pb.gz --expect expect.json\n"
                     "proflint validate profiles/ --fail-on warning --ignore mapping\n"
                     "proflint validate profiles/ --format sarif -o proflint.sarif\n"
                     "curl -s localhost:6060/debug/pprof/heap | proflint validate - --notes\n",
@@ -252,6 +253,10 @@ const option options[] = {
      .help = "take back --notes"},
     {SEVERITY, OF_RULES, "severity", CHECKS, SEVERITY_LIST, "RULE=LEVEL,...", .key = "severities",
      .help = "make the findings of a rule or family an error, a warning or a note"},
+    {EXPECT, OF_RULES, "expect", VALIDATE, FILE_PATH, "FILE", .key = "expect",
+     .help = "require the sample types, totals, stacks, labels and symbols that FILE describes"},
+    {EXPECT, OF_RULES, "no-expect", VALIDATE, NEGATION,
+     .help = "take back --expect"},
     {BASELINE, OF_RULES, "baseline", VALIDATE | GATE, FILE_PATH, "FILE", .key = "baseline",
      .help = "count the findings that FILE knows, and report only the others"},
     {BASELINE, OF_RULES, "no-baseline", VALIDATE | GATE, NEGATION,

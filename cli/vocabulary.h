@@ -75,6 +75,7 @@ typedef enum option_id {
     SEVERITY,
     BASELINE,
     WRITE_BASELINE,
+    EXPECT,
     KIND,
     REFERENCE,
     COUNT_FROM,

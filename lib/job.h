@@ -29,6 +29,7 @@ typedef struct pl_job {
     pl_document *stand_in;            /* if set, the one document to take instead of the input's */
     struct pl_inspection *inspection; /* if the input is an item of an upload */
     pl_trail trail;
+    struct pl_evidence *evidence; /* of a validation with expectations */
 
     /* Of a repair or conversion. */
     proflint_write_function *write; /* NULL to keep the output in the result */
@@ -46,6 +47,7 @@ typedef struct pl_job {
 } pl_job;
 
 void pl_validate(pl_job *job);
+void pl_validate_applied(pl_job *job, uint64_t applied);
 void pl_repair(pl_job *job);
 void pl_convert(pl_job *job);
 void pl_convert_to_chrome(pl_job *job);

@@ -40,6 +40,7 @@ void proflint_options_free(proflint_options *options)
     if (!options)
         return;
     pl_free_reference(options);
+    pl_free_expectations(options);
     pl_free_type_names(options);
     free(options->heap);
     free(options->wishes);

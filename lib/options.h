@@ -40,9 +40,10 @@ struct proflint_options {
     bool annotates;
     double tolerance;
 
-    char *heap;              /* behind trace.heap */
-    pl_wish *wishes;         /* behind settings.wishes */
-    pl_workspace *reference; /* behind settings.reference */
+    char *heap;                           /* behind trace.heap */
+    pl_wish *wishes;                      /* behind settings.wishes */
+    pl_workspace *reference;              /* behind settings.reference */
+    struct pl_expectations *expectations; /* behind settings.expectations */
     char error[PL_ERROR_TEXT_SIZE];
 };
 
@@ -50,6 +51,7 @@ extern const proflint_options pl_default_options;
 
 /* For proflint_options_free(). */
 void pl_free_reference(proflint_options *options);
+void pl_free_expectations(proflint_options *options);
 void pl_free_type_names(proflint_options *options);
 
 #endif

@@ -102,6 +102,11 @@ const proflint_finding *proflint_report_finding(const proflint_report *report, s
     return finding_at(report->result.findings, index);
 }
 
+uint64_t proflint_report_applied(const proflint_report *report)
+{
+    return report->result.applied;
+}
+
 uint64_t proflint_report_known_count(const proflint_report *report)
 {
     return report->result.known_count;

@@ -18,6 +18,7 @@ typedef struct run {
     void *context;
     size_t size_hint;
     pl_inspection *inspection; /* of an item of an upload, which is then the input */
+    const uint64_t *applied;   /* in place of an input: the expectations that have had one */
     bool is_over_budget;       /* an earlier attempt was */
     bool mends_warnings;       /* whatever the options say */
 } run;
@@ -89,6 +90,11 @@ static void work(void *context)
         .totals = {.arena = &space->result},
         .dropped = {.arena = &space->result},
     };
+
+    if (asked->applied) {
+        pl_validate_applied(&job, *asked->applied);
+        return;
+    }
 
     pl_settings for_sources = settings;
     for_sources.audience.named = 0;
@@ -208,6 +214,12 @@ proflint_status proflint_validate(proflint_report *report, const proflint_option
                                   const void *data, size_t size)
 {
     return run_on_buffer(report, options, PROFLINT_VALIDATE, data, size);
+}
+
+proflint_status proflint_validate_applied(proflint_report *report, const proflint_options *options,
+                                          uint64_t applied)
+{
+    return start((run){report, options, PROFLINT_VALIDATE, .applied = &applied}, true);
 }
 
 proflint_status proflint_repair(proflint_report *report, const proflint_options *options,

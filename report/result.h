@@ -21,6 +21,7 @@ typedef struct pl_result {
     /* Of a validation. */
     uint64_t known_count;
     pl_subjects subjects; /* of all findings that a baseline may have, known ones too */
+    uint64_t applied;     /* a bit for each section of the expectations */
     bool has_baseline;
     bool has_subjects;
 

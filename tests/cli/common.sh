@@ -124,6 +124,7 @@ load_example() {
     rule=${name%%.*}
     [[ $name == */* && $name != healthy/* ]] || rule=
     finds=$rule layout='' format='' message='' when='' pprof='' options=() repair_options=() command=()
+    expectations=()
 
     local line
     while IFS= read -r line && [[ $line == '#'* ]]; do
@@ -135,6 +136,10 @@ load_example() {
         '# finds: '*) finds=${line#*: } ;;
         '# pprof: '*) pprof=${line#*: } ;;
         '# options: '*) read -ra options <<<"${line#*: }" ;;
+        '# expect: '*)
+            echo "${line#*: }" >expect.json
+            expectations=(--expect expect.json)
+            ;;
         '# command: '*) read -ra command <<<"${line#*: }" ;;
         '# repair: '*) read -ra repair_options <<<"${line#*: }" ;;
         esac

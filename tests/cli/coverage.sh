@@ -13,11 +13,13 @@ for example in "${examples[@]}"; do
     if ((${#command[@]} > 0)); then
         attempt "${command[@]}" "$profile" --dry-run --format json
     else
-        attempt validate "$profile" --format json "${options[@]}"
+        attempt validate "$profile" --format json "${options[@]}" "${expectations[@]}"
     fi
     ((status <= 1)) || fail "$last: exit status $status"
     [[ ! $format ]] || has "$out" "\"format\":\"$format\""
-    printf '%s\t%s\t%s\t%s\t%s\t%s\n' "$name" "$rule" "$when" "$finds" "$layout" "$(<"$out")"
+    report=$(<"$out")
+    report=${report##*$'\n'} # expectations that were for no input come last, in one of their own
+    printf '%s\t%s\t%s\t%s\t%s\t%s\n' "$name" "$rule" "$when" "$finds" "$layout" "$report"
 done >examples.tsv
 
 jq -nrR --slurpfile rules rules.json '

@@ -69,7 +69,7 @@ transcribe_repair() {
 }
 
 transcribe_usual() {
-    transcribe validate "$profile" "${options[@]}"
+    transcribe validate "$profile" "${options[@]}" "${expectations[@]}"
     ((status <= 1)) || fail "$last: exit status $status"
     transcribe_repair "${options[@]}"
     ((${#repair_options[@]} == 0)) || transcribe_repair "${options[@]}" "${repair_options[@]}"

@@ -62,9 +62,9 @@ static pl_str simplify(pl_str name)
 
 static bool is_dropped(pl_frame_filters *filters, pl_frame_filter filter, pl_str name)
 {
-    pl_match dropped = pl_match_whole(filters->matcher, filter.drop, name);
+    pl_match dropped = pl_match_text(filters->matcher, filter.drop, name);
     pl_match kept = dropped == PL_MATCH && filter.keep
-                        ? pl_match_whole(filters->matcher, filter.keep, name)
+                        ? pl_match_text(filters->matcher, filter.keep, name)
                         : PL_NO_MATCH;
     filters->has_given_up |= dropped == PL_TOO_COSTLY || kept == PL_TOO_COSTLY;
     return dropped == PL_MATCH && kept == PL_NO_MATCH;

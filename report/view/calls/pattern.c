@@ -8,6 +8,7 @@
 
 enum {
     LONGEST_PATTERN = 16 << 10,
+    LONGEST_MESSAGE = 128,
     FIRST_STEPS = 1 << 24,
     STEPS_PER_TEXT = 1024,
     STEPS_PER_BYTE = 64,
@@ -68,6 +69,28 @@ pl_matcher *pl_new_matcher(pl_arena *arena)
     return matcher;
 }
 
+static const pl_pattern *compile(pl_matcher *matcher, pl_str text, const char **fault)
+{
+    *fault = pl_find_re2_error(text);
+    if (*fault)
+        return NULL; /* though PCRE2 might take it */
+
+    int error;
+    size_t offset;
+    pl_pattern *pattern = PL_NEW(matcher->arena, pl_pattern, 1);
+    pattern->code = pcre2_compile(text.data, text.size,
+                                  PCRE2_AUTO_CALLOUT | PCRE2_DOLLAR_ENDONLY | PCRE2_DUPNAMES |
+                                      PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C |
+                                      PCRE2_NO_AUTO_CAPTURE | PCRE2_UTF,
+                                  &error, &offset, matcher->compiling);
+    if (pattern->code)
+        return pattern;
+    uint8_t *message = PL_NEW(matcher->arena, uint8_t, LONGEST_MESSAGE);
+    (void)pcre2_get_error_message(error, message, LONGEST_MESSAGE);
+    *fault = (const char *)message;
+    return NULL;
+}
+
 const pl_pattern *pl_compile_pattern(pl_matcher *matcher, pl_str text)
 {
     if (text.size > LONGEST_PATTERN)
@@ -76,21 +99,17 @@ const pl_pattern *pl_compile_pattern(pl_matcher *matcher, pl_str text)
     pl_append_text(&whole, "^(");
     pl_append(&whole, text);
     pl_append_text(&whole, ")$");
-    if (pl_find_re2_error(pl_buffer_bytes(&whole)))
-        return NULL; /* though PCRE2 might take it */
-
-    int error;
-    size_t offset;
-    pl_pattern *pattern = PL_NEW(matcher->arena, pl_pattern, 1);
-    pattern->code = pcre2_compile(whole.data, whole.size,
-                                  PCRE2_AUTO_CALLOUT | PCRE2_DOLLAR_ENDONLY | PCRE2_DUPNAMES |
-                                      PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C |
-                                      PCRE2_NO_AUTO_CAPTURE | PCRE2_UTF,
-                                  &error, &offset, matcher->compiling);
-    return pattern->code ? pattern : NULL;
+    const char *fault;
+    return compile(matcher, pl_buffer_bytes(&whole), &fault);
 }
 
-pl_match pl_match_whole(pl_matcher *matcher, const pl_pattern *pattern, pl_str text)
+const pl_pattern *pl_compile_search(pl_matcher *matcher, pl_str text, const char **fault)
+{
+    *fault = "it is longer than 16 KiB";
+    return text.size > LONGEST_PATTERN ? NULL : compile(matcher, text, fault);
+}
+
+pl_match pl_match_text(pl_matcher *matcher, const pl_pattern *pattern, pl_str text)
 {
     matcher->steps =
         PL_MAX(matcher->steps, 0) + STEPS_PER_TEXT + STEPS_PER_BYTE * (int64_t)text.size;
