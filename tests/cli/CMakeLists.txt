@@ -22,6 +22,9 @@ endforeach()
 set_tests_properties(cli/coverage cli/peer cli/verdicts
   PROPERTIES ENVIRONMENT ASAN_OPTIONS=detect_leaks=0)
 
+# The longest start first, so that no core waits for them at the end.
+set_tests_properties(cli/dump cli/peer cli/snapshots cli/verdicts PROPERTIES COST 1)
+
 add_custom_target(update-snapshots
   COMMAND ${CMAKE_COMMAND} -E env PROFLINT_UPDATE_SNAPSHOTS=1
           ${CMAKE_CURRENT_SOURCE_DIR}/snapshots.sh ${arguments}

@@ -33,5 +33,6 @@ const work = setInterval(() => pyroscope.wrapWithLabels({ route: "/pay" }, check
 
 process.stdin.resume().on("end", () => {
     clearInterval(work);
-    pyroscope.stop();
+    // The SDK throws if it is stopped between its timer and the immediate that this sets.
+    setImmediate(() => pyroscope.stop());
 });
