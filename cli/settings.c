@@ -19,6 +19,20 @@ static proflint_status add_types(proflint_options *target, proflint_type_role ro
     return types ? proflint_options_add_types(target, role, types) : PROFLINT_OK;
 }
 
+static proflint_status drop_labels(proflint_options *target, const char *keys)
+{
+    if (!keys)
+        return PROFLINT_OK;
+    proflint_status status = PROFLINT_OK;
+    char *copy = copy_text(keys);
+    for (char *rest = copy; rest && status == PROFLINT_OK;) {
+        const char *key = strsep(&rest, ",");
+        status = proflint_options_drop_label(target, key == copy ? key : key + strspn(key, " "));
+    }
+    free(copy);
+    return status;
+}
+
 proflint_status apply_setting(const setting *item, proflint_options *target)
 {
     bool is_on = item->text != NULL;
@@ -33,6 +47,10 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
         return add_types(target, PROFLINT_DROP_TYPES, item->text);
     case KEEP_TYPE:
         return add_types(target, PROFLINT_KEEP_TYPES, item->text);
+    case DROP_LABEL:
+        return drop_labels(target, item->text);
+    case ANNOTATE:
+        return proflint_options_set_switch(target, PROFLINT_ANNOTATE, is_on);
     case COUNTER:
         return add_types(target, PROFLINT_COUNTER_TYPES, item->text);
     case GAUGE:

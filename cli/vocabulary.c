@@ -282,6 +282,12 @@ const option options[] = {
      .help = "remove these sample types, each NAME or NAME/UNIT; it needs no --lossy"},
     {KEEP_TYPE, OF_FIXES, "keep-type", WRITES | GATE, NAME_LIST, "TYPE,...", .key = "keep_types",
      .help = "remove all sample types but these"},
+    {DROP_LABEL, OF_FIXES, "drop-label", WRITES | GATE, NAME_LIST, "KEY,...", .key = "drop_labels",
+     .help = "remove these labels, and merge the samples that become equal; it needs no --lossy"},
+    {ANNOTATE, OF_FIXES, "annotate", WRITES | GATE, .key = "annotate",
+     .help = "record the fixes in the profile's comments"},
+    {ANNOTATE, OF_FIXES, "no-annotate", WRITES | GATE, NEGATION,
+     .help = "take back --annotate"},
 
     {EXCLUDE, OF_INPUT, "exclude", WALKS, GLOB, "GLOB", .key = "exclude",
      .help = "in folders, pass over the files and folders that match"},

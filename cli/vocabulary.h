@@ -96,6 +96,8 @@ typedef enum option_id {
     COMPACT,
     DROP_TYPE,
     KEEP_TYPE,
+    DROP_LABEL,
+    ANNOTATE,
     GAUGES,
     ON_RESET,
     COUNTER,

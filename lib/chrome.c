@@ -39,11 +39,23 @@ static bool has_heap(const pl_dataset *data)
     return false;
 }
 
+/* A timeline is made of what these labels say. */
+static bool drops_task_label(const proflint_options *options)
+{
+    static const char *const keys[] = {"pid", "process", "tid", "thread", NULL};
+    for (size_t i = 0; i < options->dropped_label_count; i++)
+        if (pl_str_is_one_of(pl_str_of(options->dropped_labels[i]), keys))
+            return true;
+    return false;
+}
+
 /* A trace is the input's only document, and brings its timeline with it. */
 static void write_trace(pl_job *job, const pl_timeline *timeline, const pl_document *mended)
 {
     if (job->options->value)
         pl_refuse(job, "--value applies only to OTLP");
+    if (drops_task_label(job->options))
+        pl_refuse(job, "--drop-label cannot take a process or thread out of a trace's timeline");
     pl_omit(&job->result->omissions, "heap profiles", has_heap(mended->datasets));
     write_timeline(job, timeline);
 }

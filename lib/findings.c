@@ -1,5 +1,5 @@
 /* The lists that gather the findings of all records. */
-#include "lib/job.h"
+#include "lib/annotation.h"
 #include "report/place.h"
 
 static pl_finding *find_like(pl_findings list, const pl_finding *finding)
@@ -62,6 +62,8 @@ pl_finding *pl_keep_finding(pl_job *job, pl_findings *list, pl_finding *finding,
     pl_finding *like = find_like(*list, finding);
     pl_finding *kept = like ? like : pl_copy_finding(finding, &space->result);
     pl_keep_profiles(job, kept, finding);
+    if (list == &job->result->fixes)
+        pl_remember_fix(job, finding);
     size_t room = document ? room_for(job, *list, finding->shown.rule) : 0;
     if (like) {
         fold_into(like, finding, &space->result);

@@ -1,5 +1,7 @@
 /* The output of a repair or conversion, and the decision whether it stands. */
+#include "lib/annotation.h"
 #include "lib/choice.h"
+#include "lib/labels.h"
 #include "lib/upload/inspection.h"
 
 static void sink(void *context, pl_str bytes)
@@ -107,7 +109,9 @@ void pl_weigh_losses(pl_job *job)
 void pl_finish(pl_job *job)
 {
     pl_result *result = job->result;
+    pl_conclude_annotation(job);
     pl_conclude_choice(job);
+    pl_conclude_labels(job);
     if (job->inspection)
         pl_mend_envelope(job);
     pl_weigh_losses(job);

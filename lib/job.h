@@ -8,6 +8,7 @@
 #include "proto/output.h"
 #include "repair/pass.h"
 #include "report/result.h"
+#include "transform/drop_labels.h"
 
 /* What --drop-type and --keep-type have met with. */
 typedef struct pl_type_survey {
@@ -15,6 +16,20 @@ typedef struct pl_type_survey {
     bool keeps_some;
     pl_buffer list; /* of the first few types, for messages */
 } pl_type_survey;
+
+/* A fix that --annotate is to record. */
+typedef struct pl_annotation_line {
+    const char *rule;
+    const pl_case *kind;
+    uint64_t count;
+    bool is_of_input; /* rather than of one of the outputs that were made from it */
+    bool is_written;
+} pl_annotation_line;
+
+typedef struct pl_annotation {
+    PL_VECTOR(pl_annotation_line) lines;
+    bool is_at_input;
+} pl_annotation;
 
 typedef struct pl_job {
     pl_workspace *space;
@@ -42,6 +57,9 @@ typedef struct pl_job {
     pl_totals totals;
     pl_totals dropped; /* of the types that were not wanted */
     pl_type_survey survey;
+    pl_purge_tally labels; /* without keys until there has been a profile */
+    bool has_dropped_labels;
+    pl_annotation annotation;
     bool must_rewrap;
     bool must_compress;
 } pl_job;

@@ -3,7 +3,9 @@
  * nothing. */
 #include "lib/mend.h"
 
+#include "lib/annotation.h"
 #include "lib/choice.h"
+#include "lib/labels.h"
 #include "lib/upload/inspection.h"
 #include "model/slices.h"
 #include "proto/encode.h"
@@ -61,6 +63,14 @@ static bool changes_payload(pl_findings findings)
     return false;
 }
 
+/* Enters the findings whose evidence is about to go. */
+static void enter_lingering(pl_job *job, const pl_document *input, pl_findings findings)
+{
+    for (size_t i = 0; i < findings.count; i++)
+        if (!findings.items[i]->is_fixed && (findings.items[i]->kind->traits & PL_LINGERS))
+            pl_keep_finding(job, &job->remaining, findings.items[i], input, job->record.offset);
+}
+
 /* Enters a round's findings. Only the input's have a place: later ones were found in bytes that
  * nobody will see. */
 static void enter_findings(pl_job *job, pl_mending *m, pl_findings findings, bool has_changed)
@@ -83,10 +93,8 @@ static void enter_findings(pl_job *job, pl_mending *m, pl_findings findings, boo
         m->is_dropped |= finding->kind->traits & PL_DROPS_RECORD;
     }
 
-    bool is_evidence_going = is_as_given && (has_changed || !m->is_output);
-    for (size_t i = 0; is_evidence_going && i < findings.count; i++)
-        if (!findings.items[i]->is_fixed && (findings.items[i]->kind->traits & PL_LINGERS))
-            pl_keep_finding(job, &job->remaining, findings.items[i], source, offset);
+    if (is_as_given && (has_changed || !m->is_output))
+        enter_lingering(job, source, findings);
 }
 
 static void enter_remaining(pl_job *job, const pl_mending *m, pl_findings findings)
@@ -188,21 +196,25 @@ static bool give_up(pl_job *job)
     return false;
 }
 
-/* Mends just enough to know the columns, and removes those that are not wanted, so that no rule
- * judges a sample by a value that is to go. */
-static bool choose_types(pl_job *job, pl_mending *m, const pl_plan *plan)
+/* Mends just enough to know the columns and labels, and removes those that are not wanted, so that
+ * no rule judges a sample by what is to go. */
+static bool remove_unwanted(pl_job *job, pl_mending *m, const pl_plan *plan)
 {
     pl_workspace *space = job->space;
     for (int round = 0; round < MOST_ROUNDS; round++) {
         pl_plan early = pl_plan_before_choice(plan, m->document);
         pl_findings findings = pl_run_traced_pass(job, m->document, &early, &m->ledger);
         bool is_settled = !changes_payload(findings) && !pl_find_blockers(&space->record, findings);
-        if (is_settled && !pl_survey_types(job, m->document))
+        bool loses_types = is_settled && pl_chooses_types(job) && pl_survey_types(job, m->document);
+        bool loses_labels = is_settled && pl_has_unwanted_labels(job, m->document);
+        if (is_settled && !loses_types && !loses_labels)
             return true;
         if (!take_round(job, m, plan, findings, false, true))
             return false;
-        if (is_settled && !m->is_dropped)
+        if (loses_types && !m->is_dropped)
             pl_apply_choice(job, m);
+        if (loses_labels && !m->is_dropped)
+            pl_remove_unwanted_labels(job, m->document);
         if (!m->is_dropped) {
             m->document = rewrite(job, m->document);
             m->is_rewritten = true;
@@ -213,12 +225,29 @@ static bool choose_types(pl_job *job, pl_mending *m, const pl_plan *plan)
     return give_up(job);
 }
 
+/* What is left to do once the rules have nothing to fix. A fix or a conversion may have made a
+ * label that is not wanted. Returns whether the document has changed. */
+static bool add_last_touches(pl_job *job, const pl_mending *m, pl_findings findings)
+{
+    if (pl_has_unwanted_labels(job, m->document)) {
+        pl_remove_unwanted_labels(job, m->document);
+        return true;
+    }
+    if (!m->is_output || m->needs_new_layout || !pl_annotate(job, m->document))
+        return false;
+    if (m->is_input && !m->is_rewritten)
+        enter_lingering(job, m->document, findings);
+    return true;
+}
+
 bool pl_mend(pl_job *job, pl_mending *m)
 {
     pl_workspace *space = job->space;
     const pl_plan *plan = m->is_output ? &job->plan : &job->plan_for_sources;
     m->ledger = pl_open_ledger(m->document, &space->record);
-    if (m->is_input && pl_chooses_types(job) && !choose_types(job, m, plan))
+    pl_start_annotation(job, m->is_input);
+    bool has_wishes = pl_chooses_types(job) || job->options->dropped_label_count > 0;
+    if (m->is_input && has_wishes && !remove_unwanted(job, m, plan))
         return false;
 
     for (int round = 0; round < MOST_ROUNDS && !m->is_dropped; round++) {
@@ -228,7 +257,7 @@ bool pl_mend(pl_job *job, pl_mending *m)
             return false;
         if (m->is_dropped)
             break;
-        if (has_changed) {
+        if (has_changed || add_last_touches(job, m, findings)) {
             m->document = rewrite(job, m->document);
             m->is_rewritten = true;
             continue;

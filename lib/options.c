@@ -41,6 +41,7 @@ void proflint_options_free(proflint_options *options)
         return;
     pl_free_reference(options);
     pl_free_expectations(options);
+    pl_free_label_keys(options);
     pl_free_type_names(options);
     free(options->heap);
     free(options->wishes);

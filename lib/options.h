@@ -52,6 +52,7 @@ extern const proflint_options pl_default_options;
 /* For proflint_options_free(). */
 void pl_free_reference(proflint_options *options);
 void pl_free_expectations(proflint_options *options);
+void pl_free_label_keys(proflint_options *options);
 void pl_free_type_names(proflint_options *options);
 
 #endif

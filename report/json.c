@@ -188,7 +188,8 @@ void pl_render_json(pl_buffer *out, const pl_result *result, const char *input, 
         pl_json_count(&json, json.root, "known", result->known_count);
     if (result->job == PROFLINT_CONVERT || result->output_format != PL_FORMAT_UNKNOWN)
         add_conversion(&json, result);
-    if (result->job == PROFLINT_CONVERT || result->job == PROFLINT_DELTA || result->output_layout)
+    if (result->job == PROFLINT_CONVERT || result->job == PROFLINT_DELTA || result->output_layout ||
+        result->omissions.list.count > 0)
         add_omissions(&json, result);
 
     cJSON *findings = pl_json_add(&json, json.root, "findings", cJSON_CreateArray());

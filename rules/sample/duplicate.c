@@ -1,28 +1,6 @@
 #include "model/equal.h"
+#include "repair/absorb.h"
 #include "rules/pyroscope_view.h"
-
-/* Whether a sample can join `heir`: they have one shape, and no running sum would overflow. */
-static bool absorb(const pl_dataset *data, int64_t *sums, uint32_t sample, uint32_t heir)
-{
-    pl_span from = data->samples.values[sample];
-    pl_span to = data->samples.values[heir];
-    bool is_timed = data->samples.timestamps[sample].count > 0;
-    if (is_timed != (data->samples.timestamps[heir].count > 0))
-        return false;
-    if (pl_follows(data, PL_EVENT_VALUES) && is_timed)
-        return (from.count > 0) == (to.count > 0);
-    if (from.count != to.count)
-        return false;
-    for (uint32_t i = 0; i < from.count; i++) {
-        int64_t value = sums[from.start + i];
-        if (value > 0 ? sums[to.start + i] > INT64_MAX - value
-                      : sums[to.start + i] < INT64_MIN - value)
-            return false;
-    }
-    for (uint32_t i = 0; i < from.count; i++)
-        sums[to.start + i] += sums[from.start + i];
-    return true;
-}
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
@@ -31,15 +9,14 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     if (!equality.has_twins[PL_SAMPLES])
         return;
 
-    int64_t *sums = pl_alloc_copy(check->scratch, data->values.value, data->values.count,
-                                  data->values.count, sizeof *sums);
+    int64_t *sums = pl_start_sums(data, check->scratch);
     PL_EACH_ROW (profile, data->profiles) {
         bool needs_one_value = pl_pyroscope_needs_one_value(check, profile);
         PL_EACH_ITEM (sample, data->profiles.samples[profile]) {
             bool would_append = data->samples.values[sample].count > 0 &&
                                 data->samples.timestamps[sample].count > 0;
             if (firsts[sample] != sample && !(needs_one_value && would_append) &&
-                absorb(data, sums, sample, firsts[sample]) &&
+                pl_absorb(data, sums, sample, firsts[sample]) &&
                 pl_flag_hint(check, 0, pl_at_row(PL_SAMPLES, sample), firsts[sample]))
                 pl_say(check, "the sample has the same stack and labels as an earlier one");
         }
