@@ -156,6 +156,8 @@ exit_code read_option(reader *file, const option *row, const cJSON *value)
         return complain("%s is given twice", file->from.name);
     file->is_set[row->id] = true;
 
+    if (row->id == BINARY)
+        return read_strings(file, row, value);
     switch (row->kind) {
     case NOTHING:
         if (!cJSON_IsBool(value))

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "baselines.h"
+#include "binaries.h"
 #include "files.h"
 #include "paths.h"
 
@@ -136,7 +137,7 @@ exit_code load_policy(policy *rules, const settings *list)
     if (refused)
         return complain("--%s: %s", refused->name,
                         proflint_options_error(rules->variants[0].options));
-    return EXIT_CLEAN;
+    return add_binaries(list, rules->variants[0].options);
 }
 
 const proflint_options *options_for(policy *rules, const char *path)
@@ -153,10 +154,12 @@ const proflint_options *options_for(policy *rules, const char *path)
     while (index < rules->variant_count &&
            memcmp(rules->variants[index].applies, applies, size) != 0)
         index++;
-    if (index < rules->variant_count)
+    if (index < rules->variant_count) {
         free(applies);
-    else
+    } else {
         add_variant(rules, applies);
+        add_binaries(rules->settings, rules->variants[index].options);
+    }
     return rules->variants[index].options;
 }
 

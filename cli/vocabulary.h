@@ -78,6 +78,7 @@ typedef enum option_id {
     EXPECT,
     KIND,
     REFERENCE,
+    BINARY,
     COUNT_FROM,
     LAYOUT,
     INPUT_FORMAT,
@@ -191,7 +192,7 @@ static inline bool takes_value(const option *row)
 static inline bool is_repeatable(const option *row)
 {
     return row->kind == NAME_LIST || row->kind == LIMIT_LIST || row->kind == RULE_LIST ||
-           row->kind == SEVERITY_LIST || row->kind == GLOB;
+           row->kind == SEVERITY_LIST || row->kind == GLOB || row->id == BINARY;
 }
 
 /* How the help shows the value. */

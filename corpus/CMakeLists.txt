@@ -17,4 +17,19 @@ foreach(example IN LISTS examples)
     VERBATIM)
   list(APPEND profiles ${output})
 endforeach()
+
+# The tests leave out the examples of --binary where these files are missing.
+if(PROFLINT_HAS_LIBELF)
+  add_executable(proflint_make_elf make_elf.c)
+  target_link_libraries(proflint_make_elf PRIVATE proflint_warnings)
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/binary)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT ${folder}/app ${folder}/app-32 ${folder}/app-big
+    COMMAND proflint_make_elf ${folder}/app 64 little
+    COMMAND proflint_make_elf ${folder}/app-32 32 big
+    COMMAND proflint_make_elf ${folder}/app-big 64 big
+    DEPENDS proflint_make_elf
+    VERBATIM)
+  list(APPEND profiles ${folder}/app)
+endif()
 add_custom_target(proflint_corpus ALL DEPENDS ${profiles})

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/baseline.h"
+#include "lib/options/binaries.h"
 #include "lib/options/refusal.h"
 #include "model/any_value.h"
 #include "report/view/view.h"
@@ -42,6 +43,7 @@ void proflint_options_free(proflint_options *options)
     pl_free_reference(options);
     pl_free_expectations(options);
     pl_free_label_keys(options);
+    pl_free_binaries(options);
     pl_free_type_names(options);
     free(options->heap);
     free(options->wishes);

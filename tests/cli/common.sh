@@ -112,6 +112,11 @@ examples=("$root"/corpus/{,*/}*.{txtpb,hex,text,json})
 if [[ ${PROFLINT_EXAMPLES:-} ]]; then
     mapfile -t examples < <(compgen -G "$root/corpus/$PROFLINT_EXAMPLES" | grep -E '\.(txtpb|hex|text|json)$')
 fi
+has_libelf=true
+if [[ ! -e $corpus/binary/app ]]; then
+    has_libelf=false
+    mapfile -t examples < <(printf '%s\n' "${examples[@]}" | grep -vF "$root/corpus/binary/")
+fi
 ((${#examples[@]} > 0)) || fail "there are no examples"
 
 # Usage: load_example SOURCE

@@ -46,6 +46,7 @@ jq -nrR --slurpfile rules rules.json '
       (($cases | map([.rule, .when])) - ($examples | map([.rule, .when])) | .[]
        | "\(.[0]) has no example for the case \"\(.[1])\"")
 ' examples.tsv >problems
+$has_libelf || sed -i '/^binary\//d' problems
 while IFS= read -r problem; do
     fail "$problem"
 done <problems

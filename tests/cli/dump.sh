@@ -21,6 +21,7 @@ expect_marks() {
 
 for example in "${examples[@]}"; do
     load_example "$example"
+    [[ $name != binary/* ]] || options=() # show takes no --binary
     expect_marks "$profile"
     head -c $(($(wc -c <"$profile") * 2 / 3)) "$profile" >cut.pb
     run 0 show cut.pb --view dump

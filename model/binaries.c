@@ -1,0 +1,141 @@
+#include "model/binaries.h"
+
+#include "base/buffer.h"
+#include "base/hash.h"
+
+enum {
+    PERF_DIGITS = 40,
+    GUID_DIGITS = 32,
+};
+
+pl_str pl_plain_id(pl_str id, uint8_t room[static PL_LONGEST_BUILD_ID])
+{
+    id = pl_str_head(id, PL_LONGEST_BUILD_ID);
+    pl_str digits = {room, 0};
+    for (size_t i = 0; i < id.size; i++)
+        if (id.data[i] != '-')
+            room[digits.size++] =
+                id.data[i] >= 'A' && id.data[i] <= 'F' ? id.data[i] | 0x20 : id.data[i];
+    if (!pl_str_is_hex(digits))
+        return id;
+    digits = pl_str_head(digits, PERF_DIGITS);
+    while (digits.size > 1 && room[digits.size - 1] == '0')
+        digits.size--;
+    return digits;
+}
+
+bool pl_is_void_id(pl_str id)
+{
+    uint8_t room[PL_LONGEST_BUILD_ID];
+    return id.size <= 1 || pl_str_is(pl_plain_id(id, room), "0");
+}
+
+pl_str pl_file_name(pl_str path)
+{
+    static const char deleted[] = " (deleted)";
+    if (pl_str_ends_with(path, deleted))
+        path.size -= strlen(deleted);
+    size_t start = path.size;
+    while (start > 0 && path.data[start - 1] != '/')
+        start--;
+    return pl_str_skip(path, start);
+}
+
+static const pl_binary_key *find(const pl_binaries *set, const pl_map *map, pl_str text)
+{
+    if (text.size == 0 || set->all.count == 0)
+        return NULL;
+    uint32_t number = pl_map_get(map, pl_hash_bytes(map->seed, text));
+    return number ? &set->keys.items[number - 1] : NULL;
+}
+
+pl_binary *pl_binary_with_id(const pl_binaries *set, pl_str id)
+{
+    uint8_t room[PL_LONGEST_BUILD_ID];
+    id = pl_plain_id(id, room);
+    const pl_binary_key *key = find(set, &set->by_id, id);
+    return key && pl_str_equal(key->text, id) ? key->binary : NULL;
+}
+
+const pl_binary_key *pl_first_named(const pl_binaries *set, pl_str path)
+{
+    return find(set, &set->by_name, pl_file_name(path));
+}
+
+const pl_binary_key *pl_next_named(const pl_binaries *set, const pl_binary_key *key)
+{
+    return key->next ? &set->keys.items[key->next - 1] : NULL;
+}
+
+/* Both `text` and `hashed` are copied or done with on return. */
+static void add_key(pl_binaries *set, pl_map *map, pl_binary *binary, pl_str text, pl_str hashed)
+{
+    if (hashed.size == 0)
+        return;
+    text.data = pl_alloc_copy(&set->arena, text.data, text.size, text.size, 1);
+    pl_binary_key key = {binary, text, 0};
+    PL_PUSH(&set->arena, set->keys) = key;
+    uint32_t number = (uint32_t)set->keys.count;
+    uint32_t first = pl_map_add(map, pl_hash_bytes(map->seed, hashed), number);
+    if (first != number) {
+        set->keys.items[number - 1].next = set->keys.items[first - 1].next;
+        set->keys.items[first - 1].next = number;
+    }
+}
+
+static void add_id(pl_binaries *set, pl_binary *binary, pl_str id)
+{
+    uint8_t room[PL_LONGEST_BUILD_ID];
+    id = pl_is_void_id(id) ? (pl_str){0} : pl_plain_id(id, room);
+    add_key(set, &set->by_id, binary, id, id);
+}
+
+static void add_path(pl_binaries *set, pl_binary *binary, pl_str path)
+{
+    add_key(set, &set->by_name, binary, path, pl_file_name(path));
+}
+
+/* Breakpad, and so Chrome, takes the first 16 bytes for a little-endian GUID. */
+static void add_guid(pl_binaries *set, pl_binary *binary, pl_str id)
+{
+    static const uint8_t order[] = {3, 2, 1, 0, 5, 4, 7, 6};
+    uint8_t guid[GUID_DIGITS];
+    memset(guid, '0', sizeof guid);
+    memcpy(guid, id.data, PL_MIN(id.size, sizeof guid));
+    for (size_t i = 0; i < sizeof order; i++)
+        memcpy(guid + 2 * i, id.data + (size_t)2 * order[i], 2);
+    add_id(set, binary, (pl_str){guid, sizeof guid});
+}
+
+void pl_index_binary(pl_binaries *set, pl_binary *binary, const pl_binary *file)
+{
+    add_id(set, binary, file->gnu_id);
+    if (file->gnu_id.size >= GUID_DIGITS / 2)
+        add_guid(set, binary, file->gnu_id);
+    add_id(set, binary, file->hash);
+    add_id(set, binary, file->go_id);
+    /* Parca's agent writes Go's id in hex. */
+    pl_buffer digits = {.arena = &set->arena};
+    for (size_t i = 0; i < PL_MIN(file->go_id.size, PERF_DIGITS); i++)
+        pl_append_format(&digits, "%02x", file->go_id.data[i]);
+    add_id(set, binary, pl_buffer_bytes(&digits));
+
+    pl_str path = pl_str_of(file->path);
+    add_path(set, binary, path);
+    add_path(set, binary, file->soname);
+    static const char *const suffixes[] = {".debug", ".dbg"};
+    for (size_t i = 0; i < PL_COUNT_OF(suffixes); i++)
+        if (pl_str_ends_with(path, suffixes[i]))
+            add_path(set, binary, pl_str_head(path, path.size - strlen(suffixes[i])));
+}
+
+void pl_add_binary(pl_binaries *set, pl_binary *binary)
+{
+    if (set->all.count == 0) {
+        set->by_id = pl_map_new(&set->arena, 0);
+        set->by_name = pl_map_new(&set->arena, 0);
+    }
+    binary->number = (uint32_t)set->all.count;
+    PL_PUSH(&set->arena, set->all) = binary;
+    pl_index_binary(set, binary, binary);
+}
