@@ -190,6 +190,18 @@ static exit_code check_inputs(const arguments *parsed)
                  check_text_output(parsed, WRITE_BASELINE));
 }
 
+static exit_code check_listen(const arguments *parsed)
+{
+    if (parsed->operand_count == 0)
+        return complain("listen needs HOST:PORT, such as 127.0.0.1:4040; port 0 picks a free one");
+    if (parsed->operand_count > 1)
+        return complain("listen takes one address; to run \"%s\", put -- before it",
+                        parsed->operands[1]);
+    if (parsed->program && !*parsed->program)
+        return complain("name a command after --");
+    return check_inputs(parsed);
+}
+
 static exit_code check_operands(const arguments *parsed)
 {
     size_t count = parsed->operand_count;
@@ -200,6 +212,8 @@ static exit_code check_operands(const arguments *parsed)
                    : complain("gate takes no operand, such as \"%s\"; use --listen HOST:PORT "
                               "and --upstream URL",
                               parsed->operands[0]);
+    case LISTEN:
+        return check_listen(parsed);
     case RULES:
         return count == 0 ? EXIT_CLEAN
                           : complain("rules takes no operand; to read about one, use `proflint "
@@ -244,13 +258,22 @@ static exit_code check_report_file(const arguments *parsed)
     return EXIT_CLEAN;
 }
 
+exit_code complete_arguments(arguments *parsed)
+{
+    exit_code code = configure(&parsed->settings);
+    return code == EXIT_CLEAN ? check_report_file(parsed) : code;
+}
+
 exit_code parse_arguments(int count, char **words, arguments *parsed)
 {
     *parsed = (arguments){.operands = require(calloc((size_t)count + 1, sizeof *parsed->operands))};
     bool takes_options = true;
-    for (words += count > 0; *words; words++) {
+    for (words += count > 0; *words && !parsed->program; words++) {
         exit_code code = EXIT_CLEAN;
-        if (takes_options && strcmp(*words, "--") == 0)
+        bool is_divider = takes_options && strcmp(*words, "--") == 0;
+        if (is_divider && parsed->settings.command == LISTEN)
+            parsed->program = words + 1;
+        else if (is_divider)
             takes_options = false;
         else if (takes_options && (*words)[0] == '-' && (*words)[1])
             code = parse_option(parsed, &words);
@@ -270,9 +293,8 @@ exit_code parse_arguments(int count, char **words, arguments *parsed)
     parsed->is_in_place = setting_text(list, IN_PLACE) != NULL;
     parsed->is_dry_run = setting_text(list, DRY_RUN) != NULL;
     exit_code code = check_operands(parsed);
-    if (code == EXIT_CLEAN && list->command != GATE)
-        code = configure(list);
-    return code == EXIT_CLEAN ? check_report_file(parsed) : code;
+    return code != EXIT_CLEAN || list->command & (GATE | LISTEN) ? code
+                                                                 : complete_arguments(parsed);
 }
 
 void free_arguments(arguments *parsed)

@@ -9,6 +9,7 @@ typedef struct arguments {
     const char *command_word; /* the very argument that named it */
     const char **operands;
     size_t operand_count;
+    char **program; /* the words after listen's --, or NULL */
     settings settings;
 
     /* What is written, and where: those settings that every input consults. */
@@ -20,10 +21,13 @@ typedef struct arguments {
     bool is_dry_run;
 } arguments;
 
-/* Complains of wrong usage. Call free_arguments() whatever it returns. The gate's configuration is
- * left for its own program to read, since a pipe can be read only once. */
+/* Complains of wrong usage. Call free_arguments() whatever it returns. The configuration of gate
+ * and listen is left for their own program to read, since a pipe can be read only once. */
 exit_code parse_arguments(int count, char **words, arguments *parsed);
 void free_arguments(arguments *parsed);
+
+/* Reads the configuration that was left. */
+exit_code complete_arguments(arguments *parsed);
 
 /* The style of --format, for printing to `stream`. */
 proflint_style style_for(const arguments *parsed, FILE *stream);

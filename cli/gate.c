@@ -25,11 +25,13 @@ exit_code become_gate(const arguments *parsed, char **words)
     char *beside = path_beside_self(words[0]);
     char *program = beside && access(beside, F_OK) == 0 ? beside : program_name;
 
-    size_t count = 1;
-    for (char **word = words + 1; *word; word++)
-        if (*word != parsed->command_word)
-            words[count++] = *word;
-    words[count] = NULL;
+    size_t position = 1;
+    while (words[position] != parsed->command_word)
+        position++;
+    char *command_word = words[position];
+    memmove((void *)(words + 2), (void *)(words + 1), (position - 1) * sizeof *words);
+    words[1] = command_word;
+    words += parsed->command->id == GATE;
     words[0] = program;
     execvp(program, words);
 

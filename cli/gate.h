@@ -4,8 +4,8 @@
 
 #include "arguments.h"
 
-/* Replaces this process with that program, and hands it `words` without the command. It returns
- * only after a complaint. */
+/* Replaces this process with that program, and hands it `words`: without the command if that is
+ * gate, and otherwise with the command first. It returns only after a complaint. */
 exit_code become_gate(const arguments *parsed, char **words);
 
 #endif

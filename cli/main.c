@@ -55,6 +55,7 @@ static exit_code dispatch(const arguments *parsed, char **words)
     case SHOW:
         return run_show(parsed);
     case GATE:
+    case LISTEN:
         return become_gate(parsed, words);
     case RULES:
         print_rendered(stdout, proflint_render_rules(style_for(parsed, stdout)));

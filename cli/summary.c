@@ -165,6 +165,11 @@ static void print_verdicts(FILE *stream, summary *total)
     (void)fputc('\n', stream);
 }
 
+static bool only_validates(const arguments *parsed)
+{
+    return parsed->command->id & (VALIDATE | LISTEN);
+}
+
 static void print_fixes(FILE *stream, const summary *total, const arguments *parsed)
 {
     size_t findings = 0;
@@ -174,7 +179,7 @@ static void print_fixes(FILE *stream, const summary *total, const arguments *par
         fixes += total->rules[i].fixes;
     }
     (void)fprintf(stream, "%zu finding%s: ", findings, plural(findings));
-    if (parsed->command->id == VALIDATE)
+    if (only_validates(parsed))
         (void)fprintf(stream, "`proflint repair` has a fix for %zu", fixes);
     else
         (void)fprintf(stream, "%zu %sfixed", fixes, parsed->is_dry_run ? "would be " : "");
@@ -217,7 +222,7 @@ void print_summary(FILE *stream, summary *total, const arguments *parsed)
         print_verdicts(stream, total);
     if (total->rule_count > 0) {
         print_rules(stream, total,
-                    parsed->command->id == VALIDATE || parsed->is_dry_run ? "fixable" : "fixed");
+                    only_validates(parsed) || parsed->is_dry_run ? "fixable" : "fixed");
         print_fixes(stream, total, parsed);
     }
     if (total->known > 0)

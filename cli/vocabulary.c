@@ -99,6 +99,23 @@ const command commands[] = {
         .exit_codes = "0 it was told to stop; 2 wrong usage, or it could not start.",
     },
     {
+        .id = LISTEN,
+        .name = "listen",
+        .operand = ADDRESS,
+        .summary = "stand in for a backend, and check an agent's uploads",
+        .usage = "listen HOST:PORT [OPTION...] [-- COMMAND...]\n",
+        .description = "Takes uploads as Pyroscope, Parca or an OpenTelemetry Collector would, and "
+                       "reports on each as validate does. Port 0 picks a free one. A COMMAND runs "
+                       "with the address in PROFLINT_URL and in the variables that Pyroscope's "
+                       "and OpenTelemetry's SDKs read, and the run ends when it does. A TIME is "
+                       "in seconds, or such as 250ms or 10m.",
+        .examples = "proflint listen 127.0.0.1:0 --timeout 60 --expect expect.json -- node app.js\n"
+                    "proflint listen 4040 --count 3 --save uploads/ --target pyroscope\n",
+        .exit_codes = "0 nothing at or above --fail-on; 1 such a finding, no upload, fewer than "
+                      "--count, or a COMMAND that failed; 2 wrong usage, a port or a COMMAND that "
+                      "cannot be started, or a file that cannot be read or written.",
+    },
+    {
         .id = RULES,
         .name = "rules",
         .summary = "list the rules",
@@ -133,7 +150,7 @@ const char *const topic_names[] = {
     [OF_OUTPUT] = "Output", [OF_DELTA] = "Subtracting", [OF_TARGETS] = "Targets",
     [OF_RULES] = "Rules",   [OF_FIXES] = "Fixes",       [OF_INPUT] = "Input",
     [OF_LIMITS] = "Limits", [OF_RUN] = "General",       [OF_GATE] = "Gate",
-    [OF_TLS] = "TLS",       [OF_TIMEOUTS] = "Timeouts",
+    [OF_TLS] = "TLS",       [OF_TIMEOUTS] = "Timeouts", [OF_LISTEN] = "Listening",
 };
 
 enum {
@@ -142,12 +159,13 @@ enum {
     MENDS = WRITES | SHOW,
     WALKS = VALIDATE | REWRITES,
     READS = WALKS | DELTA | SHOW,
-    CHECKS = READS | GATE,
+    CHECKS = READS | GATE | LISTEN,
+    VALIDATES = VALIDATE | LISTEN,
 };
 
 /* clang-format off */
 const option options[] = {
-    {LISTEN, OF_GATE, "listen", GATE, ADDRESS, "HOST:PORT", .key = "listen",
+    {LISTEN_AT, OF_GATE, "listen", GATE, ADDRESS, "HOST:PORT", .key = "listen",
      .help = "where the agents connect; a port alone is on loopback (default: 127.0.0.1:4041)"},
     {UPSTREAM, OF_GATE, "upstream", GATE, ADDRESS, "URL", .key = "upstream",
      .help = "the backend, as http://HOST:PORT or https://HOST:PORT, with any prefix of its paths"},
@@ -186,6 +204,19 @@ const option options[] = {
     {UPSTREAM_INSECURE, OF_TLS, "no-upstream-insecure", GATE, NEGATION,
      .help = "take back --upstream-insecure"},
 
+    {UPLOAD_COUNT, OF_LISTEN, "count", LISTEN, COUNT, "N",
+     .help = "end after N uploads, and fail if fewer come"},
+    {TIMEOUT, OF_LISTEN, "timeout", LISTEN, DURATION, "TIME",
+     .help = "end after this long (default: when the command ends, or at SIGINT or SIGTERM)"},
+    {SAVE, OF_LISTEN, "save", LISTEN, FOLDER_PATH, "DIR",
+     .help = "keep each upload in DIR, as a file that the other commands read"},
+    {MAX_BODY, OF_LISTEN, "max-body", LISTEN, SIZE, "SIZE",
+     .help = "the largest upload, as it is sent (default: 64M)"},
+    {CLIENT_TIMEOUT, OF_LISTEN, "client-timeout", LISTEN, DURATION, "TIME",
+     .help = "for a client to send a head, and to send or take the next bytes (default: 30s)"},
+    {DRAIN_TIMEOUT, OF_LISTEN, "drain-timeout", LISTEN, DURATION, "TIME",
+     .help = "for the command to end after SIGTERM, and then for what is in flight (default: 5s)"},
+
     {TO, OF_OUTPUT, "to", CONVERT, NAME, .words = "pprof|otlp|otlp-json|chrome-json",
      .help = "the format to write; pprof is written in gzip, and OTLP plain"},
     {TO_LAYOUT, OF_OUTPUT, "to-layout", CONVERT, NAME, "1.N", "1.7|1.8|1.9|1.10",
@@ -213,13 +244,13 @@ const option options[] = {
      .help = "report what would be done, and write nothing"},
     {COMPRESS, OF_OUTPUT, "compress", WRITES, WORD, .words = "gzip|zstd|none", .key = "compress",
      .help = "the output's compression; a pprof takes zstd only if every --target reads that"},
-    {FORMAT, OF_OUTPUT, "format", VALIDATE, WORD, .words = "text|json|sarif|junit",
+    {FORMAT, OF_OUTPUT, "format", VALIDATES, WORD, .words = "text|json|sarif|junit",
      .help = "how to report; JSON is one object for each input, one a line"},
     {FORMAT, OF_OUTPUT, "format", WRITES, WORD, .words = "text|json",
      .help = "how to report; JSON is one object for each input, one a line"},
     {FORMAT, OF_OUTPUT, "format", RULES, WORD, .words = "text|json|markdown",
      .help = "JSON is one object for each rule, one a line, and markdown the full reference"},
-    {REPORT_FILE, OF_OUTPUT, "output", VALIDATE, FILE_PATH, "FILE", .letter = 'o',
+    {REPORT_FILE, OF_OUTPUT, "output", VALIDATES, FILE_PATH, "FILE", .letter = 'o',
      .help = "write the report to FILE, whole or not at all, and print it as text too"},
 
     {GAUGES, OF_DELTA, "gauges", DELTA, WORD, .words = "keep|subtract", .key = "gauges",
@@ -237,11 +268,11 @@ const option options[] = {
              "profcheck, or all that read the input"},
     {TARGET_LIMIT, OF_TARGETS, "target-limit", CHECKS, LIMIT_LIST, "TARGET.NAME=N",
      .help = "change one of a consumer's limits, as in pyroscope.samples=32000"},
-    {NOW, OF_TARGETS, "now", READS, MOMENT, "[TIME]",
+    {NOW, OF_TARGETS, "now", READS | LISTEN, MOMENT, "[TIME]",
      .help = "apply limits on a profile's age, as of this moment or of TIME: seconds since 1970, "
              "or as in 2025-01-31T12:00:00Z"},
 
-    {FAIL_ON, OF_RULES, "fail-on", VALIDATE, WORD, .words = "error|warning|note", .key = "fail_on",
+    {FAIL_ON, OF_RULES, "fail-on", VALIDATES, WORD, .words = "error|warning|note", .key = "fail_on",
      .help = "the least severity that exits 1 (default: error)"},
     {SELECT, OF_RULES, "select", CHECKS, RULE_LIST, "RULE,...", .key = "select",
      .help = "add notes and fixes that are off by default, by id or family"},
@@ -253,15 +284,15 @@ const option options[] = {
      .help = "take back --notes"},
     {SEVERITY, OF_RULES, "severity", CHECKS, SEVERITY_LIST, "RULE=LEVEL,...", .key = "severities",
      .help = "make the findings of a rule or family an error, a warning or a note"},
-    {EXPECT, OF_RULES, "expect", VALIDATE, FILE_PATH, "FILE", .key = "expect",
+    {EXPECT, OF_RULES, "expect", VALIDATES, FILE_PATH, "FILE", .key = "expect",
      .help = "require the sample types, totals, stacks, labels and symbols that FILE describes"},
-    {EXPECT, OF_RULES, "no-expect", VALIDATE, NEGATION,
+    {EXPECT, OF_RULES, "no-expect", VALIDATES, NEGATION,
      .help = "take back --expect"},
-    {BASELINE, OF_RULES, "baseline", VALIDATE | GATE, FILE_PATH, "FILE", .key = "baseline",
+    {BASELINE, OF_RULES, "baseline", VALIDATES | GATE, FILE_PATH, "FILE", .key = "baseline",
      .help = "count the findings that FILE knows, and report only the others"},
-    {BASELINE, OF_RULES, "no-baseline", VALIDATE | GATE, NEGATION,
+    {BASELINE, OF_RULES, "no-baseline", VALIDATES | GATE, NEGATION,
      .help = "take back --baseline"},
-    {WRITE_BASELINE, OF_RULES, "write-baseline", VALIDATE, FILE_PATH, "FILE",
+    {WRITE_BASELINE, OF_RULES, "write-baseline", VALIDATES, FILE_PATH, "FILE",
      .help = "record all findings in FILE as known, and exit 0 if each could be"},
 
     {LOSSY, OF_FIXES, "lossy", MENDS | GATE, .key = "lossy",

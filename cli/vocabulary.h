@@ -15,9 +15,10 @@ typedef enum command_id {
     DELTA = 1 << 3,
     SHOW = 1 << 4,
     GATE = 1 << 5,
-    RULES = 1 << 6,
-    EXPLAIN = 1 << 7,
-    GENERATE = 1 << 8,
+    LISTEN = 1 << 6,
+    RULES = 1 << 7,
+    EXPLAIN = 1 << 8,
+    GENERATE = 1 << 9,
     ANY_COMMAND = (GENERATE << 1) - 1,
 } command_id;
 
@@ -113,7 +114,7 @@ typedef enum option_id {
     AT,
     STRIP_ARGS,
     EXACT,
-    LISTEN,
+    LISTEN_AT,
     UPSTREAM,
     MODE,
     MEND_WARNINGS,
@@ -140,6 +141,9 @@ typedef enum option_id {
     STREAM_TIMEOUT,
     CHECK_TIMEOUT,
     DRAIN_TIMEOUT,
+    UPLOAD_COUNT,
+    TIMEOUT,
+    SAVE,
     FOR_TENANT, /* these two say whom an override is for, and have no row */
     FOR_SERVICE,
     OPTION_COUNT,
@@ -148,6 +152,7 @@ typedef enum option_id {
 typedef enum topic {
     OF_GATE,
     OF_TLS,
+    OF_LISTEN,
     OF_OUTPUT,
     OF_DELTA,
     OF_TARGETS,

@@ -1,4 +1,5 @@
-# proflint-gate, the program that `proflint gate` starts. Only it loads the network libraries.
+# proflint-gate, the program that `proflint gate` and `proflint listen` start. Only it loads the
+# network libraries.
 
 add_library(proflint_network INTERFACE)
 proflint_require(proflint_network libevent-dev event2/event.h event_core)

@@ -1,9 +1,12 @@
-/* proflint-gate: the program that `proflint gate` becomes, and that its workers are. */
+/* proflint-gate: the program that `proflint gate` and `proflint listen` become, and that the
+ * gate's workers are. */
 #include <signal.h>
+#include <string.h>
 
 #include "cli/help.h"
 #include "gate/check/process.h"
 #include "gate/check/work.h"
+#include "gate/listen/run.h"
 #include "gate/run/life.h"
 
 int main(int argc, char **argv)
@@ -16,6 +19,8 @@ int main(int argc, char **argv)
     }
 
     occupy_closed_streams();
+    if (argc > 1 && strcmp(argv[1], "listen") == 0)
+        return (int)close_output(run_listen(argc, argv));
     plan *first = parse_plan(argv);
     if (!first)
         return EXIT_TROUBLE;

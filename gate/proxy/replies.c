@@ -3,6 +3,7 @@
 #include <cjson/cJSON.h>
 #include <inttypes.h>
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/wire.h"
 #include "cli/console.h"
@@ -12,6 +13,7 @@ enum {
     GRPC_INVALID_ARGUMENT = 3,
     GRPC_DEADLINE_EXCEEDED = 4,
     GRPC_RESOURCE_EXHAUSTED = 8,
+    GRPC_UNIMPLEMENTED = 12,
     GRPC_UNAVAILABLE = 14,
     /* Clients limit trailers to 8 KiB, and escaping can triple a message. */
     LONGEST_GRPC_MESSAGE = 2048,
@@ -29,6 +31,9 @@ typedef struct error_codes {
  * OTLP forbids a retry after 408. */
 static const error_codes codes[] = {
     [PROBLEM_INVALID] = {400, 422, 400, GRPC_INVALID_ARGUMENT, "invalid_argument"},
+    [PROBLEM_BAD_NAME] = {400, 400, 400, GRPC_INVALID_ARGUMENT, "invalid_argument"},
+    [PROBLEM_BAD_TYPE] = {415, 415, 415, GRPC_INVALID_ARGUMENT, "invalid_argument"},
+    [PROBLEM_NOT_FOUND] = {404, 404, 404, GRPC_UNIMPLEMENTED, "unimplemented"},
     [PROBLEM_TOO_LARGE] = {413, 413, 400, GRPC_INVALID_ARGUMENT, "invalid_argument"},
     [PROBLEM_UNAVAILABLE] = {503, 503, 503, GRPC_UNAVAILABLE, "unavailable"},
     [PROBLEM_SLOW_UPSTREAM] = {504, 504, 503, GRPC_UNAVAILABLE, "unavailable"},
@@ -148,6 +153,55 @@ static void send_grpc_message(stream *client, struct evbuffer *message)
     add_grpc_status(&trailers, GRPC_OK, NULL);
     send_whole(client, 200, "application/grpc", message, &trailers);
     free_fields(&trailers);
+}
+
+/* Its trailers are a frame of the body, and in the text form all is in base64. */
+static void send_grpc_web_success(stream *client, const char *request_type, struct evbuffer *body)
+{
+    static const char frames[] = "\0\0\0\0\0\x80\0\0\0\x10grpc-status: 0\r\n";
+    static const char text_type[] = "application/grpc-web-text";
+    bool is_text = strncasecmp(request_type, text_type, sizeof text_type - 1) == 0;
+    if (is_text)
+        evbuffer_add_printf(body, "AAAAAACAAAAAEGdycGMtc3RhdHVzOiAwDQo=");
+    else
+        evbuffer_add(body, frames, sizeof frames - 1);
+    send_whole(client, 200, is_text ? text_type : "application/grpc-web+proto", body, NULL);
+}
+
+void send_success(stream *client, protocol spoken, const char *request_type)
+{
+    static const char json[] = "application/json";
+    struct evbuffer *body = require(evbuffer_new());
+    if (spoken == PROTOCOL_GRPC) {
+        send_grpc_message(client, body);
+    } else if (spoken == PROTOCOL_GRPC_WEB) {
+        send_grpc_web_success(client, request_type, body);
+    } else if (spoken == PROTOCOL_INGEST) {
+        send_whole(client, 200, NULL, body, NULL);
+    } else if (spoken == PROTOCOL_STATUS_JSON ||
+               strncasecmp(request_type, json, sizeof json - 1) == 0) {
+        evbuffer_add_printf(body, "{}");
+        send_whole(client, 200, json, body, NULL);
+    } else {
+        send_whole(client, 200,
+                   spoken == PROTOCOL_CONNECT ? "application/proto" : "application/x-protobuf",
+                   body, NULL);
+    }
+}
+
+void send_health(stream *client, protocol spoken)
+{
+    enum {
+        SERVING = 1
+    };
+    struct evbuffer *body = require(evbuffer_new());
+    if (spoken == PROTOCOL_GRPC) {
+        put_field_head(body, 1, PL_WIRE_VARINT, SERVING);
+        send_grpc_message(client, body);
+    } else {
+        evbuffer_add_printf(body, "ready\n");
+        send_whole(client, 200, "text/plain; charset=utf-8", body, NULL);
+    }
 }
 
 void send_partial_success(stream *client, protocol spoken, uint64_t rejected, const char *message)

@@ -4,9 +4,12 @@
 
 #include "gate/proxy/protocol.h"
 
-/* Clients do not retry the first two. Those that ever retry do so for the rest. */
+/* Clients do not retry the first five. Those that ever retry do so for the rest. */
 typedef enum problem {
     PROBLEM_INVALID,
+    PROBLEM_BAD_NAME, /* in the query of /ingest */
+    PROBLEM_BAD_TYPE, /* of content */
+    PROBLEM_NOT_FOUND,
     PROBLEM_TOO_LARGE,
     PROBLEM_UNAVAILABLE,
     PROBLEM_SLOW_UPSTREAM,
@@ -16,6 +19,12 @@ typedef enum problem {
 /* Each sends a whole reply. `message` is printable UTF-8. */
 
 void send_error(stream *client, const request_kind *kind, problem what, const char *message);
+
+/* A success whose message is empty, in JSON if `request_type` is that. */
+void send_success(stream *client, protocol spoken, const char *request_type);
+
+/* What a health check in that protocol takes for a yes. */
+void send_health(stream *client, protocol spoken);
 
 /* OTLP's success for part of a request. */
 void send_partial_success(stream *client, protocol spoken, uint64_t rejected, const char *message);

@@ -69,7 +69,7 @@ static bool reads_only_files(const settings *list)
 
 static bool plan_addresses(const settings *list, layout *places)
 {
-    const char *listen = setting_text(list, LISTEN);
+    const char *listen = setting_text(list, LISTEN_AT);
     const char *admin = setting_text(list, ADMIN);
     const char *url = setting_text(list, UPSTREAM);
     if (!url) {
@@ -78,7 +78,7 @@ static bool plan_addresses(const settings *list, layout *places)
     }
     places->has_admin = admin != NULL;
     return is_well_formed(list, UPSTREAM, parse_base_url(url, &places->upstream)) &&
-           is_well_formed(list, LISTEN,
+           is_well_formed(list, LISTEN_AT,
                           parse_endpoint(listen ? listen : DEFAULT_LISTEN, &places->listen)) &&
            (!admin || is_well_formed(list, ADMIN, parse_endpoint(admin, &places->admin)));
 }
@@ -212,7 +212,7 @@ char *compare_layouts(const layout *a, const layout *b)
         option_id id;
         bool is_same;
     } parts[] = {
-        {LISTEN, is_same_endpoint(&a->listen, &b->listen)},
+        {LISTEN_AT, is_same_endpoint(&a->listen, &b->listen)},
         {UPSTREAM, is_same_url(&a->upstream, &b->upstream)},
         {ADMIN, is_same_endpoint(&a->admin, &b->admin)},
         {TLS_CERT, a->has_tls == b->has_tls},

@@ -1,0 +1,19 @@
+/* The folder of --save. */
+#ifndef GATE_LISTEN_ARCHIVE_H
+#define GATE_LISTEN_ARCHIVE_H
+
+#include "gate/check/decision.h"
+
+typedef struct archive {
+    const char *folder;
+    size_t last_number;
+} archive;
+
+/* Makes the folder if need be. Complains if uploads cannot be kept there. */
+bool open_archive(archive *self, const char *folder);
+
+/* Writes the request to a new file, and returns its path for the caller to free, or NULL after a
+ * complaint. One that is not `is_checked` gets no profile's suffix, so that a walk skips it. */
+char *save_upload(archive *self, const upload *sent, const char *service, bool is_checked);
+
+#endif

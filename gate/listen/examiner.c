@@ -1,0 +1,268 @@
+#include "gate/listen/examiner.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cli/moment.h"
+#include "cli/transfer.h"
+#include "gate/clock.h"
+
+/* An upload has no path, so no glob of the configuration covers it. */
+static proflint_options *make_options(const policy *rules)
+{
+    const settings *list = rules->settings;
+    bool *applies = require(calloc(list->count + 1, sizeof *applies));
+    for (size_t i = 0; i < list->count; i++)
+        applies[i] = list->items[i].layer == FROM_FILE || list->items[i].layer == FROM_FLAG;
+    proflint_options *made = require(proflint_options_new());
+    apply_policy(rules, applies, made);
+    free(applies);
+    return made;
+}
+
+exit_code open_examiner(examiner *self, const arguments *parsed)
+{
+    const settings *list = &parsed->settings;
+    const setting *count = find_setting(list, UPLOAD_COUNT);
+    *self = (examiner){
+        .parsed = parsed,
+        .upload = require(proflint_upload_new()),
+        .report = require(proflint_report_new()),
+        .wanted = count ? count->number : 0,
+    };
+    open_backends(&self->backends, list);
+    if (parsed->new_baseline)
+        open_recorder(&self->findings);
+    if (load_policy(&self->rules, list) != EXIT_CLEAN)
+        return EXIT_TROUBLE;
+    self->options = make_options(&self->rules);
+    const char *folder = setting_text(list, SAVE);
+    if (folder && !open_archive(&self->saved, folder))
+        return EXIT_TROUBLE;
+    return open_reporter(&self->reports, parsed);
+}
+
+bool has_enough(const examiner *self)
+{
+    return self->wanted > 0 && self->counted >= self->wanted;
+}
+
+/* The command shares these streams. Node.js makes them non-blocking, and then a slow reader would
+ * cost us a report. */
+static void reclaim_streams(void)
+{
+    for (int file = STDOUT_FILENO; file <= STDERR_FILENO; file++) {
+        int flags = fcntl(file, F_GETFL);
+        if (flags >= 0 && flags & O_NONBLOCK)
+            fcntl(file, F_SETFL, flags & ~O_NONBLOCK);
+    }
+}
+
+void fail_run(examiner *self, const char *subject, const char *cause, exit_code code)
+{
+    reclaim_streams();
+    self->is_stopped |=
+        !report_failure(&self->reports, subject ? subject : "listen", cause) || !flush_output();
+    complain("%s%s%s", subject ? subject : "", subject ? ": " : "", cause);
+    self->worst = worse(self->worst, code);
+}
+
+/* Whether the upload is within --count. Those that follow depend on timing, and must not decide the
+ * result. */
+static bool admit_upload(examiner *self)
+{
+    reclaim_streams();
+    bool is_wanted = !has_enough(self);
+    ++*(is_wanted ? &self->arrived : &self->surplus);
+    return is_wanted;
+}
+
+/* Saves the latest upload if that is asked for. Its name is then its file's. */
+static char *file_upload(examiner *self, const upload *sent, const char *service, bool is_checked)
+{
+    char *path = self->saved.folder ? save_upload(&self->saved, sent, service, is_checked) : NULL;
+    if (self->saved.folder && !path)
+        self->worst = EXIT_TROUBLE;
+    return path ? path : format_text("upload %zu", self->arrived);
+}
+
+static void say_unchecked(examiner *self, const upload *sent, const char *what)
+{
+    char *name = file_upload(self, sent, "", false);
+    complain("%s was not checked, and does not count: it is %s", name, what);
+    free(name);
+}
+
+void pass_over_upload(examiner *self, const upload *sent, const char *what)
+{
+    if (admit_upload(self))
+        say_unchecked(self, sent, what);
+}
+
+void fail_upload(examiner *self, const char *cause)
+{
+    if (!admit_upload(self))
+        return;
+    char *name = format_text("upload %zu", self->arrived);
+    fail_run(self, name, cause, EXIT_FAULTS);
+    free(name);
+    self->counted++;
+    self->total.profiles++;
+    self->total.failed++;
+}
+
+static bool holds_profile(const proflint_report *report)
+{
+    const char *format = proflint_report_format(report);
+    return strcmp(format, "unknown") != 0 &&
+           (strcmp(format, "otlp") != 0 || proflint_report_profile_count(report) > 0);
+}
+
+static char *name_item(const examiner *self, const char *upload_name, size_t item)
+{
+    char *name = proflint_upload_item_count(self->upload) > 1
+                     ? format_text("%s, profile %zu", upload_name, item + 1)
+                     : copy_text(upload_name);
+    char service[SERVICE_SIZE];
+    copy_bounded(service, sizeof service, proflint_upload_service(self->upload, item));
+    if (*service && !self->saved.folder) {
+        extend_text(&name, " (", service);
+        extend_text(&name, "", ")");
+    }
+    return name;
+}
+
+static exit_code report_item(examiner *self, const char *name)
+{
+    exit_code code = exit_code_of(self->report, PROFLINT_VALIDATE);
+    if (self->parsed->new_baseline && record_findings(&self->findings, self->report))
+        code = EXIT_CLEAN;
+    summary counts = summarise(self->report, true);
+    add_summary(&self->total, &counts);
+    free_summary(&counts);
+    entry rendered = render_entry(&self->reports, self->report, name, NULL);
+    self->is_stopped |= !report_entry(&self->reports, &rendered) || !flush_output();
+    free_entry(&rendered);
+    return code;
+}
+
+typedef struct outcome_of_items {
+    char *name; /* of the upload; NULL until there is something to report */
+    bool has_profile;
+    exit_code code;
+} outcome_of_items;
+
+static void check_item(examiner *self, const upload *sent, size_t item, outcome_of_items *so_far)
+{
+    proflint_status status =
+        proflint_upload_validate(self->upload, item, self->report, self->options);
+    bool has_profile = holds_profile(self->report);
+    if (status == PROFLINT_OK && !has_profile && !proflint_report_finding(self->report, 0))
+        return;
+    if (!so_far->name)
+        so_far->name = file_upload(self, sent, proflint_upload_service(self->upload, 0), true);
+    char *name = name_item(self, so_far->name, item);
+    if (status != PROFLINT_OK)
+        fail_run(self, name, proflint_status_text(status), EXIT_TROUBLE);
+    so_far->code =
+        worse(so_far->code, status == PROFLINT_OK ? report_item(self, name) : EXIT_TROUBLE);
+    so_far->has_profile |= has_profile;
+    free(name);
+}
+
+static void check_items(examiner *self, const upload *sent, proflint_route route,
+                        const answer *given)
+{
+    outcome_of_items all = {0};
+    for (size_t item = 0; item < proflint_upload_item_count(self->upload); item++)
+        check_item(self, sent, item, &all);
+    self->worst = worse(self->worst, all.code);
+    if (all.has_profile || all.code != EXIT_CLEAN)
+        self->counted++;
+    else if (all.name)
+        complain("%s holds no profile that can be checked, and does not count", all.name);
+    else
+        say_unchecked(self, sent, route == PROFLINT_ROUTE_INGEST ? "folded text" : "empty");
+    if (given->is_refusal && all.name && all.code == EXIT_CLEAN)
+        complain("%s passes, but was refused as --target %s would have it: %s", all.name,
+                 given->backend, given->reason);
+    free(all.name);
+}
+
+/* Without a time, --now means the arrival of each upload. */
+static int64_t moment_of_upload(const settings *list)
+{
+    const setting *now = find_setting(list, NOW);
+    if (!now)
+        return 0;
+    return strcmp(now->text, PRESENT_MOMENT) == 0 ? nanoseconds_on(CLOCK_REALTIME)
+                                                  : now->nanoseconds;
+}
+
+answer examine_upload(examiner *self, const upload *sent)
+{
+    int64_t now = moment_of_upload(&self->parsed->settings);
+    proflint_options_set_now(self->options, now);
+    if (proflint_upload_open(self->upload, self->options, sent->target, sent->content_type,
+                             sent->encoding, sent->body.data, sent->body.size) != PROFLINT_OK) {
+        fail_run(self, NULL, "memory ran out for an upload", EXIT_TROUBLE);
+        return (answer){true, PROBLEM_UNAVAILABLE, .reason = "the upload could not be checked"};
+    }
+    proflint_route route = proflint_route_of(sent->target, sent->content_type, sent->encoding);
+    answer given = ask_backend(&self->backends, route, self->upload, now, self->report);
+    if (admit_upload(self))
+        check_items(self, sent, route, &given);
+    return given;
+}
+
+static void check_count(examiner *self)
+{
+    char *cause = NULL;
+    if (self->arrived == 0)
+        cause = copy_text("no upload arrived");
+    else if (self->counted == 0)
+        cause = format_text("no upload could be checked, of the %zu that arrived", self->arrived);
+    else if (self->counted < self->wanted)
+        cause = format_text("only %zu of %zu uploads arrived that could be checked", self->counted,
+                            self->wanted);
+    if (cause)
+        fail_run(self, NULL, cause, EXIT_FAULTS);
+    free(cause);
+}
+
+exit_code conclude_examiner(examiner *self)
+{
+    reclaim_streams();
+    if (self->worst != EXIT_TROUBLE && !self->is_stopped)
+        check_count(self);
+    exit_code code = worse(self->worst, finish_reports(&self->reports, !self->is_stopped));
+    if (self->is_stopped)
+        return EXIT_TROUBLE;
+    FILE *stream = summary_stream(&self->reports);
+    if (self->total.profiles > 0)
+        print_summary(stream, &self->total, self->parsed);
+    if (self->surplus > 0)
+        (void)fprintf(stream, "%zu more upload%s after --count was reached, and did not count\n",
+                      self->surplus, self->surplus == 1 ? " came" : "s came");
+
+    const char *path = self->parsed->new_baseline;
+    if (path && (code == EXIT_TROUBLE || self->counted < PL_MAX(self->wanted, 1)))
+        complain("%s is not written, since the run is incomplete", path);
+    else if (path)
+        code = worse(code, write_baseline(&self->findings, path, stream));
+    return code;
+}
+
+void close_examiner(examiner *self)
+{
+    if (self->parsed->new_baseline)
+        close_recorder(&self->findings);
+    free_summary(&self->total);
+    free_reporter(&self->reports);
+    close_backends(&self->backends);
+    proflint_report_free(self->report);
+    proflint_upload_free(self->upload);
+    proflint_options_free(self->options);
+    free_policy(&self->rules);
+}
