@@ -133,12 +133,14 @@ static char *name_item(const examiner *self, const char *upload_name, size_t ite
     return name;
 }
 
-static exit_code report_item(examiner *self, const char *name)
+static exit_code publish_report(examiner *self, const char *name, bool is_of_profile)
 {
     exit_code code = exit_code_of(self->report, PROFLINT_VALIDATE);
     if (self->parsed->new_baseline && record_findings(&self->findings, self->report))
         code = EXIT_CLEAN;
     summary counts = summarise(self->report, true);
+    if (!is_of_profile)
+        counts.profiles = counts.failed = 0;
     add_summary(&self->total, &counts);
     free_summary(&counts);
     entry rendered = render_entry(&self->reports, self->report, name, NULL);
@@ -165,8 +167,9 @@ static void check_item(examiner *self, const upload *sent, size_t item, outcome_
     char *name = name_item(self, so_far->name, item);
     if (status != PROFLINT_OK)
         fail_run(self, name, proflint_status_text(status), EXIT_TROUBLE);
-    so_far->code =
-        worse(so_far->code, status == PROFLINT_OK ? report_item(self, name) : EXIT_TROUBLE);
+    so_far->code = worse(so_far->code,
+                         status == PROFLINT_OK ? publish_report(self, name, true) : EXIT_TROUBLE);
+    self->applied |= proflint_report_applied(self->report);
     so_far->has_profile |= has_profile;
     free(name);
 }
@@ -182,6 +185,8 @@ static void check_items(examiner *self, const upload *sent, proflint_route route
         self->counted++;
     else if (all.name)
         complain("%s holds no profile that can be checked, and does not count", all.name);
+    else if (given->is_refusal) /* for a fault that is ignored */
+        say_unchecked(self, sent, "unreadable");
     else
         say_unchecked(self, sent, route == PROFLINT_ROUTE_INGEST ? "folded text" : "empty");
     if (given->is_refusal && all.name && all.code == EXIT_CLEAN)
@@ -231,26 +236,38 @@ static void check_count(examiner *self)
     free(cause);
 }
 
+/* Expectations that were for no upload get a report of their own, under their file's name. */
+static void check_applied(examiner *self, const char *path)
+{
+    if (proflint_validate_applied(self->report, self->options, self->applied) != PROFLINT_OK)
+        run_out_of_memory();
+    if (proflint_report_finding(self->report, 0))
+        self->worst = worse(self->worst, publish_report(self, path, false));
+}
+
 exit_code conclude_examiner(examiner *self)
 {
     reclaim_streams();
+    const char *expect = setting_text(&self->parsed->settings, EXPECT);
+    if (expect && self->counted > 0 && !self->is_stopped)
+        check_applied(self, expect);
     if (self->worst != EXIT_TROUBLE && !self->is_stopped)
         check_count(self);
     exit_code code = worse(self->worst, finish_reports(&self->reports, !self->is_stopped));
     if (self->is_stopped)
         return EXIT_TROUBLE;
-    FILE *stream = summary_stream(&self->reports);
+    FILE *out = summary_stream(&self->reports);
     if (self->total.profiles > 0)
-        print_summary(stream, &self->total, self->parsed);
+        print_summary(out, &self->total, self->parsed);
     if (self->surplus > 0)
-        (void)fprintf(stream, "%zu more upload%s after --count was reached, and did not count\n",
+        (void)fprintf(out, "%zu more upload%s after --count was reached, and did not count\n",
                       self->surplus, self->surplus == 1 ? " came" : "s came");
 
     const char *path = self->parsed->new_baseline;
     if (path && (code == EXIT_TROUBLE || self->counted < PL_MAX(self->wanted, 1)))
         complain("%s is not written, since the run is incomplete", path);
     else if (path)
-        code = worse(code, write_baseline(&self->findings, path, stream));
+        code = worse(code, write_baseline(&self->findings, path, out));
     return code;
 }
 

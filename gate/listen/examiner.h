@@ -23,10 +23,11 @@ typedef struct examiner {
     archive saved;     /* under --save */
     bool is_stopped;   /* no more can be reported */
 
-    size_t wanted;  /* by --count, or 0 */
-    size_t arrived; /* uploads before the count was reached */
-    size_t counted; /* of those: what held a profile, or failed */
-    size_t surplus; /* uploads after it */
+    size_t wanted;    /* by --count, or 0 */
+    size_t arrived;   /* uploads before the count was reached */
+    size_t counted;   /* of those: what held a profile, or failed */
+    size_t surplus;   /* uploads after it */
+    uint64_t applied; /* the sections of the expectations that have had a profile */
     summary total;
     exit_code worst;
 } examiner;

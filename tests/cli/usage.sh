@@ -31,6 +31,9 @@ show takes one file|show index
 --view|show showcase.pb --view nonsense
 man, bash, zsh or fish|generate csh
 name a file|validate
+listen needs HOST:PORT|listen
+put -- before it|listen 0 node app.js
+name a command after --|listen 0 --
 no option --note|validate showcase.pb --note
 no option -x|validate showcase.pb -x
 name the command|--notes validate showcase.pb
@@ -85,7 +88,7 @@ has "$out" "proflint $version "
 run 0 --help
 has "$out" Examples:
 cp "$out" help
-for command in validate repair convert delta show gate rules explain generate; do
+for command in validate repair convert delta show gate listen rules explain generate; do
     has help "proflint $command"
     run 0 "$command" --help
     has "$out" "Usage: proflint $command"

@@ -1,7 +1,7 @@
 /** @file `proflint listen`: each route, a command's life, and Pyroscope's real SDK. */
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import test from "node:test";
 import { fileURLToPath } from "node:url";
@@ -27,12 +27,13 @@ import {
 
 const { PROFLINT } = process.env;
 const NOTHING = Buffer.alloc(0);
+const GARBLED = Buffer.from("\x1f\x8bno gzip", "latin1");
 const linesOf = (text) => String(text).split("\n").filter(Boolean).map(JSON.parse);
 
 /** Has `url`, `port`, what was printed so far as `stdout` and `stderr`, and end(signal). */
 async function startListen(t, args = [], options = {}) {
     const child = launch(PROFLINT, ["listen", "127.0.0.1:0", "--no-config", ...args], options);
-    const self = { stdout: "", stderr: "", stdin: child.stdin };
+    const self = { stdout: "", stderr: "" };
     self.end = async (signal) => {
         if (signal) child.kill(signal);
         const { code } = await inTime(child.ended, "listen to end");
@@ -47,6 +48,12 @@ async function startListen(t, args = [], options = {}) {
     }
     [self.url, self.port] = await until(() => self.stderr.match(/http:\/\/127\.0\.0\.1:(\d+)/));
     return self;
+}
+
+function expecting(expectations) {
+    const file = join(newFolder(), "expect.json");
+    writeFileSync(file, JSON.stringify(expectations));
+    return ["--expect", file];
 }
 
 /* ---- Routes ---------------------------------------------------------------------------------- */
@@ -89,9 +96,7 @@ test("what a backend would refuse is refused in its protocol", async (t) => {
     const args = ["--format", "json", "--target", "pyroscope", "--max-body", "64K"];
     const listen = await startListen(t, args);
     for (const form of Object.values(FORMS)) {
-        const request = form.request(form.route === "otlp" ? "mendable" : { profile: NOTHING });
-        const garbled = form.request({ profile: Buffer.from("\x1f\x8bno gzip", "latin1") });
-        const sent = form.route === "otlp" ? request : garbled;
+        const sent = form.request(form.route === "otlp" ? "mendable" : { profile: GARBLED });
         const { ok, status, code, message } = answerOf(form, sent, await send(listen, sent));
         assert(!ok, sent.path);
         assert.equal(status, { grpc: 200, ingest: 422 }[form.protocol] ?? 400);
@@ -103,7 +108,10 @@ test("what a backend would refuse is refused in its protocol", async (t) => {
     assert.equal(await statusOf({ ...raw, path: "/ingest?format=pprof" }), 400);
     assert.equal(await statusOf({ ...raw, path: PATHS.otlp }), 415);
     assert.equal(await statusOf({ ...raw, body: Buffer.alloc(65537) }), 413);
-    assert.equal(await statusOf({ path: ingestPath(), ...multipart([{ name: "x", content: "y" }]) }), 200);
+    assert.equal(
+        await statusOf({ path: ingestPath(), ...multipart([{ name: "x", content: "y" }]) }),
+        200,
+    );
     assert.equal(await listen.end("SIGTERM"), 1);
     assert.equal(linesOf(listen.stdout).length, Object.keys(FORMS).length + 4);
     assert(linesOf(listen.stdout).every(({ ok }) => !ok));
@@ -117,7 +125,7 @@ test("what cannot be checked is taken, named, and no pass", async (t) => {
     assert.equal(await listen.end("SIGTERM"), 1);
     assert.match(listen.stderr, /was lost.*--client-timeout\n.*no upload arrived/);
 
-    const other = await startListen(t, ["--count", "1"]);
+    const other = await startListen(t, ["--count", "1", ...expecting({ types: "cpu" })]);
     const headers = { "content-type": "application/x-protobuf" };
     for (const [path, body, status] of [
         [ingestPath("shop", "&format=jfr"), "FLR\0", 200],
@@ -209,4 +217,36 @@ test("a command that ignores SIGTERM is killed, and --timeout ends a run", async
     const idle = await startListen(t, ["--timeout", "0.05", "--", "sleep", "300"]);
     assert.equal(await idle.end(), 1);
     assert.match(idle.stderr, /--timeout has passed\n.*no upload arrived\n$/);
+});
+
+/* ---- Pyroscope's SDK ------------------------------------------------------------------------- */
+
+const skip = Number.parseInt(process.versions.node, 10) < 20 && "the SDK needs Node.js 20";
+
+/** The reports on agent.js, which sends a wall and a heap profile. */
+async function profileAgent(t, ...sections) {
+    const agent = fileURLToPath(new URL("support/agent.js", import.meta.url));
+    const profiles = [{ for: "inuse_space" }, ...sections];
+    const args = [...expecting({ profiles }), "--format", "json", "--target", "pyroscope"];
+    const listen = await startListen(t, [...args, "--", process.execPath, agent], {
+        env: { PATH: process.env.PATH },
+    });
+    const code = await listen.end();
+    return { code, findings: linesOf(listen.stdout).flatMap((report) => report.findings ?? []) };
+}
+
+const hot = (name) => ({ for: "wall", stacks: [{ match: name, min_share: "20%" }] });
+
+test("the SDK's profiles meet an expectation of the hot function", { skip }, async (t) => {
+    const { code, findings } = await profileAgent(t, hot("hashOrders"));
+    assert.equal(code, 0, JSON.stringify(findings));
+});
+
+test("a wrong expectation fails, and says what was there", { skip }, async (t) => {
+    const { code, findings } = await profileAgent(t, hot("sortOrders"), { for: "contentions" });
+    assert.equal(code, 1);
+    const miss = findings.find(({ rule }) => rule === "expect/stack");
+    assert.match(JSON.stringify(miss), /sortOrders.*hashOrders/);
+    assert.equal(findings.at(-1).rule, "expect/unapplied");
+    assert.match(findings.at(-1).message, /contentions/);
 });

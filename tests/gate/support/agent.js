@@ -2,25 +2,36 @@
  * @file Usage: node agent.js
  *
  * A program with one hot function under Pyroscope's SDK, which finds its server in the environment.
- * It runs until SIGTERM, and then sends what it has.
+ * It sends heap profiles, and then one wall profile.
  */
 
+import { setImmediate, setTimeout } from "node:timers/promises";
 import pyroscope from "@pyroscope/nodejs";
 
-function hashOrders() {
+function hashOrders(count) {
     const orders = [];
-    for (let i = 0, hash = 0; i < 20_000_000; i++) {
+    for (let i = 0, hash = 0; i < count; i++) {
         hash = (Math.imul(hash, 31) + i) | 0;
-        if (i % 1000 === 0) orders.push({ hash });
+        if (i % 10_000 === 0) orders.push({ hash });
     }
-    globalThis.lastOrders = orders;
+    return orders;
 }
 
-pyroscope.init({ appName: "shop", flushIntervalMs: 300, heap: { samplingIntervalBytes: 32768 } });
-pyroscope.start();
-const work = setInterval(hashOrders, 0);
-
-process.on("SIGTERM", () => {
-    clearInterval(work);
-    pyroscope.stop();
+const flushIntervalMs = 50;
+pyroscope.init({
+    appName: "shop",
+    flushIntervalMs,
+    wall: { samplingIntervalMicros: 1000 },
+    heap: { samplingIntervalBytes: 4096 },
 });
+
+// A heap profile is sent only when the SDK's timer fires, which is before this one.
+pyroscope.startHeapProfiling();
+globalThis.orders = hashOrders(10_000_000);
+await setTimeout(flushIntervalMs);
+await setImmediate();
+await pyroscope.stopHeapProfiling();
+
+pyroscope.startWallProfiling();
+globalThis.orders = hashOrders(100_000_000);
+await pyroscope.stopWallProfiling();
