@@ -42,14 +42,14 @@ bool open_archive(archive *self, const char *folder)
     return is_usable;
 }
 
-static char *next_path(archive *self, const char *service, bool is_checked)
+static char *next_path(archive *self, const char *service, const char *suffix)
 {
     char safe[LONGEST_SERVICE + 1] = "";
     for (size_t i = 0; i < LONGEST_SERVICE && service[i]; i++)
         safe[i] =
             (char)(isalnum((unsigned char)service[i]) || service[i] == '-' ? service[i] : '_');
-    char *name = format_text("%0*zu%s%s.%s.http", DIGITS, ++self->last_number, *safe ? "-" : "",
-                             safe, is_checked ? "upload" : "unchecked");
+    char *name =
+        format_text("%0*zu%s%s%s", DIGITS, ++self->last_number, *safe ? "-" : "", safe, suffix);
     char *path = join_path(self->folder, name);
     free(name);
     return path;
@@ -70,20 +70,36 @@ static int write_new_file(const char *path, const char *head, pl_str body)
     return cause;
 }
 
-char *save_upload(archive *self, const upload *sent, const char *service, bool is_checked)
+static char *save(archive *self, const char *head, pl_str body, const char *service,
+                  const char *suffix)
 {
-    char *head = describe_request(sent);
     char *path = NULL;
     int cause = EEXIST;
     while (cause == EEXIST) {
         free(path);
-        path = next_path(self, service, is_checked);
-        cause = write_new_file(path, head, sent->body);
+        path = next_path(self, service, suffix);
+        cause = write_new_file(path, head, body);
     }
-    free(head);
     if (!cause)
         return path;
     complain_of_writing(path, cause);
     free(path);
     return NULL;
+}
+
+char *save_profile(archive *self, pl_str profile, proflint_route route, const char *service)
+{
+    const char *suffix = pl_str_starts_with(profile, "\x1f\x8b") ? ".pb.gz" : ".pb";
+    if (route == PROFLINT_ROUTE_OTLP)
+        suffix = pl_str_starts_with(profile, "{") ? ".otlp.json" : ".otlp";
+    return save(self, "", profile, service, suffix);
+}
+
+char *save_request(archive *self, const upload *sent, const char *service, bool is_checked)
+{
+    char *head = describe_request(sent);
+    char *path =
+        save(self, head, sent->body, service, is_checked ? ".upload.http" : ".unchecked.http");
+    free(head);
+    return path;
 }

@@ -8,6 +8,8 @@
 #include "cli/transfer.h"
 #include "gate/clock.h"
 
+PROFLINT_API const void *proflint_upload_profile(const proflint_upload *upload, size_t item,
+                                                 size_t *size);
 /* An upload has no path, so no glob of the configuration covers it. */
 static proflint_options *make_options(const policy *rules)
 {
@@ -78,10 +80,9 @@ static bool admit_upload(examiner *self)
     return is_wanted;
 }
 
-/* Saves the latest upload if that is asked for. Its name is then its file's. */
-static char *file_upload(examiner *self, const upload *sent, const char *service, bool is_checked)
+/* Under --save a file's path names the latest upload. `path` is NULL if it could not be written. */
+static char *name_upload(examiner *self, char *path)
 {
-    char *path = self->saved.folder ? save_upload(&self->saved, sent, service, is_checked) : NULL;
     if (self->saved.folder && !path)
         self->worst = EXIT_TROUBLE;
     return path ? path : format_text("upload %zu", self->arrived);
@@ -89,7 +90,8 @@ static char *file_upload(examiner *self, const upload *sent, const char *service
 
 static void say_unchecked(examiner *self, const upload *sent, const char *what)
 {
-    char *name = file_upload(self, sent, "", false);
+    char *name =
+        name_upload(self, self->saved.folder ? save_request(&self->saved, sent, "", false) : NULL);
     complain("%s was not checked, and does not count: it is %s", name, what);
     free(name);
 }
@@ -119,14 +121,54 @@ static bool holds_profile(const proflint_report *report)
            (strcmp(format, "otlp") != 0 || proflint_report_profile_count(report) > 0);
 }
 
-static char *name_item(const examiner *self, const char *upload_name, size_t item)
+/* The upload whose items are being reported. */
+typedef struct review {
+    const upload *sent;
+    proflint_route route;
+    char *request_name; /* once the request has been saved whole */
+    bool is_reported;
+    bool has_profile;
+    exit_code code;
+} review;
+
+static bool faults_envelope(const proflint_report *report)
 {
-    char *name = proflint_upload_item_count(self->upload) > 1
-                     ? format_text("%s, profile %zu", upload_name, item + 1)
-                     : copy_text(upload_name);
+    static const char family[] = "upload/";
+    const proflint_finding *finding;
+    for (size_t i = 0; (finding = proflint_report_finding(report, i)); i++)
+        if (strncmp(finding->rule, family, sizeof family - 1) == 0)
+            return true;
+    return false;
+}
+
+static char *number_item(const examiner *self, const char *upload_name, size_t item)
+{
+    return proflint_upload_item_count(self->upload) > 1
+               ? format_text("%s, profile %zu", upload_name, item + 1)
+               : copy_text(upload_name);
+}
+
+/* Saves what it takes to see the item's findings again: its profile, or else all of the request. */
+static char *save_item(examiner *self, review *now, size_t item)
+{
+    const char *service = proflint_upload_service(self->upload, item);
+    pl_str profile = {0};
+    profile.data = proflint_upload_profile(self->upload, item, &profile.size);
+    if (profile.data && !faults_envelope(self->report))
+        return name_upload(self, save_profile(&self->saved, profile, now->route, service));
+    if (!now->request_name)
+        now->request_name = name_upload(self, save_request(&self->saved, now->sent, service, true));
+    return number_item(self, now->request_name, item);
+}
+
+static char *name_item(examiner *self, size_t item)
+{
+    char *upload_name = name_upload(self, NULL);
+    char *name = number_item(self, upload_name, item);
+    free(upload_name);
     char service[SERVICE_SIZE];
     copy_bounded(service, sizeof service, proflint_upload_service(self->upload, item));
-    if (*service && !self->saved.folder) {
+    if (*service) {
         extend_text(&name, " (", service);
         extend_text(&name, "", ")");
     }
@@ -149,50 +191,47 @@ static exit_code publish_report(examiner *self, const char *name, bool is_of_pro
     return code;
 }
 
-typedef struct outcome_of_items {
-    char *name; /* of the upload; NULL until there is something to report */
-    bool has_profile;
-    exit_code code;
-} outcome_of_items;
-
-static void check_item(examiner *self, const upload *sent, size_t item, outcome_of_items *so_far)
+static void check_item(examiner *self, review *now, size_t item)
 {
     proflint_status status =
         proflint_upload_validate(self->upload, item, self->report, self->options);
     bool has_profile = holds_profile(self->report);
     if (status == PROFLINT_OK && !has_profile && !proflint_report_finding(self->report, 0))
         return;
-    if (!so_far->name)
-        so_far->name = file_upload(self, sent, proflint_upload_service(self->upload, 0), true);
-    char *name = name_item(self, so_far->name, item);
-    if (status != PROFLINT_OK)
+    char *name = self->saved.folder ? save_item(self, now, item) : name_item(self, item);
+    if (status == PROFLINT_OK)
+        now->code = worse(now->code, publish_report(self, name, true));
+    else
         fail_run(self, name, proflint_status_text(status), EXIT_TROUBLE);
-    so_far->code = worse(so_far->code,
-                         status == PROFLINT_OK ? publish_report(self, name, true) : EXIT_TROUBLE);
-    self->applied |= proflint_report_applied(self->report);
-    so_far->has_profile |= has_profile;
     free(name);
+    self->applied |= proflint_report_applied(self->report);
+    now->is_reported = true;
+    now->has_profile |= has_profile;
 }
 
 static void check_items(examiner *self, const upload *sent, proflint_route route,
                         const answer *given)
 {
-    outcome_of_items all = {0};
+    review now = {.sent = sent, .route = route};
     for (size_t item = 0; item < proflint_upload_item_count(self->upload); item++)
-        check_item(self, sent, item, &all);
-    self->worst = worse(self->worst, all.code);
-    if (all.has_profile || all.code != EXIT_CLEAN)
+        check_item(self, &now, item);
+    free(now.request_name);
+    self->worst = worse(self->worst, now.code);
+    if (now.has_profile || now.code != EXIT_CLEAN)
         self->counted++;
-    else if (all.name)
-        complain("%s holds no profile that can be checked, and does not count", all.name);
-    else if (given->is_refusal) /* for a fault that is ignored */
-        say_unchecked(self, sent, "unreadable");
+    else if (now.is_reported)
+        complain("upload %zu holds no profile that can be checked, and does not count",
+                 self->arrived);
+    else if (proflint_upload_profile(self->upload, 0, NULL)) /* its fault is ignored */
+        say_unchecked(self, sent, "no profile");
     else
-        say_unchecked(self, sent, route == PROFLINT_ROUTE_INGEST ? "folded text" : "empty");
-    if (given->is_refusal && all.name && all.code == EXIT_CLEAN)
-        complain("%s passes, but was refused as --target %s would have it: %s", all.name,
-                 given->backend, given->reason);
-    free(all.name);
+        say_unchecked(self, sent,
+                      route == PROFLINT_ROUTE_INGEST && sent->body.size > 0 ? "folded text"
+                                                                            : "empty");
+    if (given->is_refusal && now.code == EXIT_CLEAN)
+        complain(
+            "upload %zu does not fail the run, but was refused as --target %s would have it: %s",
+            self->arrived, given->backend, given->reason);
 }
 
 /* Without a time, --now means the arrival of each upload. */

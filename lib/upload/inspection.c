@@ -39,6 +39,8 @@ pl_inspection pl_plan_inspection(pl_request *request, pl_item *item,
     fitted->output_layout = NULL;
     fitted->is_output_json = is_otlp && request->is_json;
     fitted->value = NULL;
+    if (item->is_opaque)
+        fitted->settings.expectations = NULL;
     return inspection;
 }
 

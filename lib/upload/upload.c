@@ -118,6 +118,17 @@ const char *proflint_upload_service(const proflint_upload *upload, size_t item)
     return item_at(upload, item) ? item_at(upload, item)->service : "";
 }
 
+PROFLINT_API const void *proflint_upload_profile(const proflint_upload *upload, size_t item,
+                                                 size_t *size);
+const void *proflint_upload_profile(const proflint_upload *upload, size_t item, size_t *size)
+{
+    const pl_item *found = item_at(upload, item);
+    pl_str profile = found && !found->is_opaque ? found->upload.profile : (pl_str){0};
+    if (size)
+        *size = profile.size;
+    return profile.size > 0 ? profile.data : NULL;
+}
+
 static pl_str lasting(pl_str bytes, pl_arena *arena)
 {
     return (pl_str){pl_alloc_copy(arena, bytes.data, bytes.size, bytes.size, 1), bytes.size};

@@ -68,14 +68,12 @@ function assertSuccess(form, request, reply) {
 
 test("every route is answered, reported at once, and saved for validate", async (t) => {
     const folder = newFolder();
-    writeFileSync(join(folder, "000001-shop.upload.http.txt"), "an earlier run's");
+    writeFileSync(join(folder, "000001-notes.txt"), "an earlier run's");
     const listen = await startListen(t, ["--format", "json", "--save", folder]);
     let count = 0;
     for (const form of Object.values(FORMS)) {
         for (const version of form.protocol === "grpc" ? [2] : [1, 2]) {
             const request = form.request("healthy", form.encodings[version - 2]);
-            request.headers.authorization = "Bearer hush";
-            if (form.route === "ingest") request.path += "&token=hush";
             assertSuccess(form, request, await send(listen, request, { version }));
             count++;
             await until(() => listen.stdout.split("\n").length > count);
@@ -85,8 +83,7 @@ test("every route is answered, reported at once, and saved for validate", async 
     assert.match(listen.stderr, new RegExp(`${count} profiles: ${count} ok, 0 failed`));
 
     const reports = linesOf(listen.stdout);
-    assert.equal(reports[0].input, join(folder, "000002-shop.upload.http"));
-    for (const { input } of reports) assert(!readFileSync(input).includes("hush"));
+    assert.equal(reports[0].input, join(folder, "000002-shop.pb.gz"));
     const again = await run(PROFLINT, ["validate", folder, "--format", "json", "--no-config"]);
     const gist = ({ input, format, ok, findings }) => ({ input, format, ok, findings });
     assert.deepEqual(linesOf(again.stdout).map(gist), reports.map(gist));
@@ -151,6 +148,19 @@ test("what cannot be checked is taken, named, and no pass", async (t) => {
     assert.deepEqual(named, ["JFR", "folded text", "empty", "Arrow", "Arrow"]);
     assert.match(other.stderr, /POST \/profiles is no upload/);
     assert.match(other.stderr, /no upload could be checked, of the 5 that arrived/);
+});
+
+test("a fault of the envelope is saved with it, under a safe name and with no secret", async (t) => {
+    const folder = join(newFolder(), "new");
+    const listen = await startListen(t, ["--count", "1", "--save", folder]);
+    const { body } = FORMS.ingestRaw.request();
+    const headers = { authorization: "Bearer hush" };
+    await send(listen, { path: "/ingest?name=..%2Fshop&token=hush", headers, body });
+    assert.equal(await listen.end(), 1);
+    const saved = readFileSync(join(folder, "000001-___shop.upload.http"));
+    assert(saved.includes(body) && !saved.includes("hush"));
+    const again = await run(PROFLINT, ["validate", folder, "--no-config"]);
+    for (const { stdout } of [listen, again]) assert(stdout.includes("upload/format-parameter"));
 });
 
 test("--count ends the run, and --fail-on decides it", async (t) => {
@@ -232,7 +242,8 @@ async function profileAgent(t, ...sections) {
         env: { PATH: process.env.PATH },
     });
     const code = await listen.end();
-    return { code, findings: linesOf(listen.stdout).flatMap((report) => report.findings ?? []) };
+    const findings = linesOf(listen.stdout).flatMap((report) => report.findings ?? []);
+    return { code, findings, printed: listen.stdout };
 }
 
 const hot = (name) => ({ for: "wall", stacks: [{ match: name, min_share: "20%" }] });
@@ -243,10 +254,9 @@ test("the SDK's profiles meet an expectation of the hot function", { skip }, asy
 });
 
 test("a wrong expectation fails, and says what was there", { skip }, async (t) => {
-    const { code, findings } = await profileAgent(t, hot("sortOrders"), { for: "contentions" });
+    const { code, findings, printed } = await profileAgent(t, hot("sortOrders"), { for: "delay" });
     assert.equal(code, 1);
-    const miss = findings.find(({ rule }) => rule === "expect/stack");
-    assert.match(JSON.stringify(miss), /sortOrders.*hashOrders/);
+    assert.match(printed, /"expect\/stack".*sortOrders.*found 0%.*hashOrders/);
     assert.equal(findings.at(-1).rule, "expect/unapplied");
-    assert.match(findings.at(-1).message, /contentions/);
+    assert.match(findings.at(-1).message, /delay/);
 });

@@ -22,16 +22,16 @@ pyroscope.init({
     appName: "shop",
     flushIntervalMs,
     wall: { samplingIntervalMicros: 1000 },
-    heap: { samplingIntervalBytes: 4096 },
+    heap: { samplingIntervalBytes: 65536 },
 });
 
 // A heap profile is sent only when the SDK's timer fires, which is before this one.
 pyroscope.startHeapProfiling();
-globalThis.orders = hashOrders(10_000_000);
+globalThis.orders = hashOrders(1_000_000);
 await setTimeout(flushIntervalMs);
 await setImmediate();
 await pyroscope.stopHeapProfiling();
 
 pyroscope.startWallProfiling();
-globalThis.orders = hashOrders(100_000_000);
+globalThis.orders = hashOrders(30_000_000);
 await pyroscope.stopWallProfiling();
