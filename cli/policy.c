@@ -140,6 +140,11 @@ exit_code load_policy(policy *rules, const settings *list)
     return add_binaries(list, rules->variants[0].options);
 }
 
+proflint_options *common_options(policy *rules)
+{
+    return rules->variants[0].options;
+}
+
 const proflint_options *options_for(policy *rules, const char *path)
 {
     if (!rules->depends_on_path || is_standard_stream(path))

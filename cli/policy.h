@@ -26,6 +26,9 @@ exit_code load_policy(policy *rules, const settings *list);
  */
 const proflint_options *options_for(policy *rules, const char *path);
 
+/* Those for an input that has no path. They stay the policy's. */
+proflint_options *common_options(policy *rules);
+
 /* Sets `made` by the settings for which `applies` is true. Each has been tried out alone, so only
  * two that contradict each other, the reference or the expectations can be refused. Returns the
  * option that is, or NULL. */

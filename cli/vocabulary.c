@@ -337,7 +337,7 @@ const option options[] = {
              "to the last dump)"},
     {REFERENCE, OF_INPUT, "reference", CHECKS, FILE_PATH, "FILE", .key = "reference",
      .help = "a healthy profile of the same program, as evidence"},
-    {BINARY, OF_INPUT, "binary", VALIDATE | REPAIR, FILE_PATH, "FILE", .key = "binaries",
+    {BINARY, OF_INPUT, "binary", VALIDATES | REPAIR, FILE_PATH, "FILE", .key = "binaries",
      .help = "an ELF file, or a folder of them, to check the mappings against; repeatable"},
     {KIND, OF_INPUT, "kind", CHECKS, NAME, "KIND",
      "cpu|heap|allocs|mutex|block|goroutine|threadcreate|goroutineleak", .key = "kind",

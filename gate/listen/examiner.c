@@ -10,19 +10,6 @@
 
 PROFLINT_API const void *proflint_upload_profile(const proflint_upload *upload, size_t item,
                                                  size_t *size);
-/* An upload has no path, so no glob of the configuration covers it. */
-static proflint_options *make_options(const policy *rules)
-{
-    const settings *list = rules->settings;
-    bool *applies = require(calloc(list->count + 1, sizeof *applies));
-    for (size_t i = 0; i < list->count; i++)
-        applies[i] = list->items[i].layer == FROM_FILE || list->items[i].layer == FROM_FLAG;
-    proflint_options *made = require(proflint_options_new());
-    apply_policy(rules, applies, made);
-    free(applies);
-    return made;
-}
-
 exit_code open_examiner(examiner *self, const arguments *parsed)
 {
     const settings *list = &parsed->settings;
@@ -38,7 +25,7 @@ exit_code open_examiner(examiner *self, const arguments *parsed)
         open_recorder(&self->findings);
     if (load_policy(&self->rules, list) != EXIT_CLEAN)
         return EXIT_TROUBLE;
-    self->options = make_options(&self->rules);
+    self->options = common_options(&self->rules);
     const char *folder = setting_text(list, SAVE);
     if (folder && !open_archive(&self->saved, folder))
         return EXIT_TROUBLE;
@@ -319,6 +306,5 @@ void close_examiner(examiner *self)
     close_backends(&self->backends);
     proflint_report_free(self->report);
     proflint_upload_free(self->upload);
-    proflint_options_free(self->options);
     free_policy(&self->rules);
 }

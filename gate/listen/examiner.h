@@ -13,7 +13,7 @@
 typedef struct examiner {
     const arguments *parsed;
     policy rules;
-    proflint_options *options;
+    proflint_options *options; /* the policy's */
     backends backends;
     proflint_upload *upload;
     proflint_report *report;
