@@ -40,8 +40,9 @@ void pl_validate(pl_job *job)
 {
     pl_workspace *space = job->space;
     const pl_settings *settings = job->plan.settings;
-    if (settings->expectations)
-        job->evidence = pl_start_evidence(settings->expectations, settings->upload, &space->result);
+    if (settings->expectations && !job->evidence)
+        job->evidence = pl_start_evidence(
+            settings->expectations, pl_series_of(settings->upload, &space->result), &space->result);
     while (pl_advance(job)) {
         pl_validate_record(job);
         if (job->evidence && job->record.document)

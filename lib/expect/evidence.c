@@ -1,13 +1,11 @@
 #include "lib/expect/evidence.h"
 
-#include "base/buffer.h"
-
-pl_evidence *pl_start_evidence(const pl_expectations *expectations, const pl_upload *upload,
+pl_evidence *pl_start_evidence(const pl_expectations *expectations, pl_series series,
                                pl_arena *arena)
 {
     pl_evidence *evidence = PL_NEW(arena, pl_evidence, 1);
     pl_section_evidence *all = PL_NEW(arena, pl_section_evidence, expectations->sections.count);
-    *evidence = (pl_evidence){expectations, upload, arena, all, NULL};
+    *evidence = (pl_evidence){expectations, series, arena, all, NULL};
     pl_tree_builder *common = NULL;
     for (size_t i = 0; i < expectations->sections.count; i++) {
         const pl_section *section = &expectations->sections.items[i];
@@ -45,32 +43,21 @@ static pl_document narrow(const pl_document *document, pl_profile_sites sites, p
     return part;
 }
 
-static pl_str default_type(const pl_tree_builder *calls, pl_arena *arena)
-{
-    pl_buffer text = {.arena = arena};
-    if (calls->tree.types.count > 0) {
-        pl_append(&text, calls->tree.types.items[calls->type].name);
-        pl_append_text(&text, "/");
-        pl_append(&text, calls->tree.types.items[calls->type].unit);
-    }
-    return pl_buffer_bytes(&text);
-}
-
 /* The default only ever moves to a type that no earlier record had, so its weights start anew. */
 static void add_labels(const pl_evidence *evidence, size_t number, pl_profile_sites sites,
                        pl_arena *scratch)
 {
     const pl_section *section = &evidence->expectations->sections.items[number];
     pl_section_evidence *found = &evidence->sections[number];
+    const pl_call_tree *tree = &found->calls->tree;
+    const pl_call_type *usual =
+        tree->types.count > 0 ? &tree->types.items[found->calls->type] : NULL;
     for (size_t i = 0; i < section->list.count; i++) {
         const pl_expectation *wanted = &section->list.items[i];
         if (wanted->kind != PL_EXPECT_LABEL)
             continue;
-        pl_label_query query = {wanted->label, wanted->type, wanted->type.size > 0,
-                                evidence->upload};
-        if (!query.is_type_named)
-            query.type = default_type(found->calls, scratch);
-        if (!query.is_type_named && found->labelled_type != found->calls->type)
+        pl_label_query query = {wanted->label, wanted->type, usual, evidence->series};
+        if (wanted->type.size == 0 && found->labelled_type != found->calls->type)
             found->labels[i].weight = (pl_fraction){0};
         pl_tally_label(&found->labels[i], &query, sites, scratch);
         pl_arena_clear(scratch);
@@ -88,7 +75,7 @@ void pl_add_evidence(pl_evidence *evidence, const pl_document *document, pl_aren
         pl_section_evidence *found = &evidence->sections[i];
         pl_profile_sites sites = pl_list_profiles(document, room);
         for (size_t k = 0; k < section->labels.count; k++) {
-            pl_keep_labelled(&sites, section->labels.items[k], evidence->upload, scratch);
+            pl_keep_labelled(&sites, section->labels.items[k], evidence->series, scratch);
             pl_arena_clear(scratch);
         }
         found->has_profile |= sites.count > 0;

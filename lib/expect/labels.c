@@ -171,24 +171,19 @@ static bool is_in_envelope(search *s, recent *last, const pl_dataset *data, pl_s
     return last->has_label;
 }
 
-/* As Pyroscope does, it takes the application of /ingest for the service unless that is named. */
-static bool is_in_series(search *s, const pl_upload *upload)
+static bool is_in_series(search *s, pl_series series)
 {
     bool is_found = false;
-    for (size_t i = 0; i < upload->labels.count; i++) {
-        const pl_upload_label *label = &upload->labels.items[i];
-        is_found |= is_key(s, label->name) && is_value(s, label->value);
-    }
-    if (upload->application.size > 0 && !pl_label_named(upload, PL_SERVICE_LABEL))
-        is_found |= is_key(s, pl_str_of(PL_SERVICE_LABEL)) && is_value(s, upload->application);
+    for (size_t i = 0; i < series.count; i++)
+        is_found |= is_key(s, series.items[i].key) && is_value(s, series.items[i].value);
     return is_found;
 }
 
-static search start_search(pl_wanted_label label, pl_label_tally *tally, const pl_upload *upload,
+static search start_search(pl_wanted_label label, pl_label_tally *tally, pl_series series,
                            pl_arena *scratch)
 {
     search s = {.label = label, .tally = tally, .scratch = scratch, .text = {.arena = scratch}};
-    s.is_in_series = upload && is_in_series(&s, upload);
+    s.is_in_series = is_in_series(&s, series);
     return s;
 }
 
@@ -216,10 +211,10 @@ static bool is_on_sample(search *s, uint32_t sample)
     return is_found;
 }
 
-void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, const pl_upload *upload,
+void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, pl_series series,
                       pl_arena *scratch)
 {
-    search s = start_search(label, NULL, upload, scratch);
+    search s = start_search(label, NULL, series, scratch);
     size_t kept = 0;
     for (size_t i = 0; i < sites->count; i++)
         if (is_on_profile(&s, &sites->items[i]))
@@ -229,15 +224,20 @@ void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, const pl_u
 
 /* ---- Weights ---- */
 
-/* `types.count` if it is none of them. */
-static uint32_t position_of(const pl_dataset *data, pl_span types, pl_str type)
+/* Many profiles may share one long name, which is not compared to its end for each. */
+static bool is_alike(pl_str a, pl_str b)
 {
-    uint32_t at = 0;
-    while (at < types.count &&
-           !pl_is_chosen_type(type, pl_text(data, data->sample_types.name[types.start + at]),
-                              pl_text(data, data->sample_types.unit[types.start + at])))
-        at++;
-    return at;
+    return a.size == b.size &&
+           pl_str_equal(pl_str_head(a, LONGEST_NOTED), pl_str_head(b, LONGEST_NOTED));
+}
+
+static bool is_weighed(const pl_label_query *query, const pl_dataset *data, uint32_t type)
+{
+    pl_str name = pl_text(data, data->sample_types.name[type]);
+    pl_str unit = pl_text(data, data->sample_types.unit[type]);
+    if (query->type.size > 0)
+        return pl_is_chosen_type(query->type, name, unit);
+    return query->usual && is_alike(name, query->usual->name) && is_alike(unit, query->usual->unit);
 }
 
 static pl_sum weight_of(const pl_dataset *data, uint32_t sample, uint32_t position, uint32_t count)
@@ -254,12 +254,14 @@ static pl_sum weight_of(const pl_dataset *data, uint32_t sample, uint32_t positi
 void pl_tally_label(pl_label_tally *tally, const pl_label_query *query, pl_profile_sites sites,
                     pl_arena *scratch)
 {
-    search s = start_search(query->label, tally, query->upload, scratch);
+    search s = start_search(query->label, tally, query->series, scratch);
     for (size_t i = 0; i < sites.count; i++) {
         const pl_profile_site *site = &sites.items[i];
         pl_span types = site->data->profiles.sample_types[site->row];
-        uint32_t position = position_of(site->data, types, query->type);
-        if (query->is_type_named && position == types.count)
+        uint32_t position = 0;
+        while (position < types.count && !is_weighed(query, site->data, types.start + position))
+            position++;
+        if (query->type.size > 0 && position == types.count)
             continue;
         bool is_on_all = is_on_profile(&s, site);
         tally->is_present |= is_on_all;

@@ -4,8 +4,9 @@
 #define PL_LIB_EXPECT_LABELS_H
 
 #include "base/numbering.h"
-#include "lib/expect/expectations.h"
-#include "model/upload.h"
+#include "lib/expect/series.h"
+#include "model/document.h"
+#include "report/view/calls/tree.h"
 
 /* A profile, and what it stands in. */
 typedef struct pl_profile_site {
@@ -29,15 +30,15 @@ typedef struct pl_label_tally {
     pl_numbering values; /* the same, under the wanted key */
 } pl_label_tally;
 
-/* Leaves in `sites` the profiles that have the label as a whole. `upload` may be NULL. */
-void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, const pl_upload *upload,
+/* Leaves in `sites` the profiles that have the label as a whole. */
+void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, pl_series series,
                       pl_arena *scratch);
 
 typedef struct pl_label_query {
     pl_wanted_label label;
-    pl_str type;        /* "name" or "name/unit", which is weighed */
-    bool is_type_named; /* by the user, so that profiles without it do not count at all */
-    const pl_upload *upload;
+    pl_str type;               /* "name" or "name/unit": profiles without it do not count at all */
+    const pl_call_type *usual; /* what is weighed if that is empty; or NULL */
+    pl_series series;
 } pl_label_query;
 
 void pl_tally_label(pl_label_tally *tally, const pl_label_query *query, pl_profile_sites sites,

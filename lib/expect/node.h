@@ -26,7 +26,7 @@ typedef struct pl_node {
 
 /* Loops over the items or members of a node, which may be NULL. */
 #define PL_EACH_CHILD(child, node) \
-    for (const pl_node *child = (node) ? (node)->first : NULL; child; (child) = (child)->next)
+    for (const pl_node *(child) = (node) ? (node)->first : NULL; (child); (child) = (child)->next)
 
 /* The outermost object. A fault leaves as pl_refuse_node() does. */
 const pl_node *pl_parse_nodes(const pl_node_file *file);

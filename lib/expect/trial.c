@@ -155,7 +155,9 @@ static const char *explain_shortfall(const pl_trial *t, const pl_stack_match *fo
     pl_wanted_stack reversed = pl_reverse_stack(t->wanted->stack, t->arena);
     pl_fraction weight = pl_match_stacks(t->tree, t->type, reversed, t->arena).weight;
     pl_wanted_share least = {.min = t->wanted->share.min, .has_min = t->wanted->share.has_min};
-    if (!pl_meets_share(weight, least))
+    /* Loose patterns match both ways, which tells nothing. */
+    if (!pl_meets_share(weight, least) ||
+        pl_approximate(weight.part) < 2 * pl_approximate(found->weight.part))
         return NULL;
     return pl_format(t->arena,
                      "the reversed pattern holds %s, so the stacks may be upside down: a pattern "

@@ -1,7 +1,23 @@
 #include "lib/upload/saved.h"
 
+#include "lib/expect/evidence.h"
 #include "lib/upload/inspection.h"
 #include "wrap/envelope.h"
+
+/* The file is judged as one, so its profiles have the labels that all its series agree on. */
+static void note_series(pl_job *job, const pl_upload *upload)
+{
+    const pl_expectations *expectations = job->plan.settings->expectations;
+    pl_workspace *space = job->space;
+    if (!expectations || job->result->job != PROFLINT_VALIDATE)
+        return;
+    if (job->evidence)
+        pl_keep_common_labels(&job->evidence->series, upload, &space->scratch);
+    else
+        job->evidence =
+            pl_start_evidence(expectations, pl_series_of(upload, &space->result), &space->result);
+    pl_arena_clear(&space->scratch);
+}
 
 static void check_items(pl_job *job, pl_request *request)
 {
@@ -12,6 +28,7 @@ static void check_items(pl_job *job, pl_request *request)
         job->options = &inspection.options;
         pl_open_item(job);
         pl_validate_envelope(job);
+        note_series(job, &inspection.draft.upload);
         job->stand_in = NULL;
         job->inspection = NULL;
         job->options = options;

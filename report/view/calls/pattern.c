@@ -12,6 +12,7 @@ enum {
     FIRST_STEPS = 1 << 24,
     STEPS_PER_TEXT = 1024,
     STEPS_PER_BYTE = 64,
+    STEPS_PER_SEARCHED_BYTE = 1024, /* a search starts over at each */
     MOST_BACKTRACKING_KIB = 16 << 10,
 };
 
@@ -26,6 +27,7 @@ struct pl_matcher {
 
 struct pl_pattern {
     pcre2_code *code;
+    int64_t steps_per_byte;
 };
 
 /* PCRE2 holds nothing but this memory, so an allocation may leave it by longjmp. */
@@ -69,7 +71,8 @@ pl_matcher *pl_new_matcher(pl_arena *arena)
     return matcher;
 }
 
-static const pl_pattern *compile(pl_matcher *matcher, pl_str text, const char **fault)
+static const pl_pattern *compile(pl_matcher *matcher, pl_str text, int64_t steps_per_byte,
+                                 const char **fault)
 {
     *fault = pl_find_re2_error(text);
     if (*fault)
@@ -78,6 +81,7 @@ static const pl_pattern *compile(pl_matcher *matcher, pl_str text, const char **
     int error;
     size_t offset;
     pl_pattern *pattern = PL_NEW(matcher->arena, pl_pattern, 1);
+    pattern->steps_per_byte = steps_per_byte;
     pattern->code = pcre2_compile(text.data, text.size,
                                   PCRE2_AUTO_CALLOUT | PCRE2_DOLLAR_ENDONLY | PCRE2_DUPNAMES |
                                       PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C |
@@ -100,19 +104,20 @@ const pl_pattern *pl_compile_pattern(pl_matcher *matcher, pl_str text)
     pl_append(&whole, text);
     pl_append_text(&whole, ")$");
     const char *fault;
-    return compile(matcher, pl_buffer_bytes(&whole), &fault);
+    return compile(matcher, pl_buffer_bytes(&whole), STEPS_PER_BYTE, &fault);
 }
 
 const pl_pattern *pl_compile_search(pl_matcher *matcher, pl_str text, const char **fault)
 {
     *fault = "it is longer than 16 KiB";
-    return text.size > LONGEST_PATTERN ? NULL : compile(matcher, text, fault);
+    return text.size > LONGEST_PATTERN ? NULL
+                                       : compile(matcher, text, STEPS_PER_SEARCHED_BYTE, fault);
 }
 
 pl_match pl_match_text(pl_matcher *matcher, const pl_pattern *pattern, pl_str text)
 {
     matcher->steps =
-        PL_MAX(matcher->steps, 0) + STEPS_PER_TEXT + STEPS_PER_BYTE * (int64_t)text.size;
+        PL_MAX(matcher->steps, 0) + STEPS_PER_TEXT + pattern->steps_per_byte * (int64_t)text.size;
     matcher->position = 0;
     int outcome = pcre2_match(pattern->code, text.size > 0 ? text.data : (const uint8_t *)"",
                               text.size, 0, 0, matcher->result, matcher->matching);
