@@ -229,6 +229,10 @@ static exit_code check_operands(const arguments *parsed)
                    ? check_inputs(parsed)
                    : complain(
                          "delta takes two files: the earlier snapshot, and then the later one");
+    case DIFF:
+        return count == 2 && !is_folder(parsed->operands[0]) && !is_folder(parsed->operands[1])
+                   ? check_inputs(parsed)
+                   : complain("diff takes two files, of which one may be - for standard input");
     case SHOW:
         return count == 1 && !is_folder(parsed->operands[0])
                    ? check_inputs(parsed)

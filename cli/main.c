@@ -2,6 +2,7 @@
 
 #include "batch.h"
 #include "delta.h"
+#include "diff.h"
 #include "gate.h"
 #include "generate.h"
 #include "help.h"
@@ -52,6 +53,8 @@ static exit_code dispatch(const arguments *parsed, char **words)
         return run_batch(parsed);
     case DELTA:
         return run_delta(parsed);
+    case DIFF:
+        return run_diff(parsed);
     case SHOW:
         return run_show(parsed);
     case GATE:

@@ -93,6 +93,8 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
         return proflint_options_set_switch(target, PROFLINT_SPLIT, is_on);
     case MAX_LOSS:
         return proflint_options_set_max_loss(target, item->percent);
+    case TOLERANCE:
+        return proflint_options_set_tolerance(target, item->percent);
     case COMPRESS:
         return proflint_options_set_compression(target, compressions[item->number]);
     case KIND:

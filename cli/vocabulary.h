@@ -19,7 +19,8 @@ typedef enum command_id {
     RULES = 1 << 7,
     EXPLAIN = 1 << 8,
     GENERATE = 1 << 9,
-    ANY_COMMAND = (GENERATE << 1) - 1,
+    DIFF = 1 << 10,
+    ANY_COMMAND = (DIFF << 1) - 1,
 } command_id;
 
 /* What an option's value, or a command's operand, is. */
@@ -104,6 +105,7 @@ typedef enum option_id {
     ON_RESET,
     COUNTER,
     GAUGE,
+    TOLERANCE,
     COMPRESS,
     TO,
     TO_LAYOUT,

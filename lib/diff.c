@@ -151,8 +151,8 @@ static bool is_read_whole(const pl_compared_input *input)
 static bool judge_input(comparing *c, pl_diff_side side, bool tells_of_parts)
 {
     const pl_compared_input *input = &c->comparison->inputs[side];
-    bool is_nothing = input->format == PL_FORMAT_UNKNOWN ||
-                      (!is_read_whole(input) && input->sample_count == 0);
+    bool is_nothing =
+        input->format == PL_FORMAT_UNKNOWN || (!is_read_whole(input) && input->sample_count == 0);
     if (is_nothing)
         pl_refuse(c->job, "%c is no profile that can be read", 'A' + side);
     else if (tells_of_parts && !is_read_whole(input))

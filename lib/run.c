@@ -1,4 +1,5 @@
 /* The entry points of a run, where a failed allocation or stream ends up. */
+#include "lib/diff.h"
 #include "lib/job.h"
 #include "lib/report.h"
 #include "lib/show.h"
@@ -12,7 +13,7 @@ typedef struct run {
     const proflint_options *options;
     proflint_job kind;
     pl_str input;  /* unless there is a function to read it */
-    pl_str before; /* of a delta, whose input is AFTER */
+    pl_str before; /* of a delta, whose input is AFTER; or A, where the input is B */
     proflint_read_function *read;
     proflint_write_function *write;
     void *context;
@@ -115,6 +116,10 @@ static void work(void *context)
                       space->pool.budget));
     if (asked->inspection) {
         pl_inspect_item(&job);
+        return;
+    }
+    if (asked->kind == PROFLINT_DIFF) {
+        pl_compare_inputs(&job, asked->before, asked->input);
         return;
     }
     if (!job.stand_in && asked->kind == PROFLINT_DELTA) {
@@ -241,6 +246,13 @@ proflint_status proflint_delta(proflint_report *report, const proflint_options *
     return start((run){report, options, PROFLINT_DELTA, .input = {after, after_size},
                        .before = {before, before_size}},
                  (before || before_size == 0) && (after || after_size == 0));
+}
+
+proflint_status proflint_diff(proflint_report *report, const proflint_options *options,
+                              const void *a, size_t a_size, const void *b, size_t b_size)
+{
+    return start((run){report, options, PROFLINT_DIFF, .input = {b, b_size}, .before = {a, a_size}},
+                 (a || a_size == 0) && (b || b_size == 0));
 }
 
 proflint_status pl_run_inspection(proflint_report *report, proflint_job kind,

@@ -62,6 +62,8 @@ typedef struct pl_result {
     /* Of a delta, whose input is AFTER. */
     const char *before; /* the name of BEFORE, while it is rendered; or NULL */
     bool is_before_packed;
+
+    const struct pl_comparison *comparison; /* of a diff; otherwise NULL */
 } pl_result;
 
 /* Whether the run was to write a profile, rather than only judge one. */

@@ -253,7 +253,8 @@ void pl_render_diff_text(pl_buffer *out, const pl_result *result, const char *co
 
     const pl_omissions *uncompared = &p.comparison->uncompared;
     for (size_t i = 0; i < uncompared->list.count; i++)
-        pl_append_format(out, "%s%s (%" PRIu64 ")%s", i > 0 ? ", " : "\nnot compared: ",
-                         uncompared->list.items[i].what, uncompared->list.items[i].count,
+        pl_append_format(out, "%s%s (%" PRIu64 ")%s",
+                         i > 0 ? ", " : "\nnot compared: ", uncompared->list.items[i].what,
+                         uncompared->list.items[i].count,
                          i + 1 == uncompared->list.count ? "\n" : "");
 }

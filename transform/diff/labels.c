@@ -67,7 +67,8 @@ static bool is_repetition(pl_any any)
 {
     bool is_plain = any.kind == PL_ANY_ARRAY && any.content.size > 0;
     for (pl_str item; is_plain && pl_take_item(&any.content, &item);)
-        is_plain = pl_parse_any(item).kind == PL_ANY_STRING || pl_parse_any(item).kind == PL_ANY_INT;
+        is_plain =
+            pl_parse_any(item).kind == PL_ANY_STRING || pl_parse_any(item).kind == PL_ANY_INT;
     return is_plain;
 }
 

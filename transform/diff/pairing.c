@@ -127,7 +127,8 @@ static pl_sum excess_of(const pl_diff_cell *cell, pl_diff_side side)
 static uint64_t hash_excess(const pl_diff *diff, uint32_t row, pl_diff_side side)
 {
     uint64_t hash = 0;
-    PL_EACH_CELL (number, diff, row) {
+    PL_EACH_CELL(number, diff, row)
+    {
         const pl_diff_cell *cell = &diff->cells.items[number];
         pl_sum excess = excess_of(cell, side);
         if ((excess.low | excess.high) != 0 && pl_diff_is_shared(diff, cell->type))
@@ -138,7 +139,8 @@ static uint64_t hash_excess(const pl_diff *diff, uint32_t row, pl_diff_side side
 
 static bool is_only_in(const pl_diff *diff, uint32_t row, pl_diff_side side)
 {
-    PL_EACH_CELL (number, diff, row) {
+    PL_EACH_CELL(number, diff, row)
+    {
         const pl_diff_cell *cell = &diff->cells.items[number];
         if (!pl_sum_equal(cell->sum[!side], (pl_sum){0}) && pl_diff_is_shared(diff, cell->type))
             return false;
@@ -150,7 +152,8 @@ static bool is_only_in(const pl_diff *diff, uint32_t row, pl_diff_side side)
 static void add_excess(pairing *p, uint32_t row, pl_diff_side side)
 {
     pl_diff *diff = p->diff;
-    PL_EACH_CELL (number, diff, p->from) {
+    PL_EACH_CELL(number, diff, p->from)
+    {
         pl_diff_cell cell = diff->cells.items[number];
         p->steps--;
         if (pl_diff_is_shared(diff, cell.type))
@@ -227,12 +230,12 @@ static void move(pairing *p, uint32_t from, pl_diff_side side, uint32_t to)
     account_for_labels(p, a.labels, b.labels);
     account_for_frames(p, a.stack, b.stack);
     add_excess(p, to, side);
-    PL_EACH_CELL (number, diff, from)
-        diff->cells.items[number].sum[side] = diff->cells.items[number].sum[!side];
+    PL_EACH_CELL(number, diff, from)
+    diff->cells.items[number].sum[side] = diff->cells.items[number].sum[!side];
     p->is_taken[from] = true;
     p->is_taken[to] = hash_excess(diff, to, side) == 0;
-    PL_EACH_CELL (number, diff, to)
-        p->steps--;
+    PL_EACH_CELL(number, diff, to)
+    p->steps--;
 }
 
 /* ---- Finding partners ---- */
@@ -245,7 +248,8 @@ static bool is_open(const pairing *p, uint32_t row, pl_diff_side side)
         return false;
     uint32_t first = UINT32_MAX;
     bool has_more = false;
-    PL_EACH_CELL (number, diff, row) {
+    PL_EACH_CELL(number, diff, row)
+    {
         const pl_diff_cell *cell = &diff->cells.items[number];
         if (cell->type > first || pl_sum_equal(cell->sum[0], cell->sum[1]) ||
             !pl_diff_is_shared(diff, cell->type))

@@ -130,7 +130,8 @@ static envelope read_envelope(pl_diff_source *s, size_t dataset_count)
         PL_EACH_ITEM (scope, data->resource_groups.scope_groups[group]) {
             PL_EACH_ITEM (profile, data->scope_groups.profiles[scope])
                 resources.of_profiles[profile] = labels;
-            for (uint64_t i = 0; i < data->scope_groups.datasets[scope] && next < dataset_count; i++)
+            for (uint64_t i = 0; i < data->scope_groups.datasets[scope] && next < dataset_count;
+                 i++)
                 resources.of_datasets[next++] = labels;
         }
     }

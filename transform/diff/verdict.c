@@ -79,7 +79,8 @@ static void find_renamed_types(pl_diff *diff)
 static void join_renamed_types(pl_diff *diff)
 {
     for (uint32_t row = 1; row < diff->rows.count; row++) {
-        PL_EACH_CELL (number, diff, row) {
+        PL_EACH_CELL(number, diff, row)
+        {
             pl_diff_cell cell = diff->cells.items[number];
             const pl_diff_column *column = &diff->columns.items[cell.type];
             if (column->renamed && column->is_in[PL_DIFF_B])
@@ -141,7 +142,8 @@ static double weight_of(const pl_diff *diff, const pl_diff_cell *cell, bool is_c
 static standing standing_of(const judge *j, uint32_t row, bool is_change)
 {
     standing s = {0};
-    PL_EACH_CELL (number, j->diff, row) {
+    PL_EACH_CELL(number, j->diff, row)
+    {
         const pl_diff_cell *cell = &j->diff->cells.items[number];
         unsigned sides = (unsigned)!is_nothing(cell->sum[PL_DIFF_A]) << PL_DIFF_A |
                          (unsigned)!is_nothing(cell->sum[PL_DIFF_B]) << PL_DIFF_B;
@@ -215,7 +217,8 @@ static void list_values(judge *j, pl_diff_item *item, uint32_t row, bool is_chan
 {
     pl_diff *diff = j->diff;
     ranking types = {0};
-    PL_EACH_CELL (number, diff, row) {
+    PL_EACH_CELL(number, diff, row)
+    {
         const pl_diff_cell *cell = &diff->cells.items[number];
         if (pl_diff_is_shared(diff, cell->type) &&
             (is_change ? !is_nothing(cell->sum[PL_DIFF_A]) : is_beyond(j, cell->sum)))
