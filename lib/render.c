@@ -54,7 +54,7 @@ static void render_report(pl_buffer *out, const pl_request *wanted)
 char *proflint_render_report(const proflint_report *report, proflint_style style, const char *input,
                              const char *output)
 {
-    if (!report || !input || !pl_is_report_style(style) ||
+    if (!report || !input || !pl_is_report_style(style) || report->result.comparison ||
         (style > PROFLINT_STYLE_JSON && report->result.job != PROFLINT_VALIDATE))
         return NULL;
     return pl_render(render_report, (pl_request){style, .result = &report->result, .input = input,

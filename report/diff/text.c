@@ -197,10 +197,12 @@ static void put_change(const page *p, const pl_diff_item *item, pl_diff_kind kin
     }
     for (size_t i = 0; i < item->fields.count && i < MOST_DETAILS; i++) {
         const pl_diff_field *field = &item->fields.items[i];
+        const char *a = field->text[PL_DIFF_A] ? field->text[PL_DIFF_A] : "(none)";
+        const char *b = field->text[PL_DIFF_B] ? field->text[PL_DIFF_B] : "(none)";
+        bool is_clear = strcmp(brief(p, a), brief(p, b)) != 0;
         pl_append_format(p->out, "%s%s: %s -> %s", item->subject ? "      " : "  ",
-                         brief(p, field->name),
-                         field->text[PL_DIFF_A] ? brief(p, field->text[PL_DIFF_A]) : "(none)",
-                         field->text[PL_DIFF_B] ? brief(p, field->text[PL_DIFF_B]) : "(none)");
+                         brief(p, field->name), is_clear ? brief(p, a) : a,
+                         is_clear ? brief(p, b) : b);
         if (item->subject)
             pl_append_text(p->out, "\n");
         else

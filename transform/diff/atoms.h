@@ -64,6 +64,7 @@ typedef struct pl_diff_column {
     pl_sum sum[PL_DIFF_SIDES];
     pl_sum magnitude; /* of both sides together */
     uint32_t renamed; /* of a type that only one side has: what the other calls it */
+    bool is_respelt;  /* only as a conversion must */
     size_t position;  /* among the outcome's totals */
 } pl_diff_column;
 
@@ -95,6 +96,7 @@ typedef PL_VECTOR(uint32_t) pl_diff_numbers;
 struct pl_diff {
     pl_arena *arena;
     bool is_all_otlp;
+    bool has_otlp;
     pl_omissions *uncompared;
     uint64_t credit; /* steps of work that the inputs' sizes still warrant */
     pl_buffer key;

@@ -71,10 +71,10 @@ static void append_line(const writer *w, pl_buffer *out, uint32_t number)
     const pl_diff_line *line = pl_diff_object(&w->diff->lines, number);
     uint64_t name = line->name ? line->name : line->system_name;
     pl_append_text(out, name ? spell(w, name) : "<no name>");
-    if (line->file || line->line)
+    if (line->file)
         pl_append_format(out, " %s", spell(w, line->file));
     if (line->line)
-        pl_append_format(out, ":%" PRId64, line->line);
+        pl_append_format(out, "%s%" PRId64, line->file ? ":" : " line ", line->line);
 }
 
 /* Its innermost line, or else its address and binary. */
@@ -112,6 +112,9 @@ pl_diff_item pl_diff_describe_row(const pl_diff *diff, uint32_t row, pl_arena *a
 
 static void add_field(writer *w, const char *name, const char *a, const char *b)
 {
+    /* An invalid byte and its escape look alike, as do long texts that are cut. */
+    if (a && b && strcmp(a, b) == 0)
+        b = pl_format(w->arena, "%s (in other bytes)", b);
     if (w->item.fields.count < MOST_PARTS)
         PL_PUSH(w->arena, w->item.fields) = (pl_diff_field){name, {a, b}};
 }

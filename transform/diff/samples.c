@@ -144,6 +144,7 @@ void pl_add_to_diff(pl_diff *diff, pl_diff_side side, const pl_document *documen
                     pl_arena *scratch)
 {
     envelope resources = {0};
+    diff->has_otlp |= document->format == PL_FORMAT_OTLP;
     diff->credit += (uint64_t)document->payload.size * STEPS_FOR_A_BYTE;
     for (size_t i = 0; i < document->dataset_count; i++) {
         const pl_dataset *data = &document->datasets[i];

@@ -74,10 +74,11 @@ static uint32_t read_mapping(pl_diff_source *s, pl_ref ref)
     return pl_diff_atom(&s->diff->mappings, &missing, sizeof missing);
 }
 
+/* A line with neither a function nor a number says nothing, and counts as none. */
 static uint32_t add_line(pl_diff *diff, uint64_t outer, const pl_diff_line *line)
 {
-    return pl_diff_extend(&diff->inlinings, (uint32_t)outer,
-                          pl_diff_atom(&diff->lines, line, sizeof *line));
+    uint32_t number = pl_diff_atom(&diff->lines, line, sizeof *line);
+    return number ? pl_diff_extend(&diff->inlinings, (uint32_t)outer, number) : (uint32_t)outer;
 }
 
 static uint32_t read_line(pl_diff_source *s, uint64_t outer, uint32_t row)

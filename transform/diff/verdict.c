@@ -58,9 +58,36 @@ static uint32_t next_only_in(const pl_diff *diff, uint32_t type, pl_diff_side si
     return type;
 }
 
+/* Whether `name` is `plain` with a number after it, as in "cpu_2". */
+static bool is_numbered(const pl_diff *diff, uint32_t name, uint32_t plain)
+{
+    pl_str start = pl_diff_text(diff, plain);
+    pl_str rest = pl_str_skip(pl_diff_text(diff, name), start.size);
+    for (size_t i = 0; i < rest.size; i++)
+        if (i == 0 ? rest.data[i] != '_' : !pl_is_digit(rest.data[i]))
+            return false;
+    return rest.size > 1 && pl_str_equal(pl_str_head(pl_diff_text(diff, name), start.size), start);
+}
+
+/* A pprof cannot have two types of one name, so a conversion numbers the later. */
+static bool is_respelt(const pl_diff *diff, const pl_map *shared_names, uint32_t a, uint32_t b)
+{
+    uint32_t name_a = type_of(diff, a)->name;
+    uint32_t name_b = type_of(diff, b)->name;
+    return diff->has_otlp && !diff->is_all_otlp &&
+           type_of(diff, a)->unit == type_of(diff, b)->unit &&
+           ((pl_map_get(shared_names, name_a) && is_numbered(diff, name_b, name_a)) ||
+            (pl_map_get(shared_names, name_b) && is_numbered(diff, name_a, name_b)));
+}
+
 /* Of the types that only one side has, the nth of each are one if they agree in name or total. */
 static void find_renamed_types(pl_diff *diff)
 {
+    pl_map shared_names = pl_map_new(diff->arena, 0);
+    for (uint32_t type = 1; type < diff->columns.count; type++)
+        if (pl_diff_is_shared(diff, type))
+            pl_map_add(&shared_names, type_of(diff, type)->name, 1);
+
     uint32_t a = next_only_in(diff, 0, PL_DIFF_A);
     uint32_t b = next_only_in(diff, 0, PL_DIFF_B);
     for (; a < diff->columns.count && b < diff->columns.count;
@@ -71,6 +98,7 @@ static void find_renamed_types(pl_diff *diff)
             !pl_sum_equal(old->sum[PL_DIFF_A], new->sum[PL_DIFF_B]))
             continue;
         old->renamed = b;
+        old->is_respelt = is_respelt(diff, &shared_names, a, b);
         new->renamed = a;
     }
 }
@@ -114,8 +142,8 @@ static void list_totals(judge *j)
             total.unit[side] = pl_diff_spell(diff, named->unit, j->arena);
             total.sum[side] = column->sum[side];
         }
-        total.differs =
-            total.is_renamed || !pl_diff_is_shared(diff, type) || is_beyond(j, column->sum);
+        total.differs = (total.is_renamed && !column->is_respelt) ||
+                        !pl_diff_is_shared(diff, type) || is_beyond(j, column->sum);
         j->outcome.differs |= total.differs;
         column->position = j->outcome.totals.count;
         PL_PUSH(j->arena, j->outcome.totals) = total;
