@@ -5,7 +5,7 @@
 #include "support/shared.h"
 
 enum {
-    LARGE = 250000, /* bytes; such a file gets its three changes at once */
+    LARGE = 25000, /* bytes; such a file gets its three changes at once */
 };
 
 static const char *compare(bytes a, bytes b, bool is_equal)

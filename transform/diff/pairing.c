@@ -350,7 +350,9 @@ static void cut_stack(pairing *p, queue *q, uint32_t number, pl_diff_side side)
     const pl_diff *diff = p->diff;
     pl_diff_row row = diff->rows.items[number];
     uint64_t below = pl_hash_number(hash_excess(diff, number, side), row.labels);
-    for (uint32_t stack = row.stack; stack != 0 && p->steps-- > 0;) {
+    uint32_t stack = row.stack;
+    for (uint32_t cuts = diff->stacks.links.items[stack].length + 1; cuts > 0 && p->steps-- > 0;
+         cuts--) {
         pl_diff_link link = diff->stacks.links.items[stack];
         uint64_t keys[] = {pl_hash_number(below, link.previous), pl_hash_number(below, stack)};
         for (size_t i = 0; i < PL_COUNT_OF(keys); i++) {
