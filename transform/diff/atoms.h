@@ -126,9 +126,10 @@ struct pl_diff {
     PL_VECTOR(pl_diff_change) changes;
 };
 
-static inline uint64_t pl_diff_both(uint32_t high, uint32_t low)
+/* Two numbers as one key, which sorts by the first. */
+static inline uint64_t pl_diff_both(uint32_t x, uint32_t y)
 {
-    return (uint64_t)high << 32 | low;
+    return (uint64_t)x << 32 | y;
 }
 
 /* Abandons the run, as the memory limit does, where shared entries make too much work. */

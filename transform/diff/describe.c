@@ -263,26 +263,27 @@ static const char *mismatch_text(const writer *w, const mismatch *m, pl_diff_sid
 
 pl_diff_list pl_diff_describe_headers(const pl_diff *diff, size_t most, pl_arena *arena)
 {
-    PL_VECTOR(mismatch) all = {0};
+    mismatch *all = PL_NEW(diff->arena, mismatch, diff->fact_sides.count);
+    uint32_t count = 0;
     pl_map by_name = pl_map_new(diff->arena, 0);
     for (uint32_t number = 1; number < diff->fact_sides.count; number++) {
         uint8_t sides = diff->fact_sides.items[number];
         if (sides == (1 << PL_DIFF_SIDES) - 1)
             continue;
         const uint32_t *fact = pl_diff_object(&diff->facts, number);
-        uint32_t place = pl_map_add(&by_name, fact[0], (uint32_t)all.count + 1);
-        while (place > all.count)
-            PL_PUSH(diff->arena, all) = (mismatch){.name = fact[0]};
+        uint32_t place = pl_map_add(&by_name, fact[0], count + 1);
+        if (place > count)
+            all[count++].name = fact[0];
         pl_diff_side side = sides == 1 << PL_DIFF_A ? PL_DIFF_A : PL_DIFF_B;
-        if (all.items[place - 1].count[side]++ == 0)
-            all.items[place - 1].first[side] = fact[1];
+        if (all[place - 1].count[side]++ == 0)
+            all[place - 1].first[side] = fact[1];
     }
 
-    pl_diff_list list = {.count = all.count};
-    for (size_t i = 0; i < all.count && i < most; i++) {
+    pl_diff_list list = {.count = count};
+    for (size_t i = 0; i < count && i < most; i++) {
         writer w = {diff, arena, {0}};
-        add_field(&w, spell(&w, all.items[i].name), mismatch_text(&w, &all.items[i], PL_DIFF_A),
-                  mismatch_text(&w, &all.items[i], PL_DIFF_B));
+        add_field(&w, spell(&w, all[i].name), mismatch_text(&w, &all[i], PL_DIFF_A),
+                  mismatch_text(&w, &all[i], PL_DIFF_B));
         PL_PUSH(arena, list.heaviest) = w.item;
     }
     return list;
