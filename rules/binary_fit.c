@@ -272,6 +272,20 @@ static bool judge_offsets(hearing *h, const pl_tally *tally)
     return false;
 }
 
+/* The symbolizer has subtracted the mapping's start, and done no more. */
+static bool judge_forgotten_offset(hearing *h, const pl_tally *tally)
+{
+    if (tally->misnamed.count == 0 || !h->is_placed || !h->holds_any)
+        return false;
+    pl_tally bare = pl_take_tally(&h->trial, 0 - h->extent.start);
+    uint64_t address = address_of(h, tally->misnamed);
+    return is_named_better(&bare, tally) &&
+           decide(h, PL_NAMED_BY_OFFSET, at_address(tally->misnamed), bare.named_right,
+                  "an offset was used as a virtual address: the name for 0x%" PRIx64
+                  " in \"%s\" was looked up at 0x%" PRIx64 ", without the mapping's file offset",
+                  address + tally->bias, path_of(h), address + bare.bias);
+}
+
 static bool judge_addresses(hearing *h, const pl_tally *tally)
 {
     pl_culprits outside = tally->outside;
@@ -349,10 +363,12 @@ static bool judge_normalising(hearing *h, const pl_tally *tally)
     if (!h->is_placed || h->holds_any || h->trial.count == 0 || tally->bias == 0)
         return false;
     pl_culprits all = {h->trial.count, h->trial.locations[0]};
-    return decide(h, PL_OFFSETS_FOR_ADDRESSES, at_address(all), all.count,
-                  "0x%" PRIx64
-                  " is a file offset in \"%s\", not a virtual address, which would be 0x%" PRIx64,
-                  address_of(h, all), path_of(h), address_of(h, all) + tally->bias);
+    /* An agent that sends offsets on purpose leaves the names to its backend. */
+    return decide(h, tally->named_right > 0 ? PL_PLACED_BY_OFFSET : PL_OFFSETS_FOR_ADDRESSES,
+                  at_address(all), all.count,
+                  "a file offset was used as a virtual address: 0x%" PRIx64
+                  " is the offset of 0x%" PRIx64 " in \"%s\"",
+                  address_of(h, all), address_of(h, all) + tally->bias, path_of(h));
 }
 
 static hearing open_hearing(survey *s, uint32_t mapping, const pl_binary *binary)
@@ -401,14 +417,15 @@ static pl_fit judge(survey *s, uint32_t mapping, const pl_match *match, const pl
 
     pl_tally tally = best_tally(&h);
     if (judge_range(&h, &tally) || judge_homeless(&h) || judge_offsets(&h, &tally) ||
-        judge_addresses(&h, &tally) || judge_names(&h, &tally) || judge_instructions(&h, &tally) ||
-        judge_normalising(&h, &tally))
+        judge_forgotten_offset(&h, &tally) || judge_addresses(&h, &tally) ||
+        judge_names(&h, &tally) || judge_instructions(&h, &tally) || judge_normalising(&h, &tally))
         return h.fit;
     bool is_flawless = tally.doubtful.count == 0 && tally.padding.count == 0 &&
                        (tally.uncalled.count == 0 || tally.named_right > 0);
-    uint64_t evidence = PL_MAX(tally.named_right, tally.called / 2);
+    uint32_t wanted = match->is_same_path ? 1 : 2;
+    /* One caller is _start, which is alike in every build. */
     h.fit.is_certain =
-        match->count == 1 && is_flawless && evidence >= (match->is_same_path ? 1U : 2U);
+        match->count == 1 && is_flawless && (tally.named_right >= wanted || tally.called > wanted);
     return h.fit;
 }
 

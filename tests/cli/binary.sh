@@ -52,6 +52,10 @@ for binary in app app-32 app-big; do
     json "$rules" '"" "" "" "" "" "binary/function-name"'
 done
 
+craft offsets.pb "$loaded" /opt/app $id 0x2020=work 0x2120=hash
+run 1 validate offsets.pb --binary binary/app --format json
+json '[.findings[] | select(.severity == "error").rule]' '["binary/file-offset"]'
+
 # OpenTelemetry's hash matches a file of any name.
 size=$(printf '%016x' "$(wc -c <binary/app)" | sed 's/../\\x&/g')
 hash=$({ head -c 4096 binary/app && tail -c 4096 binary/app && printf '%b' "$size"; } | sha256sum)
