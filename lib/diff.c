@@ -123,18 +123,24 @@ static void add_input(comparing *c, pl_diff_side side, bool has_record)
     input->sample_count = result->sample_count;
 }
 
+/* Of an input that has just been opened. Several profiles end to end begin with a note on all. */
+static bool is_otlp(const pl_job *job)
+{
+    return (job->records.framing == PL_PARTS ? job->records.parts.note.format
+                                             : job->result->format) == PL_FORMAT_OTLP;
+}
+
 /* How OTLP is read depends on the other input, so that is read first unless it is OTLP too. */
 static void add_inputs(comparing *c)
 {
     pl_job *job = c->job;
     pl_diff_side first = PL_DIFF_A;
     bool has_record = open_input(c, first);
-    if (job->result->format == PL_FORMAT_OTLP) {
+    if (is_otlp(job)) {
         first = PL_DIFF_B;
         has_record = open_input(c, first);
     }
-    c->diff = pl_start_diff(job->result->format == PL_FORMAT_OTLP, &c->comparison->uncompared,
-                            &job->space->held);
+    c->diff = pl_start_diff(is_otlp(job), &c->comparison->uncompared, &job->space->held);
     add_input(c, first, has_record);
     add_input(c, !first, open_input(c, !first));
 }

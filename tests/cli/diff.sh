@@ -85,6 +85,10 @@ cat host.json a.json >both.json
 run 0 convert both.json --to pprof --value cpu -o both.pb
 run 0 diff both.json both.pb
 run 1 diff both.json a.pb
+run 0 convert a.json --to otlp -o a.otlp
+cat a.otlp a.otlp >twice.otlp
+run 1 diff both.json twice.otlp
+has "$out" 'resource:host: true -> (none)'
 
 run 2 diff a.pb
 run 2 diff a.pb absent.pb
