@@ -234,9 +234,10 @@ static exit_code check_operands(const arguments *parsed)
                    ? check_inputs(parsed)
                    : complain("diff takes two files, of which one may be - for standard input");
     case SHOW:
+    case ANONYMIZE:
         return count == 1 && !is_folder(parsed->operands[0])
                    ? check_inputs(parsed)
-                   : complain("show takes one file, or - for standard input");
+                   : complain("%s takes one file, or - for standard input", parsed->command->name);
     default:
         return check_inputs(parsed);
     }

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "anonymize.h"
 #include "batch.h"
 #include "delta.h"
 #include "diff.h"
@@ -57,6 +58,8 @@ static exit_code dispatch(const arguments *parsed, char **words)
         return run_diff(parsed);
     case SHOW:
         return run_show(parsed);
+    case ANONYMIZE:
+        return run_anonymize(parsed);
     case GATE:
     case LISTEN:
         return become_gate(parsed, words);

@@ -100,6 +100,22 @@ const command commands[] = {
                       "or a file that cannot be read or written.",
     },
     {
+        .id = ANONYMIZE,
+        .name = "anonymize",
+        .operand = FILE_PATH,
+        .summary = "replace names and paths, and keep the faults",
+        .usage = "anonymize IN -o OUT [OPTION...]\n",
+        .description = "Makes a profile, or a saved upload, fit for a bug report. Names, paths, "
+                       "ids and label values are replaced, and comments and original payloads "
+                       "dropped. Structure, numbers and faults stay. It validates both files, and "
+                       "says whether their findings differ.",
+        .examples = "proflint anonymize broken.pb.gz -o shared.pb.gz\n"
+                    "proflint anonymize refused.upload.http -o shared.http --target pyroscope\n",
+        .exit_codes = "0 the output was written; 1 not all of the input's text could be found, and "
+                      "nothing was written; 2 wrong usage, or a file that cannot be read or "
+                      "written.",
+    },
+    {
         .id = GATE,
         .name = "gate",
         .summary = "check and mend uploads in front of a backend",
@@ -174,7 +190,7 @@ enum {
     WRITES = REWRITES | DELTA,
     MENDS = WRITES | SHOW,
     WALKS = VALIDATE | REWRITES,
-    READS = WALKS | DELTA | SHOW,
+    READS = WALKS | DELTA | SHOW | ANONYMIZE,
     CHECKS = READS | GATE | LISTEN,
     VALIDATES = VALIDATE | LISTEN,
 };
@@ -251,6 +267,8 @@ const option options[] = {
      .help = "give plain numbers, not units such as 1.50s"},
     {OUTPUT, OF_OUTPUT, "output", SHOW, FILE_PATH, "FILE", .letter = 'o',
      .help = "where to write (default: standard output)"},
+    {OUTPUT, OF_OUTPUT, "output", ANONYMIZE, FILE_PATH, "FILE", .letter = 'o',
+     .help = "where to write, or - for standard output; never the input"},
     {OUT_DIR, OF_OUTPUT, "out-dir", REWRITES, FOLDER_PATH, "DIR",
      .help = "write each input under DIR, keeping relative paths; one that holds several "
              "profiles may give several files"},
@@ -262,7 +280,7 @@ const option options[] = {
      .help = "the output's compression; a pprof takes zstd only if every --target reads that"},
     {FORMAT, OF_OUTPUT, "format", VALIDATES, WORD, .words = "text|json|sarif|junit",
      .help = "how to report; JSON is one object for each input, one a line"},
-    {FORMAT, OF_OUTPUT, "format", WRITES, WORD, .words = "text|json",
+    {FORMAT, OF_OUTPUT, "format", WRITES | ANONYMIZE, WORD, .words = "text|json",
      .help = "how to report; JSON is one object for each input, one a line"},
     {FORMAT, OF_OUTPUT, "format", DIFF, WORD, .words = "text|json",
      .help = "how to report; JSON is one object on one line"},

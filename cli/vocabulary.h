@@ -20,7 +20,8 @@ typedef enum command_id {
     EXPLAIN = 1 << 8,
     GENERATE = 1 << 9,
     DIFF = 1 << 10,
-    ANY_COMMAND = (DIFF << 1) - 1,
+    ANONYMIZE = 1 << 11,
+    ANY_COMMAND = (ANONYMIZE << 1) - 1,
 } command_id;
 
 /* What an option's value, or a command's operand, is. */

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "lib/report.h"
+#include "report/anonymity.h"
 #include "report/catalogue.h"
 #include "report/junit.h"
 #include "report/sarif.h"
@@ -40,7 +41,9 @@ char *pl_render(pl_renderer *render, pl_request wanted)
 
 static void render_report(pl_buffer *out, const pl_request *wanted)
 {
-    if (wanted->style == PROFLINT_STYLE_JSON)
+    if (wanted->result->job == PROFLINT_ANONYMIZE)
+        pl_render_anonymity(out, wanted->result, wanted->style, wanted->input, wanted->output);
+    else if (wanted->style == PROFLINT_STYLE_JSON)
         pl_render_json(out, wanted->result, wanted->input, wanted->output);
     else if (wanted->style == PROFLINT_STYLE_SARIF)
         pl_render_sarif_results(out, wanted->result, wanted->input);

@@ -1,4 +1,5 @@
 /* The entry points of a run, where a failed allocation or stream ends up. */
+#include "lib/anonymize/anonymize.h"
 #include "lib/diff.h"
 #include "lib/job.h"
 #include "lib/report.h"
@@ -267,6 +268,8 @@ proflint_status proflint_run_stream(proflint_report *report, const proflint_opti
                                     proflint_job job, proflint_read_function *read,
                                     proflint_write_function *write, void *context, size_t size_hint)
 {
+    if (job == PROFLINT_ANONYMIZE && report && read && write)
+        return pl_anonymize_stream(report, options, read, write, context);
     return start((run){report, options, job, .read = read, .write = write, .context = context,
                        .size_hint = PL_MIN(size_hint, SIZE_MAX / 2)},
                  read && (unsigned)job <= PROFLINT_SHOW && (write || job == PROFLINT_VALIDATE));

@@ -34,7 +34,7 @@ static bool is_joined(const pl_document *document)
 }
 
 /* Only a payload that is in error as one profile is looked at again. */
-static pl_seams find_starts(const pl_document *document, const pl_piece *piece, pl_arena *arena)
+pl_seams pl_find_starts(const pl_document *document, const pl_piece *piece, pl_arena *arena)
 {
     if (document->text.data || document->import || document->dataset_count == 0)
         return (pl_seams){0};
@@ -245,7 +245,7 @@ pl_parts pl_find_parts(const pl_reader *reader, pl_pieces pieces, pl_arena *aren
     splitter s = {.reader = *reader, .arena = arena};
     if (pieces.count == 1) {
         pl_document *document = pl_read_piece(reader, pieces.items);
-        if (find_starts(document, pieces.items, reader->scratch).count == 0)
+        if (pl_find_starts(document, pieces.items, reader->scratch).count == 0)
             return (pl_parts){.only = document};
     }
 
@@ -253,7 +253,7 @@ pl_parts pl_find_parts(const pl_reader *reader, pl_pieces pieces, pl_arena *aren
     bool are_joined = false;
     for (plan(&s, pieces); s.to_do.count > 0;) {
         pl_piece piece = s.to_do.items[--s.to_do.count];
-        pl_seams starts = find_starts(pl_read_piece(reader, &piece), &piece, arena);
+        pl_seams starts = pl_find_starts(pl_read_piece(reader, &piece), &piece, arena);
         pl_forget_document(reader);
         are_joined |= starts.count > 0 || !piece.origin;
         split(&s, &piece, starts);

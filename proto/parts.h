@@ -12,6 +12,9 @@ typedef struct pl_parts {
     pl_document note;      /* has the damage that says so, and nothing else */
 } pl_parts;
 
+/* Where each profile after the first starts in a piece, which was read as `document`. */
+pl_seams pl_find_starts(const pl_document *document, const pl_piece *piece, pl_arena *arena);
+
 /* Splits each piece into its profiles. If there are several they are moved to `arena`, and the
  * reader's arenas may have been cleared. */
 pl_parts pl_find_parts(const pl_reader *reader, pl_pieces pieces, pl_arena *arena);

@@ -56,6 +56,8 @@ typedef struct pl_result {
     const char *output_layout;
     pl_omissions omissions;
 
+    const struct pl_anonymity *anonymity; /* of anonymizing, whose findings are the output's */
+
     /* Of a view. One that mends also has fixes, totals and a refusal. */
     PL_VECTOR(const char *) remarks; /* printable sentences on how far the view can be trusted */
 

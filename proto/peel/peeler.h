@@ -53,6 +53,10 @@ bool pl_makes_sense(const pl_peeler *p, pl_peel_mark before, size_t layers);
 void pl_peel_parcel(pl_peeler *p, const pl_document *outer, const pl_parcel *parcel);
 void pl_peel_as_it_is(pl_peeler *p, const pl_document *outer, const pl_parcel *parcel);
 
+/* A writer that was stopped leaves a cut stream, and the next one appends a whole one, which is
+ * then read as more of the first. Returns the size of the first; 0 if that is not what happened. */
+size_t pl_size_before_restart(const pl_peeler *p, pl_str bytes, pl_decompressed broken);
+
 /* For a parcel that starts with a compressed stream. Returns how that one ended. */
 pl_stream_state pl_peel_streams(pl_peeler *p, const pl_document *outer, pl_parcel parcel,
                                 const pl_wrapper *wrapper);

@@ -10,9 +10,7 @@ static pl_decompressed unpack(const pl_peeler *p, const pl_wrapper *wrapper, pl_
     return pl_unwrap(wrapper, p->reader->codecs, bytes, p->room, p->arena, p->reader->scratch);
 }
 
-/* A writer that was stopped leaves a cut stream, and the next one appends a whole one, which is
- * then read as more of the first. Returns the size of the first; 0 if that is not what happened. */
-static size_t size_before_restart(const pl_peeler *p, pl_str bytes, pl_decompressed broken)
+size_t pl_size_before_restart(const pl_peeler *p, pl_str bytes, pl_decompressed broken)
 {
     /* The start of a stream inside this one is often stored as it is. */
     if (pl_is_whole(broken.state) || broken.state == PL_STREAM_TOO_LARGE ||
@@ -57,7 +55,7 @@ static pl_decompressed peel_stream(pl_peeler *p, const pl_document *outer, const
     bool opens_input = wrapper == &pl_gzip && outer->layer_count == 0 && p->pieces.count == 0;
     pl_str bytes = opens_input ? check_gzip_header(p, &inner, parcel->bytes) : parcel->bytes;
     pl_decompressed stream = unpack(p, wrapper, bytes);
-    size_t size = size_before_restart(p, bytes, stream);
+    size_t size = pl_size_before_restart(p, bytes, stream);
     if (size > 0)
         stream = unpack(p, wrapper, pl_str_head(bytes, size));
     else if (stream.state == PL_STREAM_TRAILING_BYTES)

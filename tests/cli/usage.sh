@@ -88,7 +88,7 @@ has "$out" "proflint $version "
 run 0 --help
 has "$out" Examples:
 cp "$out" help
-for command in validate repair convert delta diff show gate listen rules explain generate; do
+for command in validate repair convert delta diff show anonymize gate listen rules explain generate; do
     has help "proflint $command"
     run 0 "$command" --help
     has "$out" "Usage: proflint $command"

@@ -11,9 +11,14 @@ bool has_shared_folder(void)
     return false;
 }
 
+const char *shared_path(const char *path)
+{
+    return text_of("%s/%s", SHARED_FOLDER, path);
+}
+
 bytes read_shared(const char *path)
 {
-    return read_file(text_of("%s/%s", SHARED_FOLDER, path));
+    return read_file(shared_path(path));
 }
 
 const char *cell(entry row, const char *column)

@@ -9,6 +9,7 @@
 bool has_shared_folder(void);
 
 /* `path` is within the folder. */
+const char *shared_path(const char *path);
 bytes read_shared(const char *path);
 
 /* A row of a MANIFEST.tsv. */
