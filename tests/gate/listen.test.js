@@ -115,7 +115,7 @@ test("what a backend would refuse is refused in its protocol", async (t) => {
 });
 
 test("what cannot be checked is taken, named, and no pass", async (t) => {
-    const listen = await startListen(t, ["--count", "1", "--client-timeout", "200ms"]);
+    const listen = await startListen(t, ["--count", "1", "--client-timeout", "1s"]);
     const stalled = await openSocket(t, listen);
     stalled.write(headOf(FORMS.ingestRaw.request()));
     await stalled.receive(/^HTTP\/1.1 408/);
