@@ -7,6 +7,7 @@
 #include "gate/clock.h"
 #include "gate/listen/desk.h"
 #include "gate/listen/program.h"
+#include "gate/run/system.h"
 
 /* In milliseconds. */
 enum {
@@ -67,21 +68,7 @@ static void heed_signals(session *self)
         if (number != SIGHUP || !is_ignored(number)) /* as nohup leaves it */
             event_add(self->signals[i], NULL);
     }
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-}
-
-/* All stay blocked, so that one more cannot cost the report. */
-static void stop_heeding_signals(session *self)
-{
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(heeded_signals); i++)
-        sigaddset(&blocked, heeded_signals[i]);
-    sigprocmask(SIG_BLOCK, &blocked, NULL);
-    for (size_t i = 0; i < COUNT_OF(heeded_signals); i++)
-        event_free(self->signals[i]);
+    unblock_signals();
 }
 
 /* Serves while `holds` does, for at most that many milliseconds; with 0, for any time. */
@@ -207,7 +194,7 @@ static exit_code serve(session *self, const endpoint *where)
         &(server_setup){loop, *where, NULL, &self->limits, receive_request, &self->desk});
     if (self->port)
         take_uploads(self);
-    stop_heeding_signals(self);
+    stop_heeding_signals(self->signals, COUNT_OF(self->signals));
     exit_code code = self->port ? conclude_examiner(&self->examiner) : EXIT_TROUBLE;
 
     if (self->port && has_clients(self)) /* what is still in use cannot be freed */

@@ -53,21 +53,7 @@ static void heed_signals(life *self, struct event_base *loop)
         self->signals[i] = require(evsignal_new(loop, heeded_signals[i], on_signal, self));
         event_add(self->signals[i], NULL);
     }
-    sigset_t none;
-    sigemptyset(&none);
-    sigprocmask(SIG_SETMASK, &none, NULL);
-}
-
-/* They stay blocked, so that one more cannot spoil the exit code. */
-static void stop_heeding_signals(life *self)
-{
-    sigset_t blocked;
-    sigemptyset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(heeded_signals); i++)
-        sigaddset(&blocked, heeded_signals[i]);
-    sigprocmask(SIG_BLOCK, &blocked, NULL);
-    for (size_t i = 0; i < COUNT_OF(heeded_signals); i++)
-        event_free(self->signals[i]);
+    unblock_signals();
 }
 
 static void turn(life *self)
@@ -188,7 +174,7 @@ exit_code run_gate(plan *first, char **words)
     bool is_closed = !has_anything_open(&self.gate);
     if (is_closed)
         free_gate(&self.gate);
-    stop_heeding_signals(&self);
+    stop_heeding_signals(self.signals, COUNT_OF(self.signals));
     if (has_started)
         log_event(LOG_INFO, "stopped", NULL);
     exit_code code = has_started ? EXIT_CLEAN : EXIT_TROUBLE;

@@ -1,6 +1,7 @@
 #include "gate/run/system.h"
 
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -44,6 +45,24 @@ void fit_open_files(gate_limits *limits, size_t others)
                     granted, fixed + wanted, limits->max_connections, limits->max_requests);
     log_event(LOG_WARNING, "limits_lowered", "cause", message, NULL);
     free(message);
+}
+
+void unblock_signals(void)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+}
+
+void stop_heeding_signals(struct event **signals, size_t count)
+{
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < count; i++)
+        sigaddset(&blocked, event_get_signal(signals[i]));
+    sigprocmask(SIG_BLOCK, &blocked, NULL);
+    for (size_t i = 0; i < count; i++)
+        event_free(signals[i]);
 }
 
 static void notify(const char *news)
