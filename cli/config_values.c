@@ -210,6 +210,8 @@ static exit_code read_limit(reader *file, const cJSON *member)
     const char *keys[OPTION_COUNT];
     size_t count = 0;
     for (const option *row = options; row->name; row++) {
+        if (!row->key)
+            continue;
         if (row->topic == OF_TIMEOUTS && is_same_key(row->key, member->string))
             return read_option(file, row, member);
         if (row->topic != OF_LIMITS)
