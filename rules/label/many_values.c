@@ -15,7 +15,7 @@ typedef struct census {
     pl_numbering keys;
     pl_numbering texts;
     pl_numbering pairs;
-    PL_VECTOR(key_census) of_key;
+    key_census *of_key;        /* by its number */
     bool *is_counted;          /* for each attribute */
     uint32_t *key_of_string;   /* 0 until it is looked up */
     uint32_t *value_of_string; /* the same */
@@ -50,14 +50,14 @@ static void count_label(census *c, const pl_dataset *data, uint32_t label)
         return;
 
     uint32_t key = number_string(&c->keys, c->key_of_string, data->attributes.key[attribute], name);
-    if (key > c->of_key.count)
-        PL_PUSH(c->keys.arena, c->of_key) = (key_census){0, label};
+    if (c->of_key[key].values == 0)
+        c->of_key[key].first_label = label;
     uint64_t pair[] = {key, value.kind,
                        value.kind == PL_ANY_INT
                            ? value.number
                            : number_string(&c->texts, c->value_of_string, string, value.content)};
     size_t known = c->pairs.keys.count;
-    c->of_key.items[key - 1].values += pl_number(&c->pairs, pl_key_of(pair, sizeof pair)) > known;
+    c->of_key[key].values += pl_number(&c->pairs, pl_key_of(pair, sizeof pair)) > known;
 }
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
@@ -68,6 +68,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     census c = {.keys = {.arena = arena},
                 .texts = {.arena = arena},
                 .pairs = {.arena = arena},
+                .of_key = PL_NEW(arena, key_census, (size_t)data->attributes.count + 1),
                 .is_counted = PL_NEW(arena, bool, data->attributes.count),
                 .key_of_string = PL_NEW(arena, uint32_t, data->strings.count),
                 .value_of_string = PL_NEW(arena, uint32_t, data->strings.count)};
@@ -75,11 +76,11 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         PL_EACH_ITEM (label, data->samples.labels[sample])
             count_label(&c, data, label);
 
-    for (uint32_t i = 0; i < c.of_key.count; i++) {
-        key_census key = c.of_key.items[i];
+    for (uint32_t i = 1; i <= c.keys.keys.count; i++) {
+        key_census key = c.of_key[i];
         if (key.values > MOST_VALUES && pl_flag(check, 0, pl_at_row(PL_LABELS, key.first_label)))
             pl_say(check, "the label \"%s\" has %" PRIu32 " different values",
-                   pl_excerpt(arena, pl_numbered(&c.keys, i + 1)), key.values);
+                   pl_excerpt(arena, pl_numbered(&c.keys, i)), key.values);
     }
 }
 
