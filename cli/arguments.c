@@ -120,7 +120,7 @@ static exit_code parse_word(arguments *parsed, char *word)
 static exit_code check_output_format(const arguments *parsed)
 {
     if (!parsed->to)
-        return complain("convert needs --to pprof, --to otlp, --to otlp-json or --to chrome-json");
+        return complain("convert needs --to pprof, otlp, otlp-json, json or chrome-json");
     if (find_setting(&parsed->settings, TO_LAYOUT) && !strstr(parsed->to, "otlp"))
         return complain("--to-layout applies only to OTLP");
     if (find_setting(&parsed->settings, STRIP_ARGS) && strcmp(parsed->to, "chrome-json") != 0)

@@ -97,7 +97,7 @@ static verdict judge_optional(const proflint_report *report)
     const char *rule = finding ? finding->rule : "";
     if (strcmp(proflint_report_format(report), "unknown") != 0 ||
         strcmp(rule, "input/truncated") == 0 || strcmp(rule, "input/bad-checksum") == 0 ||
-        strcmp(rule, "input/text-mangled") == 0)
+        strcmp(rule, "input/text-mangled") == 0 || strcmp(rule, "input/editable-json") == 0)
         return CHECKED;
     return strcmp(rule, "input/limit") == 0 ? PAST_LIMIT : SKIPPED;
 }

@@ -73,6 +73,8 @@ proflint_status apply_setting(const setting *item, proflint_options *target)
         return proflint_options_set_view(target, item->text);
     case PID:
         return proflint_options_set_pid(target, item->number);
+    case SAMPLE_TYPE:
+        return proflint_options_set_sample_type(target, item->text);
     case HEAP:
         return proflint_options_set_heap(target, item->text);
     case AT:

@@ -26,6 +26,7 @@ static const char *suffix_of_format(const char *format)
     return strcmp(format, "pprof") == 0       ? ".pb.gz"
            : strcmp(format, "otlp") == 0      ? ".otlp"
            : strcmp(format, "otlp-json") == 0 ? ".otlp.json"
+           : strcmp(format, "json") == 0      ? ".json"
                                               : ".trace.json";
 }
 
@@ -35,7 +36,7 @@ static char *destination_of(const arguments *parsed, const input *in, const tran
     if (!parsed->out_dir)
         return copy_text(parsed->output ? parsed->output : in->path);
     const char *name = is_standard_stream(in->path) ? "profile" : in->relative;
-    const char *format = !parsed->to && made->becomes_pprof ? "pprof" : parsed->to;
+    const char *format = parsed->to ? parsed->to : made->becomes_pprof ? "pprof" : made->stands_for;
     size_t length = format ? stem_length(name) : repaired_stem_length(name);
     char *relative =
         format_text("%.*s%s%s%s", (int)length, name, part_name ? "." : "",
@@ -134,6 +135,8 @@ exit_code store_outputs(store *target, const input *in, const transfer *made)
     const arguments *parsed = target->parsed;
     if (parsed->is_in_place && !made->is_changed)
         return EXIT_CLEAN;
+    if (parsed->is_in_place && made->stands_for)
+        return complain("%s is not replaced: its repair is no JSON; use -o or --out-dir", in->path);
     if (parsed->is_in_place && made->becomes_pprof)
         return complain(
             "%s is not replaced: its repair is a pprof, which holds less; use -o or --out-dir",

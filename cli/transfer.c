@@ -78,7 +78,11 @@ proflint_status run_transfer(transfer *t, const char *path, proflint_job job,
         add_part(t, NULL);
     t->is_changed = job == PROFLINT_SHOW || proflint_report_changed(report);
     const char *format = proflint_report_format(report);
-    t->becomes_pprof = strcmp(format, "perfetto") == 0 || strcmp(format, "legacy") == 0;
+    t->becomes_pprof = strcmp(format, "perfetto") == 0 || strcmp(format, "legacy") == 0 ||
+                       strcmp(format, "folded") == 0;
+    const char *outermost = proflint_report_wrapping(report, 0);
+    if (outermost && strcmp(outermost, "proflint-json") == 0)
+        t->stands_for = strcmp(format, "otlp") == 0 ? "otlp" : "pprof";
     if (!t->keeps_output)
         close_input(t);
     return outcome;

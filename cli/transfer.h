@@ -25,8 +25,9 @@ typedef struct transfer {
     off_t size;       /* read so far */
     bool keeps_input; /* a copy, in case it turns out to be the output */
     bool is_changed;
-    bool becomes_pprof; /* when it is repaired, since its format is never written */
-    int cause;          /* the errno of a failure */
+    bool becomes_pprof;     /* when it is repaired, since its format is never written */
+    const char *stands_for; /* the format that editable JSON is repaired in; else NULL */
+    int cause;              /* the errno of a failure */
 
     spool input;
     spool output;

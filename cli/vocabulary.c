@@ -41,12 +41,13 @@ const command commands[] = {
         .id = CONVERT,
         .name = "convert",
         .operand = FILE_PATH,
-        .summary = "write a profile as pprof, OTLP or a Chrome trace",
+        .summary = "write a profile as pprof, OTLP, JSON or a Chrome trace",
         .usage = "convert IN --to FORMAT -o OUT [OPTION...]\n"
                  "convert PATH... --to FORMAT (--out-dir DIR | --dry-run)\n",
         .description = "Mends errors, converts, checks the result, and lists what it could not "
-                       "hold.",
+                       "hold. To json and back, nothing is mended or lost.",
         .examples = "proflint convert cpu.pb.gz --to otlp -o cpu.otlp\n"
+                    "proflint convert broken.pb.gz --to json -o broken.json\n"
                     "proflint convert old.otlp --to otlp --to-layout 1.10 -o new.otlp\n"
                     "proflint convert collector.jsonl --to pprof --value samples -o all.pb.gz\n",
         .exit_codes = "as for repair.",
@@ -243,8 +244,9 @@ const option options[] = {
     {SAVE, OF_LISTEN, "save", LISTEN, FOLDER_PATH, "DIR",
      .help = "keep each upload in DIR, as a file that the other commands read"},
 
-    {TO, OF_OUTPUT, "to", CONVERT, NAME, .words = "pprof|otlp|otlp-json|chrome-json",
-     .help = "the format to write; pprof is written in gzip, and OTLP plain"},
+    {TO, OF_OUTPUT, "to", CONVERT, NAME, .words = "pprof|otlp|otlp-json|json|chrome-json",
+     .help = "the format to write; pprof is written in gzip, and OTLP plain; json is for editing, "
+             "keeps every fault, and converts back"},
     {TO_LAYOUT, OF_OUTPUT, "to-layout", CONVERT, NAME, "1.N", "1.7|1.8|1.9|1.10",
      .help = "the OTLP layout to write, from 1.7 (default: the newest)"},
     {VALUE, OF_OUTPUT, "value", CONVERT, NAME, "NAME[/UNIT]",
@@ -356,11 +358,14 @@ const option options[] = {
     {EXCLUDE, OF_INPUT, "exclude", WALKS, GLOB, "GLOB", .key = "exclude",
      .help = "in folders, pass over the files and folders that match"},
     {INPUT_FORMAT, OF_INPUT, "input-format", READS | DIFF, NAME,
-     .words = "pprof|otlp|parca|perfetto|legacy", .key = "input_format",
+     .words = "pprof|otlp|parca|perfetto|legacy|folded", .key = "input_format",
      .help = "the format to read (default: told from the bytes)"},
     {LAYOUT, OF_INPUT, "layout", CHECKS | DIFF, NAME, "1.N", "1.3|1.4|1.5|1.6|1.7|1.8|1.9|1.10",
      .key = "layout",
      .help = "the OTLP layout to read (default: told from the bytes)"},
+    {SAMPLE_TYPE, OF_INPUT, "sample-type", READS | DIFF, NAME, "NAME/UNIT",
+     .help = "what the values of folded text are (default: samples/count); with commas, one for "
+             "each column"},
     {PID, OF_INPUT, "pid", READS | DIFF, COUNT, "PID",
      .help = "of a Perfetto trace, take only this process"},
     {HEAP, OF_INPUT, "heap", READS | DIFF, NAME, "NAME",

@@ -85,6 +85,7 @@ typedef enum option_id {
     COUNT_FROM,
     LAYOUT,
     INPUT_FORMAT,
+    SAMPLE_TYPE,
     MAX_SIZE,
     MAX_LAYERS,
     MAX_NESTING,

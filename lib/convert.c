@@ -224,6 +224,8 @@ static void convert_records(conversion *c)
 
 void pl_convert(pl_job *job)
 {
+    if (pl_convert_back(job))
+        return;
     const proflint_options *options = job->options;
     pl_arena *arena = &job->space->result;
     bool is_to_pprof = options->output_format == PL_FORMAT_PPROF;

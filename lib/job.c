@@ -1,5 +1,6 @@
 #include "lib/job.h"
 
+#include "proto/editable/editable.h"
 #include "report/view/view.h"
 
 static void note_layers(pl_result *result, const pl_document *document)
@@ -17,6 +18,8 @@ static void note_form(pl_job *job, const pl_document *document)
     if (document->import && document->import->form)
         result->form = pl_format(&job->space->result, "%s", document->import->form);
     result->layer_count = 0;
+    if (result->is_editable)
+        result->layers[result->layer_count++] = PL_EDITABLE_MARKER;
     note_layers(result, &job->records.outer);
     if (job->records.framing == PL_LENGTH_PREFIXED)
         result->layers[result->layer_count++] = "length-prefix";
@@ -32,11 +35,14 @@ void pl_open_input(pl_job *job, pl_source *source, size_t size_hint, const pl_la
     reader.format = job->options->input_format;
     reader.likely_layout = likely_layout;
     reader.trace = job->options->trace;
+    reader.sample_type = job->options->sample_type;
     reader.wants_timeline = job->result->job == PROFLINT_CONVERT && job->options->is_output_chrome;
     reader.wants_payload = job->result->job == PROFLINT_SHOW && job->options->view == &pl_dump_view;
     reader.is_uploaded = job->inspection != NULL;
     pl_open_records(&job->records, &reader, source, size_hint, &space->stream_codecs,
                     &space->input);
+    if (job->result->format == PL_FORMAT_UNKNOWN)
+        job->result->is_editable |= job->records.is_editable;
 }
 
 bool pl_advance(pl_job *job)

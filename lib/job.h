@@ -69,6 +69,14 @@ void pl_validate_applied(pl_job *job, uint64_t applied);
 void pl_repair(pl_job *job);
 void pl_convert(pl_job *job);
 void pl_convert_to_chrome(pl_job *job);
+
+/* It opens the input itself, since it needs all of its bytes. */
+void pl_convert_to_editable(pl_job *job, pl_source *source, size_t size_hint);
+
+/* Writes what editable JSON stands for. Returns false, having done nothing, if the input is none or
+ * the options ask for something else. */
+bool pl_convert_back(pl_job *job);
+
 void pl_make_delta(pl_job *job, pl_str before, pl_str after);
 
 /* Starts on an input. `likely_layout` settles a tie, and may be NULL. */

@@ -46,6 +46,7 @@ void proflint_options_free(proflint_options *options)
     pl_free_binaries(options);
     pl_free_type_names(options);
     free(options->heap);
+    free(options->sample_type);
     free(options->wishes);
     free(options);
 }

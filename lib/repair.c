@@ -127,7 +127,8 @@ static void repair_whole(pl_job *job)
         return;
 
     const pl_wrapper *wrapper = choose_wrapper(job, m.document, usual);
-    job->result->changed = m.is_rewritten || wrapper != usual || job->must_rewrap;
+    job->result->changed =
+        m.is_rewritten || wrapper != usual || job->must_rewrap || job->records.is_editable;
     if (job->result->changed)
         deliver(job, NULL, m.document, wrapper);
 }
@@ -192,7 +193,7 @@ static void repair_records(pl_job *job)
     if (job->records.framing == PL_JSON_TEXTS)
         like_output.text = pl_str_of("");
     pl_start_output(job, pl_choose_wrapper(job, &like_output, own));
-    job->result->changed = job->output.wrapper != own;
+    job->result->changed = job->output.wrapper != own || job->records.is_editable;
     while (pl_advance(job))
         repair_record(job);
     if (job->result->refusal || !job->result->changed || job->output.position > 0)

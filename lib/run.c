@@ -123,6 +123,10 @@ static void work(void *context)
         pl_compare_inputs(&job, asked->before, asked->input);
         return;
     }
+    if (asked->kind == PROFLINT_CONVERT && asked->options->is_output_editable) {
+        pl_convert_to_editable(&job, &source, asked->size_hint);
+        return;
+    }
     if (!job.stand_in && asked->kind == PROFLINT_DELTA) {
         pl_make_delta(&job, asked->before, asked->input);
         return;

@@ -194,9 +194,9 @@ bool pl_describe_foreign(pl_str bytes, const char *subject, pl_damage *damage, p
             arena, "%s is OTLP/JSON inside something else, such as an array or a log", subject);
         damage->advice = "save each payload's object alone, one a line";
     } else if (is_folded(bytes)) {
-        damage->description =
-            pl_format(arena, "%s is folded stacks in text, which proflint does not read", subject);
-        damage->advice = write_pprof;
+        damage->description = pl_format(
+            arena, "%s is folded stacks in text, which takes --input-format folded", subject);
+        damage->advice = "add that option, and --sample-type if the values are not samples";
     } else {
         damage->description = pl_format(arena, "%s is text, not a profile: \"%s\"", subject,
                                         pl_excerpt(arena, take_line(&head)));

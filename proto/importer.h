@@ -31,6 +31,14 @@ typedef struct pl_importer {
 extern const pl_importer pl_parca_importer;
 extern const pl_importer pl_perfetto_importer;
 extern const pl_importer pl_legacy_importer;
+extern const pl_importer pl_folded_importer;
+
+/* Folded text is named only to say what a text is. Other bytes are then recognised as usual, so
+ * that one command can take both. */
+static inline bool pl_is_format_given(const pl_reader *reader)
+{
+    return reader->format != PL_FORMAT_UNKNOWN && reader->format != PL_FORMAT_FOLDED;
+}
 
 /* The importer of the format that the reader names, or else of `head`; NULL if there is none. */
 const pl_importer *pl_importer_for(const pl_reader *reader, pl_str head);

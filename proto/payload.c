@@ -13,7 +13,7 @@ pl_payload_kind pl_recognise_payload(const pl_reader *reader, pl_str bytes)
 {
     if (pl_importer_for(reader, bytes))
         return PL_IMPORTED_PAYLOAD;
-    bool is_given = reader->format != PL_FORMAT_UNKNOWN;
+    bool is_given = pl_is_format_given(reader);
     bool may_be_otlp = reader->format != PL_FORMAT_PPROF;
     bool is_binary = !pl_looks_like_text(bytes);
     if (may_be_otlp && pl_starts_like_json(bytes) && (!is_binary || bytes.data[0] != '\n') &&

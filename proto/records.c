@@ -1,6 +1,8 @@
 #include "proto/records.h"
 
 #include "base/buffer.h"
+#include "proto/editable/editable.h"
+#include "proto/editable/open.h"
 #include "proto/importer.h"
 #include "proto/payload.h"
 #include "wrap/lines.h"
@@ -16,12 +18,16 @@ enum {
 
 /* ---- Opening ---- */
 
-/* The start of what is inside, or a glance at it where that shows enough. */
-static pl_str head_inside(const pl_wrapper *wrapper, pl_str head, pl_codecs *codecs,
-                          pl_arena *arena)
+/* The start of what is inside any compression, or a glance at it where that shows enough. */
+static pl_str head_inside(const pl_records *records)
 {
+    pl_str head = records->source->window;
+    const pl_wrapper *wrapper = pl_wrapper_of(head);
+    if (!wrapper)
+        return head;
     pl_source packed = pl_memory_source(head);
-    pl_source *source = pl_open_unwrapped(wrapper, codecs, &packed, arena);
+    pl_source *source =
+        pl_open_unwrapped(wrapper, records->codecs, &packed, records->reader.scratch);
     pl_reserve_window(source, GLANCE_SIZE);
     pl_fill(source, GLANCE_SIZE);
     if (head.size >= HEAD_SIZE || pl_framing_of(source->window) != PL_UNFRAMED)
@@ -122,12 +128,11 @@ static void import_stream(pl_records *records, const pl_importer *importer)
 
 /* Records and long traces that are plain, or in one layer of compression, need never be in memory
  * together. */
-static bool open_stream(pl_records *records)
+static bool open_stream(pl_records *records, pl_str inside)
 {
     const pl_reader *reader = &records->reader;
     pl_str head = records->source->window;
     const pl_wrapper *wrapper = pl_wrapper_of(head);
-    pl_str inside = wrapper ? head_inside(wrapper, head, records->codecs, reader->scratch) : head;
     const pl_importer *importer = pl_importer_for(reader, inside);
     pl_framing framing = importer ? PL_UNFRAMED : pl_framing_of(inside);
     bool may_be_long = wrapper || head.size >= HEAD_SIZE || head.size > reader->limits.size;
@@ -213,7 +218,17 @@ void pl_open_records(pl_records *records, const pl_reader *reader, pl_source *so
     if (size_hint > 0 && size_hint <= READ_AT_ONCE)
         pl_reserve_window(source, size_hint + 1);
     pl_fill(source, HEAD_SIZE);
-    if (reader->format == PL_FORMAT_PPROF || reader->is_uploaded || !open_stream(records))
+    pl_str inside = reader->is_uploaded ? (pl_str){0} : head_inside(records);
+    records->is_editable = pl_is_editable(inside, reader->scratch);
+    if (records->is_editable) {
+        records->parts.only = pl_open_editable(records, pl_wrapper_of(source->window));
+        if (records->parts.only)
+            return;
+        inside = head_inside(records);
+        size_hint = 0;
+    }
+    if (records->reader.format == PL_FORMAT_PPROF || reader->is_uploaded ||
+        !open_stream(records, inside))
         open_in_memory(records, size_hint);
     records->reader.is_in_record =
         records->framing == PL_JSON_TEXTS || records->framing == PL_LENGTH_PREFIXED;

@@ -23,6 +23,10 @@ typedef struct pl_records {
     pl_parts parts;    /* unless the input has records */
     pl_document outer; /* if it has: the layers around them all, and the damage to those */
 
+    const struct pl_editable *editable; /* if the input is editable JSON that could be read */
+    pl_str stood_for;                   /* the bytes that are then read in its place */
+    bool is_editable;                   /* whether it could be read or not */
+
     pl_source *source;
     const pl_wrapper *stream; /* that the source unpacks as it goes, or NULL */
     pl_codecs *codecs;

@@ -145,8 +145,12 @@ static void add_otlp(pl_json *json, const pl_result *result)
 static void add_conversion(pl_json *json, const pl_result *result)
 {
     pl_json_text(json, json->root, "output_format",
-                 result->is_output_chrome ? "chrome-json" : pl_format_name(result->output_format));
+                 result->is_output_chrome     ? "chrome-json"
+                 : result->is_output_editable ? "json"
+                                              : pl_format_name(result->output_format));
     pl_json_text(json, json->root, "output_layout", result->output_layout);
+    if (result->keeps_faults)
+        pl_json_add(json, json->root, "unmended", cJSON_CreateTrue());
 }
 
 static void add_omissions(pl_json *json, const pl_result *result)

@@ -6,6 +6,7 @@ const char *pl_format_name(pl_file_format format)
         [PL_FORMAT_UNKNOWN] = "unknown",   [PL_FORMAT_PPROF] = "pprof",
         [PL_FORMAT_OTLP] = "otlp",         [PL_FORMAT_PARCA] = "parca",
         [PL_FORMAT_PERFETTO] = "perfetto", [PL_FORMAT_LEGACY] = "legacy",
+        [PL_FORMAT_FOLDED] = "folded",
     };
     return names[format];
 }

@@ -33,7 +33,7 @@ typedef struct pl_result {
     bool is_packed;
     const char *layout;
     const char *form; /* of an imported format, for people; or NULL */
-    const char *layers[2 * PL_MOST_LAYERS + 1];
+    const char *layers[2 * PL_MOST_LAYERS + 2];
     size_t layer_count;
     uint64_t record_count;
     uint64_t profile_count;

@@ -189,6 +189,8 @@ static void put_omissions(pl_painter p, const pl_result *result)
 /* Such as " (OTLP 1.9, JSON, 189 records)". A pprof has nothing to say. */
 static void put_form(pl_painter p, const pl_result *result)
 {
+    if (result->is_editable)
+        pl_append_text(p.out, " (editable JSON)");
     if (result->form)
         pl_append_format(p.out, " (%s)", result->form);
     if (result->format != PL_FORMAT_OTLP)
@@ -251,6 +253,8 @@ static const char *name_of_output(const pl_result *result)
 {
     if (result->is_output_chrome)
         return "a Chrome trace";
+    if (result->is_output_editable)
+        return "editable JSON";
     return result->output_layout ? "OTLP " : "pprof";
 }
 
@@ -266,6 +270,7 @@ static void put_repair_summary(pl_painter p, const pl_result *result, const char
     if (result->job == PROFLINT_CONVERT) {
         pl_paint(p, PL_GOOD, "%s to %s%s", output ? "converted" : "would convert",
                  name_of_output(result), result->output_layout ? result->output_layout : "");
+        pl_append_text(p.out, result->keeps_faults ? " as it is, with any faults unmended" : "");
     } else if (result->job == PROFLINT_DELTA) {
         pl_paint(p, PL_GOOD, "%s", output ? "subtracted" : "would subtract");
     }

@@ -32,6 +32,8 @@ const char *pl_effect_in(const pl_document *document, const pl_rule *rule, const
 {
     if (document->format == PL_FORMAT_PERFETTO)
         return effect_in_trace(rule, kind);
+    if (document->format == PL_FORMAT_FOLDED && !kind->effect)
+        return "the text cannot become a pprof as it is";
     if (document->format != PL_FORMAT_PARCA)
         return pl_effect_of(kind, document->format);
     if (document->dataset_count > 0 && !pl_is_call_tree(document->datasets))

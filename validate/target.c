@@ -13,6 +13,7 @@ static const char *compressions_of(const pl_target *target, pl_file_format forma
     case PL_FORMAT_LEGACY:
         return target->legacy;
     case PL_FORMAT_PARCA:
+    case PL_FORMAT_FOLDED:
         return NULL;
     default:
         return target->otlp;

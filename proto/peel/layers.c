@@ -82,7 +82,7 @@ void pl_peel_as_it_is(pl_peeler *p, const pl_document *outer, const pl_parcel *p
     const pl_wrapper *wrapper = pl_wrapper_of(parcel->bytes);
     if (wrapper)
         pl_peel_streams(p, outer, *parcel, wrapper);
-    else if (!peel_envelope(p, outer, parcel))
+    else if (pl_is_folded(p, parcel) || !peel_envelope(p, outer, parcel))
         pl_add_piece(p, outer, parcel);
 }
 

@@ -2,6 +2,7 @@
 
 #include "proto/foreign.h"
 #include "proto/framing.h"
+#include "proto/importer.h"
 #include "proto/payload.h"
 
 enum {
@@ -40,6 +41,11 @@ bool pl_add_layer(pl_peeler *p, pl_document *document, const char *name)
     document->damage[PL_DAMAGE_OVER_LIMIT].advice = "if the input is sound, raise --max-layers";
     pl_add_piece(p, document, &(pl_parcel){0});
     return false;
+}
+
+bool pl_is_folded(const pl_peeler *p, const pl_parcel *parcel)
+{
+    return p->reader->format == PL_FORMAT_FOLDED && pl_folded_importer.recognises(parcel->bytes);
 }
 
 bool pl_is_profile(const pl_peeler *p, const pl_piece *piece)

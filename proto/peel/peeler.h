@@ -38,6 +38,9 @@ void pl_add_piece(pl_peeler *p, const pl_document *document, const pl_parcel *pa
 /* Returns false, having ended the work, if there are too many. */
 bool pl_add_layer(pl_peeler *p, pl_document *document, const char *name);
 
+/* Whether it is text that is to be read as folded stacks, whatever else it looks like. */
+bool pl_is_folded(const pl_peeler *p, const pl_parcel *parcel);
+
 bool pl_is_profile(const pl_peeler *p, const pl_piece *piece);
 
 static inline bool pl_is_damaged(const pl_piece *piece)

@@ -83,7 +83,8 @@ void pl_peel_parcel(pl_peeler *p, const pl_document *outer, const pl_parcel *par
     pl_peel_as_it_is(p, outer, parcel);
     size_t count = p->pieces.count - before.count;
     if (count == 0 || p->is_over_limit || p->reader->is_in_record || p->guesses == MOST_GUESSES ||
-        !pl_may_be_mangled(parcel->bytes) || check_out(&t, p->pieces.items + before.count, count))
+        pl_is_folded(p, parcel) || !pl_may_be_mangled(parcel->bytes) ||
+        check_out(&t, p->pieces.items + before.count, count))
         return;
 
     const pl_piece *as_it_is =

@@ -12,6 +12,7 @@ static const char *const nouns[] = {
     [PL_FORMAT_PARCA] = "a Parca flame graph",
     [PL_FORMAT_PERFETTO] = "a Perfetto trace",
     [PL_FORMAT_LEGACY] = "a legacy profile",
+    [PL_FORMAT_FOLDED] = "folded text",
 };
 
 static void check_document(pl_check *check, const pl_document *document)
@@ -28,8 +29,7 @@ static void check_document(pl_check *check, const pl_document *document)
         reads_pprof &= check->settings->audience.catalogue[id]->pprof != NULL;
     }
     bool is_otlp = document->format == PL_FORMAT_OTLP;
-    bool becomes_pprof =
-        document->format == PL_FORMAT_LEGACY || document->format == PL_FORMAT_PERFETTO;
+    bool becomes_pprof = document->import && document->format != PL_FORMAT_PARCA;
     unsigned kind = becomes_pprof && reads_pprof ? REPAIR : CONVERT;
     if (!pl_flag_for(check, kind, PL_NOWHERE, unfit))
         return;

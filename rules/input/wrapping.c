@@ -15,8 +15,10 @@ static bool is_as_read(const pl_document *document)
 {
     static const char *const for_pprof[] = {"gzip", NULL};
     static const char *const for_otlp[] = {"gzip", "zstd", "zlib", "lz4", NULL};
-    /* Parca's responses exist only as messages, so however one was saved is as good. */
+    /* Parca's responses exist only as messages, so however one was saved is as good. Folded text
+     * has no one reader to go by. */
     return document->layer_count == 0 || document->format == PL_FORMAT_PARCA ||
+           document->format == PL_FORMAT_FOLDED ||
            (document->layer_count == 1 &&
             pl_str_is_one_of(pl_str_of(document->layers[0]),
                              is_for_pprof(document) ? for_pprof : for_otlp));

@@ -34,7 +34,7 @@ transcribe() {
 }
 
 keeps_format() {
-    [[ $format != perfetto && $format != legacy ]]
+    [[ $format != perfetto && $format != legacy && $format != folded ]]
 }
 
 show_changes() {

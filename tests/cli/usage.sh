@@ -64,10 +64,10 @@ standard input|repair - --in-place
 --max-loss|repair showcase.pb -o out.pb --max-loss nan
 --compress|repair showcase.pb -o out.pb --compress xz
 1.3 to 1.10|validate showcase.pb --layout 1.2
-perfetto and legacy|validate showcase.pb --input-format jfr
+legacy and folded|validate showcase.pb --input-format jfr
 does not take --to|repair showcase.pb -o out.pb --to otlp
 convert needs --to|convert showcase.pb -o out.pb
-otlp-json and chrome-json|convert showcase.pb -o out.pb --to xml
+otlp-json, json and chrome-json|convert showcase.pb -o out.pb --to xml
 one of -o|convert showcase.pb --to otlp
 one of -o|convert showcase.pb --to otlp -o out.pb --out-dir out
 does not take --in-place|convert showcase.pb --to otlp --in-place

@@ -1,5 +1,6 @@
 #include "support/shared.h"
 
+#include <glob.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -19,6 +20,18 @@ const char *shared_path(const char *path)
 bytes read_shared(const char *path)
 {
     return read_file(shared_path(path));
+}
+
+const char *shared_file(const char *folder, size_t position)
+{
+    glob_t found;
+    if (glob(text_of("%s/%s/*.*", SHARED_FOLDER, folder), 0, NULL, &found) != 0)
+        return NULL;
+    const char *path = position < found.gl_pathc
+                           ? text_of("%s", found.gl_pathv[position] + sizeof SHARED_FOLDER)
+                           : NULL;
+    globfree(&found);
+    return path;
 }
 
 const char *cell(entry row, const char *column)

@@ -12,6 +12,9 @@ bool has_shared_folder(void);
 const char *shared_path(const char *path);
 bytes read_shared(const char *path);
 
+/* The path of a folder's file of that position by name; NULL past the last. */
+const char *shared_file(const char *folder, size_t position);
+
 /* A row of a MANIFEST.tsv. */
 typedef struct entry {
     const char *heading;

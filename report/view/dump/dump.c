@@ -49,12 +49,19 @@ static void put_record_heading(pl_buffer *out, const pl_exhibit *exhibit)
     pl_append_text(out, "\n");
 }
 
+static void list_folded(pl_listing *listing, const pl_document *document, pl_arena *arena)
+{
+    (void)arena;
+    pl_list_text(listing, document->payload);
+}
+
 static void show_record(pl_page *page, const pl_exhibit *exhibit)
 {
     static void (*const listers[])(pl_listing *, const pl_document *, pl_arena *) = {
         [PL_FORMAT_PARCA] = pl_list_parca,
         [PL_FORMAT_PERFETTO] = pl_list_perfetto,
         [PL_FORMAT_LEGACY] = pl_list_legacy,
+        [PL_FORMAT_FOLDED] = list_folded,
     };
     if (exhibit->is_first)
         put_header(&page->text, exhibit->result);
