@@ -25,10 +25,13 @@ pyroscope.init({
     heap: { samplingIntervalBytes: 65536 },
 });
 
-// A heap profile is sent only when the SDK's timer fires, which is before this one.
+// A heap profile is sent only when the SDK's timer fires, and the SDK throws if it is stopped
+// between that and the immediate that it sets. So both timers are made due in one turn of the loop.
 pyroscope.startHeapProfiling();
-globalThis.orders = hashOrders(1_000_000);
-await setTimeout(flushIntervalMs);
+const flushed = setTimeout(flushIntervalMs);
+const due = performance.now() + flushIntervalMs + 5;
+while (performance.now() < due) globalThis.orders = hashOrders(100_000);
+await flushed;
 await setImmediate();
 await pyroscope.stopHeapProfiling();
 
