@@ -561,6 +561,11 @@ PROFLINT_API size_t proflint_upload_item_count(const proflint_upload *upload);
 /* The service that an item is from; "" if it names none. */
 PROFLINT_API const char *proflint_upload_service(const proflint_upload *upload, size_t item);
 
+/* An item's profile, without the envelope and the transport's compression. NULL, with a size of 0,
+ * where it has none to check, as with folded text. */
+PROFLINT_API const void *proflint_upload_profile(const proflint_upload *upload, size_t item,
+                                                 size_t *size);
+
 /* As proflint_validate() and proflint_repair(), on an item's profile and on its share of the
  * envelope. A repair that is ok replaces the item in the upload. */
 PROFLINT_API proflint_status proflint_upload_validate(proflint_upload *upload, size_t item,

@@ -8,8 +8,6 @@
 #include "cli/transfer.h"
 #include "gate/clock.h"
 
-PROFLINT_API const void *proflint_upload_profile(const proflint_upload *upload, size_t item,
-                                                 size_t *size);
 exit_code open_examiner(examiner *self, const arguments *parsed)
 {
     const settings *list = &parsed->settings;

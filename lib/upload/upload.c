@@ -118,8 +118,6 @@ const char *proflint_upload_service(const proflint_upload *upload, size_t item)
     return item_at(upload, item) ? item_at(upload, item)->service : "";
 }
 
-PROFLINT_API const void *proflint_upload_profile(const proflint_upload *upload, size_t item,
-                                                 size_t *size);
 const void *proflint_upload_profile(const proflint_upload *upload, size_t item, size_t *size)
 {
     const pl_item *found = item_at(upload, item);
