@@ -116,9 +116,11 @@ static const option *make_treatment(const gate_policy *rules, treatment *made)
 {
     const setting *mode = rules->key[rules->override_count] ? NULL : find_in_force(rules, MODE);
     const setting *mends_warnings = find_in_force(rules, MEND_WARNINGS);
+    const setting *dropped_label = find_in_force(rules, DROP_LABEL);
     *made = (treatment){
         .mode = mode ? (gate_mode)mode->number : MODE_OBSERVE,
         .mends_warnings = mends_warnings && mends_warnings->text,
+        .drops_labels = dropped_label && dropped_label->text,
         .options = require(proflint_options_new()),
     };
     proflint_options_set_max_size(made->options, DEFAULT_MAX_SIZE);

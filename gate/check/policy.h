@@ -18,6 +18,7 @@ typedef enum gate_mode {
 typedef struct treatment {
     gate_mode mode;
     bool mends_warnings;
+    bool drops_labels;         /* so a healthy upload is repaired too */
     proflint_options *options; /* the user of a treatment sets their time */
 } treatment;
 

@@ -129,7 +129,7 @@ void apply_mode(court *self, ruling *ruled)
         return;
     if (how->mode == MODE_REJECT)
         ruled->is_hopeless = ruled->has_error;
-    else if (ruled->outcome == OUTCOME_FAULTY ||
+    else if (ruled->outcome == OUTCOME_FAULTY || how->drops_labels ||
              (how->mends_warnings && offers_fix(self->validation)))
         mend(self, ruled);
     if (ruled->is_hopeless && how->mode != MODE_REPAIR)
