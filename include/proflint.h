@@ -179,7 +179,9 @@ PROFLINT_API proflint_status proflint_options_set_expectations(proflint_options 
                                                                const void *data, size_t size);
 
 /* An ELF file to check mappings against. `path` is where it is, for matching and for messages. What
- * is needed of the bytes is copied, and calls add up. Without libelf it is a bad argument. */
+ * is needed of the bytes is copied, and calls add up. Without libelf it is a bad argument.
+ * A path that ends in a slash, with no bytes, names a folder whose files count as matched together.
+ */
 PROFLINT_API proflint_status proflint_options_add_binary(proflint_options *options,
                                                          const char *path, const void *data,
                                                          size_t size);
