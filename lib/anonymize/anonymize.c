@@ -89,11 +89,16 @@ static proflint_status examine(task *t)
     proflint_status status =
         proflint_validate(t->original, &t->options, t->input.data, t->input.size);
     pl_file_format format = t->original->result.format;
-    if (status != PROFLINT_OK || format == PL_FORMAT_UNKNOWN || format == PL_FORMAT_PPROF ||
-        format == PL_FORMAT_OTLP)
+    bool is_imported = format != PL_FORMAT_PPROF && format != PL_FORMAT_OTLP;
+    if (status != PROFLINT_OK || format == PL_FORMAT_UNKNOWN ||
+        (!is_imported && !t->original->result.is_editable))
         return status;
 
+    /* Editable JSON converts to just what it stands for. */
     proflint_options converting = pl_default_options;
+    converting.output_format = is_imported ? PL_FORMAT_PPROF : format;
+    converting.is_output_json = !is_imported && t->original->result.is_json;
+    converting.sample_type = t->options.sample_type;
     converting.limits = t->options.limits;
     converting.input_format = t->options.input_format;
     converting.trace = t->options.trace;
@@ -105,7 +110,7 @@ static proflint_status examine(task *t)
                                  "one; proflint convert says why");
         return PROFLINT_OK;
     }
-    t->source = format;
+    t->source = is_imported ? format : PL_FORMAT_UNKNOWN;
     t->input = t->converted->result.output;
     t->options.input_format = PL_FORMAT_UNKNOWN;
     return proflint_validate(t->original, &t->options, t->input.data, t->input.size);

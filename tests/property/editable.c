@@ -158,6 +158,9 @@ TEST(a_minimal_file_is_a_profile)
         assert_true(same_bytes(converted(saved[i], "pprof"), payload));
         assert_true(same_bytes(output_of(repair(NULL, saved[i])), payload));
     }
+    proflint_report *report = new_report();
+    assert_int_equal(proflint_anonymize(report, NULL, text.data, text.size), PROFLINT_OK);
+    assert_true(same_bytes(output_of(report), payload));
     assert_non_null(strstr(as_text(converted(payload, "json")), "[\"9007199254740993\"]"));
 }
 
