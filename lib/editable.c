@@ -134,7 +134,7 @@ static bool is_made_of_records(const transcription *t, pl_str content, pl_seams 
 {
     size_t count = t->editable.records.count;
     pl_str rest = content;
-    if (count == 0 || (seams.count > 0 && seams.count != count - 1))
+    if (seams.count > 0 && seams.count != count - 1)
         return false;
     for (size_t i = 0; i < count; i++) {
         const pl_editable_record *record = &t->editable.records.items[i];
@@ -166,6 +166,8 @@ static bool name_wrapping(transcription *t, pl_str input)
     }
 
     pl_editable_record *first = editable->records.items;
+    if (!first)
+        return false;
     if (t->is_closed && editable->records.count == 1 && !first->has_length &&
         !pl_has_damage(t->job->record.document, PL_DAMAGE_TEXT_UNDONE))
         first->payload = input;

@@ -258,6 +258,13 @@ static const char *name_of_output(const pl_result *result)
     return result->output_layout ? "OTLP " : "pprof";
 }
 
+static void put_conversion(pl_painter p, const pl_result *result, const char *output)
+{
+    pl_paint(p, PL_GOOD, "%s to %s%s", output ? "converted" : "would convert",
+             name_of_output(result), result->output_layout ? result->output_layout : "");
+    pl_append_text(p.out, result->keeps_faults ? " as it is, with any faults unmended" : "");
+}
+
 static void put_repair_summary(pl_painter p, const pl_result *result, const char *output)
 {
     pl_arena *arena = p.out->arena;
@@ -268,9 +275,7 @@ static void put_repair_summary(pl_painter p, const pl_result *result, const char
     }
 
     if (result->job == PROFLINT_CONVERT) {
-        pl_paint(p, PL_GOOD, "%s to %s%s", output ? "converted" : "would convert",
-                 name_of_output(result), result->output_layout ? result->output_layout : "");
-        pl_append_text(p.out, result->keeps_faults ? " as it is, with any faults unmended" : "");
+        put_conversion(p, result, output);
     } else if (result->job == PROFLINT_DELTA) {
         pl_paint(p, PL_GOOD, "%s", output ? "subtracted" : "would subtract");
     }
