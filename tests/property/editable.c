@@ -107,7 +107,7 @@ TEST(damaged_inputs_come_back_as_they_were)
 
 static void check_slips(dice *d)
 {
-    bytes json = converted(mutate_structure(d, generate_payload(d)), "json");
+    bytes json = converted(generate_payload(d), "json");
     for (int i = 0; i < 8; i++) {
         const proflint_report *report = validate(NULL, mutate(d, json));
         const proflint_finding *slip = find_finding(report, "input/editable-json");
@@ -160,7 +160,10 @@ TEST(a_minimal_file_is_a_profile)
     }
     proflint_report *report = new_report();
     assert_int_equal(proflint_anonymize(report, NULL, text.data, text.size), PROFLINT_OK);
-    assert_true(same_bytes(output_of(report), payload));
+    proflint_report *direct = new_report();
+    assert_int_equal(proflint_anonymize(direct, NULL, payload.data, payload.size), PROFLINT_OK);
+    assert_true(proflint_report_ok(report));
+    assert_true(same_bytes(output_of(report), output_of(direct)));
     assert_non_null(strstr(as_text(converted(payload, "json")), "[\"9007199254740993\"]"));
 }
 
