@@ -1,4 +1,6 @@
 /* A result for programs. */
+#include <stdio.h>
+
 #include "base/utf8.h"
 #include "report/json_tree.h"
 #include "report/result.h"
@@ -54,6 +56,22 @@ static void add_judgements(pl_json *json, cJSON *object, const proflint_finding 
     }
 }
 
+/* A label that comes again is numbered, since readers keep only one of two equal keys. */
+static void add_details(pl_json *json, cJSON *object, const proflint_finding *finding)
+{
+    cJSON *details = pl_json_add(json, object, "details", cJSON_CreateObject());
+    for (size_t i = 0; i < finding->detail_count; i++) {
+        const char *label = finding->details[i]->label;
+        size_t number = 1;
+        for (size_t earlier = 0; earlier < i; earlier++)
+            number += strcmp(finding->details[earlier]->label, label) == 0;
+        char key[96];
+        snprintf(key, sizeof key, "%.64s %zu", label, number);
+        json->has_failed |=
+            !cJSON_AddStringToObject(details, number == 1 ? label : key, finding->details[i]->text);
+    }
+}
+
 static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole,
                         const pl_result *result)
 {
@@ -73,9 +91,7 @@ static void add_finding(pl_json *json, cJSON *array, const pl_finding *whole,
     if (pl_is_rewriting(result->job))
         pl_json_add(json, object, "blocks", cJSON_CreateBool(finding->blocks));
 
-    cJSON *details = pl_json_add(json, object, "details", cJSON_CreateObject());
-    for (size_t i = 0; i < finding->detail_count; i++)
-        pl_json_text(json, details, finding->details[i]->label, finding->details[i]->text);
+    add_details(json, object, finding);
 }
 
 static void add_fix(pl_json *json, cJSON *array, const pl_finding *whole, const pl_result *result)

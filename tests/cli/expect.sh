@@ -18,6 +18,10 @@ run 0 validate expect/stack.pb --expect settings/both.json --write-baseline know
 run 0 validate expect/stack.pb --expect settings/both.json --baseline known.json
 has "$out" '1 known finding'
 
+echo '{"stacks": {"leaf": "absent"}}' >absent.json
+run 1 validate healthy/server.pb --expect absent.json --format json
+json '.findings[0].details | [has("stack"), has("stack 2")]' '[true,true]'
+
 echo '{"symbolized": 95}' >bad.json
 run 2 validate expect/type.pb --expect bad.json
 has "$err" 'bad.json: line 1, column 2: symbolized is 95, which is ambiguous'
