@@ -210,7 +210,8 @@ PROFLINT_API proflint_status proflint_options_set_layout(proflint_options *optio
 PROFLINT_API proflint_status proflint_options_set_input_format(proflint_options *options,
                                                                const char *format);
 
-/* What the values of folded text are, as "name/unit"; by default "samples/count". It is copied. */
+/* What the values of folded text are, as "name/unit", with commas between columns; by default
+ * "samples/count". It is copied. */
 PROFLINT_API proflint_status proflint_options_set_sample_type(proflint_options *options,
                                                               const char *type);
 
@@ -383,8 +384,8 @@ PROFLINT_API proflint_status proflint_run_stream(proflint_report *report,
 /* After validation: no finding reaches the failing severity. After repair: there is an output. */
 PROFLINT_API bool proflint_report_ok(const proflint_report *report);
 
-/* "pprof", "otlp", "parca", "perfetto" or "legacy"; or "unknown" for bytes that are no profile or
- * could not be unwrapped. */
+/* "pprof", "otlp", "parca", "perfetto", "legacy" or "folded"; or "unknown" for bytes that are no
+ * profile or could not be unwrapped. */
 PROFLINT_API const char *proflint_report_format(const proflint_report *report);
 
 /* The OTLP layout that the input was read in, such as "1.10", or else NULL. With several records it

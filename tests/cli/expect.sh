@@ -19,8 +19,9 @@ run 0 validate expect/stack.pb --expect settings/both.json --baseline known.json
 has "$out" '1 known finding'
 
 echo '{"stacks": {"leaf": "absent"}}' >absent.json
-run 1 validate healthy/server.pb --expect absent.json --format json
-json '.findings[0].details | [has("stack"), has("stack 2")]' '[true,true]'
+printf 'main;heavy 3\nmain;light 1\n' >two.folded
+run 1 validate two.folded --input-format folded --expect absent.json --format json
+json '.findings[0].details | [.stack, ."stack 2"] | map(split(" ")[-1])' '["heavy","light"]'
 
 echo '{"symbolized": 95}' >bad.json
 run 2 validate expect/type.pb --expect bad.json
