@@ -236,6 +236,8 @@ void pl_convert_to_editable(pl_job *job, pl_source *source, size_t size_hint)
         pl_open_input(job, source, 0, NULL);
     if (job->options->value || pl_chooses_types(job))
         pl_refuse(job, "editable JSON has all of the input, so no sample type can be chosen");
+    if (job->options->dropped_label_count > 0)
+        pl_refuse(job, "editable JSON has all of the input, so no label can be dropped");
 
     transcription t = {.job = job, .arena = &space->held};
     pl_buffer text = {.arena = &space->product};
@@ -260,7 +262,7 @@ static bool is_way_back(const pl_job *job)
     const pl_editable *editable = job->records.editable;
     const pl_document *only = job->records.parts.only;
     if (!editable || (only && only->import) || is_json(&job->records) != options->is_output_json ||
-        options->value || pl_chooses_types(job) ||
+        options->value || pl_chooses_types(job) || options->dropped_label_count > 0 ||
         pl_possible_targets(&options->settings.audience) != 0 ||
         (job->plan.settings->may_split && editable->records.count > 1))
         return false;

@@ -191,7 +191,7 @@ static search start_search(pl_wanted_label label, pl_label_tally *tally, pl_seri
 static bool is_on_profile(search *s, const pl_profile_site *site)
 {
     const pl_dataset *data = site->data;
-    if (s->data != data)
+    if (!s->answers || s->data != data)
         s->answers = PL_NEW(s->scratch, uint8_t, (size_t)data->attributes.count + 1);
     s->data = data;
     return s->is_in_series || is_in_envelope(s, &s->resource, site->envelope, site->resource) ||

@@ -177,3 +177,9 @@ refuses 2 zstd $server --to pprof --compress zstd
 run 1 convert index/dictionary-missing.pb --to pprof --out-dir never --format json
 json '[.ok, .output]' '[false,null]'
 check test ! -e never
+
+# A label that is to go must not survive by way of editable JSON.
+run 2 convert healthy/server.pb --to json --drop-label absent -o dropped.json
+run 0 convert healthy/server.pb --to json -o whole.json
+run 0 convert whole.json --to pprof --drop-label absent -o back.pb --format json
+json '[.findings[].rule]' '["label/dropped"]'
