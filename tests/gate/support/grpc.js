@@ -51,11 +51,11 @@ export async function startGrpcUpstream(t) {
  * A channel to anything with a `port`. Its call(path, message, metadata) promises {code, details,
  * message, headers, trailers}, and stream(path, metadata) is a two-way call.
  */
-export function openChannel(t, { port }, { gzip = false, ca, identity } = {}) {
+export function openChannel(t, { host = "127.0.0.1", port }, { gzip = false, ca, identity } = {}) {
     const credentials = ca
         ? grpc.credentials.createSsl(ca, identity?.key, identity?.cert)
         : grpc.credentials.createInsecure();
-    const client = new grpc.Client(`127.0.0.1:${port}`, credentials, {
+    const client = new grpc.Client(`${host}:${port}`, credentials, {
         ...UNLIMITED,
         "grpc.default_compression_algorithm": gzip ? grpc.compressionAlgorithms.gzip : 0,
         "grpc.use_local_subchannel_pool": 1,
