@@ -156,7 +156,7 @@ exit_code read_option(reader *file, const option *row, const cJSON *value)
         return complain("%s is given twice", file->from.name);
     file->is_set[row->id] = true;
 
-    if (row->id == BINARY)
+    if (row->id == BINARY || row->id == KAFKA_OPTION)
         return read_strings(file, row, value);
     switch (row->kind) {
     case NOTHING:

@@ -1,17 +1,14 @@
 #include "json_file.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "console.h"
-#include "files.h"
+#include "text_file.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define SPACES " \t\r\n"
 
 enum {
-    LARGEST_FILE = 1 << 20,
     LONGEST_QUOTE = 24,
 };
 
@@ -77,8 +74,6 @@ static void complain_at(const char *path, const char *text, const char *place, c
 
 static cJSON *parse(const char *path, const char *text)
 {
-    text += starts_with(text, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0;
-
     /* cJSON would silently end the string there. */
     const char *place = strstr(text, "\\u0000");
     if (place) {
@@ -95,22 +90,8 @@ static cJSON *parse(const char *path, const char *text)
 
 cJSON *read_json_file(const char *path)
 {
-    size_t size = 0;
-    char *text = load_file(path, LARGEST_FILE, &size);
-    if (!text) {
-        complain("cannot read %s: %s", path, strerror(errno));
-        return NULL;
-    }
-    text = require(realloc(text, size + 1));
-    text[size] = '\0';
-
-    cJSON *tree = NULL;
-    if (size > LARGEST_FILE)
-        complain("%s: the file is larger than 1 MiB", path);
-    else if (strlen(text) < size)
-        complain("%s: the file is UTF-16, or no text at all; save it as UTF-8", path);
-    else
-        tree = parse(path, text);
+    char *text = read_text_file(path);
+    cJSON *tree = text ? parse(path, text) : NULL;
     free(text);
     return tree;
 }

@@ -120,16 +120,19 @@ const command commands[] = {
         .id = GATE,
         .name = "gate",
         .summary = "check and mend uploads in front of a backend",
-        .usage = "gate --upstream URL [--listen HOST:PORT] [OPTION...]\n",
+        .usage = "gate --upstream URL [--listen HOST:PORT] [OPTION...]\n"
+                 "gate --kafka BROKERS --from TOPIC --to TOPIC --dead-letter TOPIC [OPTION...]\n",
         .description = "Stands between the agents and Pyroscope, Parca or an OpenTelemetry "
                        "Collector. It checks each upload, forwards a healthy one byte for byte, "
-                       "and passes all other requests through. It logs JSON on standard error. "
+                       "and passes all other requests through. With --kafka it stands between two "
+                       "topics instead. It logs JSON on standard error. "
                        "SIGHUP reloads the configuration and the certificates, and SIGTERM "
                        "drains. A TIME is such as 250ms, 30s or 10m.",
         .examples = "proflint gate --listen 4041 --upstream http://localhost:4040\n"
                     "proflint gate --upstream http://localhost:4040 --mode repair --admin 9464\n"
+                    "proflint gate --kafka localhost:9092 --from raw --to clean --dead-letter bad\n"
                     "proflint gate --config /etc/proflint/gate.json\n",
-        .exit_codes = "0 it was told to stop; 2 wrong usage, or it could not start.",
+        .exit_codes = "0 it was told to stop; 2 wrong usage, or it could not start or go on.",
     },
     {
         .id = LISTEN,
@@ -180,10 +183,11 @@ const command commands[] = {
 };
 
 const char *const topic_names[] = {
-    [OF_OUTPUT] = "Output", [OF_DELTA] = "Subtracting", [OF_TARGETS] = "Targets",
-    [OF_RULES] = "Rules",   [OF_FIXES] = "Fixes",       [OF_INPUT] = "Input",
-    [OF_LIMITS] = "Limits", [OF_RUN] = "General",       [OF_GATE] = "Gate",
-    [OF_TLS] = "TLS",       [OF_TIMEOUTS] = "Timeouts", [OF_LISTEN] = "Listening",
+    [OF_OUTPUT] = "Output",    [OF_DELTA] = "Subtracting", [OF_TARGETS] = "Targets",
+    [OF_RULES] = "Rules",      [OF_FIXES] = "Fixes",       [OF_INPUT] = "Input",
+    [OF_LIMITS] = "Limits",    [OF_RUN] = "General",       [OF_GATE] = "Gate",
+    [OF_TLS] = "TLS",          [OF_TIMEOUTS] = "Timeouts", [OF_KAFKA] = "Kafka",
+    [OF_LISTEN] = "Listening",
 };
 
 enum {
@@ -236,6 +240,22 @@ const option options[] = {
      .help = "do not verify the upstream's certificate"},
     {UPSTREAM_INSECURE, OF_TLS, "no-upstream-insecure", GATE, NEGATION,
      .help = "take back --upstream-insecure"},
+
+    {KAFKA, OF_KAFKA, "kafka", GATE, NAME, "BROKERS", .key = "kafka",
+     .help = "take uploads from Kafka, in place of HTTP; BROKERS is HOST:PORT, with commas between"},
+    {FROM_TOPIC, OF_KAFKA, "from", GATE, NAME, "TOPIC", .key = "from",
+     .help = "the topic to read"},
+    {TO_TOPIC, OF_KAFKA, "to", GATE, NAME, "TOPIC", .key = "to",
+     .help = "the topic for records that are forwarded"},
+    {DEAD_LETTER, OF_KAFKA, "dead-letter", GATE, NAME, "TOPIC", .key = "dead_letter",
+     .help = "the topic for records that are refused, with their reports"},
+    {GROUP, OF_KAFKA, "group", GATE, NAME, "GROUP", .key = "group",
+     .help = "the consumer group, whose gates share the partitions (default: proflint)"},
+    {KAFKA_CONFIG, OF_KAFKA, "kafka-config", GATE, FILE_PATH, "FILE", .key = "kafka_config",
+     .help = "read librdkafka's properties from FILE, one NAME=VALUE a line"},
+    {KAFKA_OPTION, OF_KAFKA, "kafka-option", GATE, NAME, "NAME=VALUE", .key = "kafka_options",
+     .letter = 'X',
+     .help = "set one of them; consumer.NAME and producer.NAME are for one side; repeatable"},
 
     {UPLOAD_COUNT, OF_LISTEN, "count", LISTEN, COUNT, "N",
      .help = "end after N uploads, and fail if fewer come"},

@@ -133,6 +133,13 @@ typedef enum option_id {
     UPSTREAM_CERT,
     UPSTREAM_KEY,
     UPSTREAM_INSECURE,
+    KAFKA,
+    FROM_TOPIC,
+    TO_TOPIC,
+    DEAD_LETTER,
+    GROUP,
+    KAFKA_CONFIG,
+    KAFKA_OPTION,
     WORKERS,
     MAX_BODY,
     MAX_BUFFERED,
@@ -156,6 +163,7 @@ typedef enum option_id {
 typedef enum topic {
     OF_GATE,
     OF_TLS,
+    OF_KAFKA,
     OF_LISTEN,
     OF_OUTPUT,
     OF_DELTA,
@@ -201,7 +209,8 @@ static inline bool takes_value(const option *row)
 static inline bool is_repeatable(const option *row)
 {
     return row->kind == NAME_LIST || row->kind == LIMIT_LIST || row->kind == RULE_LIST ||
-           row->kind == SEVERITY_LIST || row->kind == GLOB || row->id == BINARY;
+           row->kind == SEVERITY_LIST || row->kind == GLOB || row->id == BINARY ||
+           row->id == KAFKA_OPTION;
 }
 
 /* How the help shows the value. */

@@ -7,6 +7,7 @@ proflint_require(proflint_network libevent-dev event2/dns.h event_extra)
 proflint_require(proflint_network libnghttp2-dev nghttp2/nghttp2.h nghttp2)
 proflint_require(proflint_network libssl-dev openssl/ssl.h ssl)
 proflint_require(proflint_network libssl-dev openssl/crypto.h crypto)
+proflint_require(proflint_network librdkafka-dev librdkafka/rdkafka.h rdkafka)
 
 # Debian 12 ships llhttp as source only.
 find_path(PROFLINT_LLHTTP_SOURCES llhttp.c PATH_SUFFIXES share/llhttp)

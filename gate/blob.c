@@ -21,7 +21,7 @@ bool reserve_blob(blob *bytes, size_t capacity)
         return true;
     const budget *shared = bytes->budget;
     size_t more = capacity - bytes->capacity;
-    if (shared->used > shared->limit || more > shared->limit - shared->used)
+    if (!shared->is_soft && (shared->used > shared->limit || more > shared->limit - shared->used))
         return false;
     return force_blob(bytes, capacity);
 }

@@ -9,6 +9,7 @@
 typedef struct budget {
     size_t limit;
     size_t used;
+    bool is_soft; /* it refuses nothing, and its owner takes on less as it fills */
 } budget;
 
 /* Only a blob's sole holder may change it. */

@@ -531,6 +531,7 @@ typedef enum proflint_route {
     PROFLINT_ROUTE_PUSH = 2,      /* Pyroscope's Push, by Connect or gRPC */
     PROFLINT_ROUTE_OTLP = 3,      /* by HTTP or gRPC */
     PROFLINT_ROUTE_WRITE_RAW = 4, /* Parca's, by gRPC or as JSON */
+    PROFLINT_ROUTE_RECORD = 5,    /* no request, but a profile alone, as a queue carries it */
 } proflint_route;
 
 /* The route of a POST, if the library can read its body. `target` is the path and query.
@@ -539,7 +540,7 @@ typedef enum proflint_route {
 PROFLINT_API proflint_route proflint_route_of(const char *target, const char *content_type,
                                               const char *encoding);
 
-/* "ingest", "push", "otlp", "write_raw" or "none". */
+/* "ingest", "push", "otlp", "write_raw", "record" or "none". */
 PROFLINT_API const char *proflint_route_name(proflint_route route);
 
 /* A request, taken apart into items that are checked, mended or left out one by one. An item is a
@@ -558,6 +559,17 @@ PROFLINT_API proflint_status proflint_upload_open(proflint_upload *upload,
                                                   const char *target, const char *content_type,
                                                   const char *encoding, const void *body,
                                                   size_t size);
+
+/* The same for a record of a queue. Plain OTLP, in protobuf or JSON, is taken as the body of an
+ * OTLP request, and so is a record of no bytes. All else is one item, which is judged as a file is,
+ * and mended to a pprof if it is neither that nor OTLP. Of its rebuilding, only the body has a use.
+ */
+PROFLINT_API proflint_status proflint_upload_open_record(proflint_upload *upload,
+                                                         const proflint_options *options,
+                                                         const void *value, size_t size);
+
+/* The route that the open upload is judged by. */
+PROFLINT_API proflint_route proflint_upload_route(const proflint_upload *upload);
 
 PROFLINT_API size_t proflint_upload_item_count(const proflint_upload *upload);
 

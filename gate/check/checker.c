@@ -167,14 +167,16 @@ static bool has_room_to_observe(const checker *pool, const blob *body)
 
 /* The limit on requests bounds the line of awaited uploads. One that finds no place gets its answer
  * from the loop too. */
-static void make_wait(checker *pool, check_order *order, bool is_awaited)
+static void make_wait(checker *pool, check_order *order, const check_request *request)
 {
-    if (is_awaited)
+    if (request->is_awaited)
         join_line(order, &pool->awaited);
     else if (has_room_to_observe(pool, order->body))
         join_line(order, &pool->observed);
     order->ordered_at = steady_milliseconds();
     order->timer = require(evtimer_new(pool->crew.loop, on_patience_tried, order));
+    if (request->is_patient && !pool->is_retired)
+        return;
     uint64_t deadline = deadline_of(order);
     set_timer(order->timer, deadline > 0 ? deadline - order->ordered_at : 0);
 }
@@ -193,7 +195,7 @@ check_order *order_check(checker *pool, const check_request *request, decision_t
                        request->is_awaited};
     order->task = write_assignment(&order->start, &task);
     if (first_in_line(pool) || !hand_out(pool, order))
-        make_wait(pool, order, request->is_awaited);
+        make_wait(pool, order, request);
     return order;
 }
 

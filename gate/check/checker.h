@@ -17,6 +17,7 @@ typedef struct check_request {
     blob *body;    /* that upload.body lies in; the checker holds it while it needs it */
     const char *tenant;
     bool is_awaited; /* the upload waits for the answer, and so must not queue for long */
+    bool is_patient; /* it is awaited, but by no client, and queues for as long as it takes */
 } check_request;
 
 /* Either `made` is NULL and `why` says why, or `made` and all that it points to lie in `storage`,
@@ -49,8 +50,8 @@ void set_checker_policy(checker *pool, const gate_policy *rules,
 /* Under the policy in force. */
 admission admit(const checker *pool, const char *tenant);
 
-/* Calls `take` once, from the loop and within a short wait and the time for a check, unless the
- * order is cancelled first. */
+/* Calls `take` once, from the loop, unless the order is cancelled first. For a request that is not
+ * patient, that is within a short wait and the time for a check. */
 check_order *order_check(checker *pool, const check_request *request, decision_taker *take,
                          void *context);
 void cancel_check(check_order *order);

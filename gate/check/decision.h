@@ -13,6 +13,23 @@ typedef struct upload {
     pl_str body;
 } upload;
 
+/* A record of a queue is an upload with nothing but a body. */
+static inline upload record_of(pl_str value)
+{
+    return (upload){"", "", "", value};
+}
+
+static inline bool is_record(const upload *sent)
+{
+    return !*sent->target;
+}
+
+static inline proflint_route route_of_upload(const upload *sent)
+{
+    return is_record(sent) ? PROFLINT_ROUTE_RECORD
+                           : proflint_route_of(sent->target, sent->content_type, sent->encoding);
+}
+
 typedef enum outcome {
     OUTCOME_HEALTHY,   /* forwarded as it came */
     OUTCOME_FAULTY,    /* the same, with its faults */
@@ -50,11 +67,17 @@ typedef struct decision {
     uint64_t refused_count; /* of profiles */
     const char *reason;     /* for the client, if any is refused: one line that names the rules */
     const char *service;    /* of the first profile, or "" */
+    const char *report;     /* in JSON, on a record that is mended or refused; else "" */
     bool expects_refusal;   /* by the upstream, of what is forwarded */
     bool is_quarantined;
     const remark *remarks;
     size_t remark_count;
     uint64_t nanoseconds; /* that the check took */
 } decision;
+
+static inline bool is_rewritten(outcome result)
+{
+    return result == OUTCOME_MENDED || result == OUTCOME_PARTIAL;
+}
 
 #endif

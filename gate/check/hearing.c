@@ -33,7 +33,8 @@ static lapse close_case(const hearing *self, const ruling *ruled)
     enter_ruling(self->now, self->room, ruled, NULL);
     if (ruled->outcome == OUTCOME_REFUSED)
         proflint_upload_leave_out(self->room->upload, ruled->item);
-    self->now->expects_refusal |= foresees_refusal(self->room, ruled, self->now->route);
+    if (!is_record(&self->now->sent)) /* a broker takes whatever it is given */
+        self->now->expects_refusal |= foresees_refusal(self->room, ruled, self->now->route);
     return LAPSE_NONE;
 }
 

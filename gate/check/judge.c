@@ -17,6 +17,7 @@ struct judge {
     docket now;
     remark_book book;
     char service[SERVICE_SIZE];
+    char *report; /* or NULL */
     decision made;
     lapse lapse;
 };
@@ -36,6 +37,7 @@ void free_judge(judge *self)
         return;
     clear_dossier(&self->now.dossier);
     close_court(&self->court);
+    free(self->report);
     free(self);
 }
 
@@ -56,9 +58,9 @@ static lapse rebuild(judge *self)
     return LAPSE_NONE;
 }
 
-static bool is_rewritten(outcome result)
+static bool has_quarantine(const judge *self)
 {
-    return result == OUTCOME_MENDED || result == OUTCOME_PARTIAL;
+    return self->quarantine && self->quarantine->folder;
 }
 
 static lapse sum_up(judge *self)
@@ -85,17 +87,26 @@ static lapse sum_up(judge *self)
     made->remarks = self->book.remarks;
     made->remark_count = self->book.count;
     made->expects_refusal = is_forwarded && now->expects_refusal;
-    made->is_quarantined = now->keeps_evidence && (is_rewritten(made->outcome) || !is_forwarded);
-    return why;
+    if (why || !now->keeps_evidence || (is_forwarded && !is_rewritten(made->outcome)))
+        return why;
+    made->is_quarantined = has_quarantine(self);
+    if (is_record(&now->sent))
+        made->report = self->report = write_report(&now->dossier, &now->sent, made, now->arrival);
+    return LAPSE_NONE;
 }
 
 static lapse reach_decision(judge *self, const upload *sent, const char *tenant)
 {
     proflint_upload *opened = self->court.upload;
-    if (proflint_upload_open(opened, treatment_for(self->rules, tenant, "")->options, sent->target,
-                             sent->content_type, sent->encoding, sent->body.data,
-                             sent->body.size) != PROFLINT_OK)
+    const proflint_options *common = treatment_for(self->rules, tenant, "")->options;
+    pl_str body = sent->body;
+    proflint_status status =
+        is_record(sent) ? proflint_upload_open_record(opened, common, body.data, body.size)
+                        : proflint_upload_open(opened, common, sent->target, sent->content_type,
+                                               sent->encoding, body.data, body.size);
+    if (status != PROFLINT_OK)
         return LAPSE_FAILED;
+    self->now.route = proflint_upload_route(opened);
     copy_bounded(self->service, sizeof self->service, proflint_upload_service(opened, 0));
     lapse why = hear_upload(&self->now, &self->court, self->rules, tenant);
     return why ? why : sum_up(self);
@@ -105,15 +116,17 @@ const decision *decide(judge *self, const upload *sent, const char *tenant, int6
 {
     int64_t start = nanoseconds_on(CLOCK_MONOTONIC);
     clear_dossier(&self->now.dossier);
+    free(self->report);
+    self->report = NULL;
     self->book.count = 0;
     self->now = (docket){
         .sent = *sent,
-        .route = proflint_route_of(sent->target, sent->content_type, sent->encoding),
         .arrival = arrival,
-        .keeps_evidence = self->quarantine && self->quarantine->folder,
+        .keeps_evidence = has_quarantine(self) || is_record(sent),
         .book = &self->book,
     };
-    self->made = (decision){.rewritten = {"", "", "", {0}}, .reason = "", .service = self->service};
+    self->made = (decision){
+        .rewritten = {"", "", "", {0}}, .reason = "", .service = self->service, .report = ""};
     self->lapse = reach_decision(self, sent, tenant);
     self->made.nanoseconds = (uint64_t)(nanoseconds_on(CLOCK_MONOTONIC) - start);
     return self->lapse ? NULL : &self->made;

@@ -72,11 +72,6 @@ bool read_assignment(pl_str content, assignment *task)
     return !in.is_broken;
 }
 
-static bool is_rewritten(const decision *made)
-{
-    return made->outcome == OUTCOME_MENDED || made->outcome == OUTCOME_PARTIAL;
-}
-
 letter write_decision(parcel *out, const decision *made)
 {
     begin_letter(out, (cover){LETTER_DECISION, made->is_quarantined,
@@ -87,6 +82,7 @@ letter write_decision(parcel *out, const decision *made)
     pack_number(out, made->nanoseconds);
     pack_text(out, made->reason);
     pack_text(out, made->service);
+    pack_text(out, made->report);
     for (size_t i = 0; i < made->remark_count; i++) {
         const remark *each = &made->remarks[i];
         pack_number(out, each->severity);
@@ -96,7 +92,7 @@ letter write_decision(parcel *out, const decision *made)
         pack_text(out, each->rule);
         pack_text(out, each->message);
     }
-    return seal_with_upload(out, is_rewritten(made) ? &made->rewritten : &(upload){0});
+    return seal_with_upload(out, is_rewritten(made->outcome) ? &made->rewritten : &(upload){0});
 }
 
 size_t room_for_decision(const cover *front)
@@ -137,7 +133,7 @@ static remark unpack_remark(unpacker *in)
 
 static bool can_be_forwarded(const upload *request)
 {
-    return *request->target == '/' && is_one_line(request->target, false) &&
+    return (is_record(request) || *request->target == '/') && is_one_line(request->target, false) &&
            !strchr(request->target, ' ') && is_one_line(request->content_type, true) &&
            is_one_line(request->encoding, true);
 }
@@ -158,9 +154,11 @@ const decision *read_decision(const cover *front, uint8_t *storage)
     made->nanoseconds = unpack_number(&in, UINT64_MAX);
     made->reason = unpack_printable(&in);
     made->service = unpack_printable(&in);
+    made->report = unpack_text(&in);
     for (size_t i = 0; i < made->remark_count; i++)
         remarks[i] = unpack_remark(&in);
     made->rewritten = unpack_upload(&in);
-    return in.is_broken || (is_rewritten(made) && !can_be_forwarded(&made->rewritten)) ? NULL
-                                                                                       : made;
+    return in.is_broken || (is_rewritten(made->outcome) && !can_be_forwarded(&made->rewritten))
+               ? NULL
+               : made;
 }

@@ -218,7 +218,7 @@ void pack_gate_policy(const gate_policy *rules, parcel *out)
         pack_number(out, item->number);
         pack_bytes(out, &item->percent, sizeof item->percent);
         pack_number(out, item->text != NULL);
-        pack_text(out, item->text);
+        pack_text(out, item->id == KAFKA_OPTION ? NULL : item->text); /* it may be a secret */
     }
     pack_number(out, common->reference_size);
     pack_bytes(out, common->reference, common->reference_size);

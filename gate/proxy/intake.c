@@ -85,7 +85,7 @@ static void act_on(exchange *self, const decision *made)
         give_up(self, ENDING_NOT_FORWARDED, PROBLEM_INVALID, made->reason);
         return;
     }
-    if (made->outcome == OUTCOME_MENDED || made->outcome == OUTCOME_PARTIAL)
+    if (is_rewritten(made->outcome))
         adopt_rewriting(self, made);
     start_relay(self);
 }

@@ -2,8 +2,12 @@
 #ifndef GATE_RUN_GATE_H
 #define GATE_RUN_GATE_H
 
-#include "gate/proxy/proxy.h"
-#include "gate/run/plan.h"
+#include "gate/run/front.h"
+#include "gate/watch/watch.h"
+
+enum {
+    ADMIN_CONNECTIONS = 64,
+};
 
 /* It must not move, since its parts point into it. */
 typedef struct gate {
@@ -14,16 +18,30 @@ typedef struct gate {
     budget buffered;
     bool is_draining;
     watched sources;
-    proxy proxy;
-    server *clients;
+    checker *checker;
+    watch *watch;
+    const front *front;
+    void *front_state;
     server *admin; /* or NULL */
 } gate;
 
-/* Takes over the plan, and starts the workers and the pool. */
+/* Takes over the plan, and starts the workers. */
 void open_gate(gate *self, struct event_base *loop, plan *first);
 
 /* Complains and returns false if it cannot. */
-bool start_listening(gate *self);
+bool start_gate(gate *self);
+
+/* What every front announces. */
+typedef struct gate_facts {
+    const char *admin; /* or NULL */
+    char workers[24];
+    char pid[24];
+} gate_facts;
+
+gate_facts facts_of(const gate *self);
+
+/* NULL is allowed. */
+bool has_connections(const server *port);
 
 /* Makes a new plan from `words`, those of main(), and puts it in force. If it is faulty, nothing
  * changes. Either is logged. */

@@ -70,7 +70,7 @@ static void set_alarm(life *self, uint64_t milliseconds)
 /* No upload may find the gate before its workers are ready. */
 static bool start(life *self)
 {
-    const checker *pool = self->gate.proxy.checker;
+    const checker *pool = self->gate.checker;
     const checker_counts *counts = count_checks(pool);
     while (is_checker_busy(pool) && !self->wants_stop)
         turn(self);
@@ -78,12 +78,12 @@ static bool start(life *self)
         complain("cannot start a worker; the gate needs /proc, and leave to start processes");
         return false;
     }
-    return start_listening(&self->gate);
+    return start_gate(&self->gate);
 }
 
 static void serve(life *self, char **words)
 {
-    while (!self->wants_stop) {
+    while (!self->wants_stop && !self->gate.front->has_failed(&self->gate)) {
         if (self->wants_reload) {
             self->wants_reload = false;
             reload_gate(&self->gate, words);
@@ -92,15 +92,9 @@ static void serve(life *self, char **words)
     }
 }
 
-static bool has_connections(const server *port)
-{
-    return port && count_clients(port)->open > 0;
-}
-
 static bool has_work(const gate *parts)
 {
-    return has_connections(parts->clients) || parts->proxy.requests > 0 ||
-           is_checker_busy(parts->proxy.checker);
+    return parts->front->is_draining(parts) || is_checker_busy(parts->checker);
 }
 
 static void drain(life *self)
@@ -108,14 +102,14 @@ static void drain(life *self)
     gate *parts = &self->gate;
     parts->is_draining = true;
     notify_stopping();
-    drain_server(parts->clients);
+    parts->front->drain(parts);
     log_event(LOG_INFO, "draining", NULL);
     set_alarm(self, parts->limits.drain_timeout);
     while (has_work(parts) && !self->is_time_up && !self->is_hurried)
         turn(self);
-    if (parts->proxy.requests == 0)
+    if (*parts->sources.requests == 0)
         return;
-    char *requests = format_text("%zu", parts->proxy.requests);
+    char *requests = format_text("%zu", *parts->sources.requests);
     log_event(LOG_WARNING, "drain_cut_short", "cause",
               self->is_time_up ? "--drain-timeout has passed" : "SIGINT came", "requests", requests,
               NULL);
@@ -124,26 +118,23 @@ static void drain(life *self)
 
 static bool has_anything_open(const gate *parts)
 {
-    return parts->proxy.requests > 0 || has_connections(parts->clients) ||
-           has_connections(parts->admin) || count_upstream(parts->proxy.upstream)->open > 0;
+    return parts->front->is_open(parts) || has_connections(parts->admin);
 }
 
-/* The upstream goes first, so that clients who still wait are told to try again. */
 static void close_all(life *self)
 {
     gate *parts = &self->gate;
-    abort_upstream(parts->proxy.upstream);
-    retire_checker(parts->proxy.checker);
+    parts->front->give_up(parts);
+    retire_checker(parts->checker);
     set_alarm(self, TIME_TO_REFUSE);
-    while (has_connections(parts->clients) && !self->is_time_up)
+    while (parts->front->is_giving_up(parts) && !self->is_time_up)
         turn(self);
 
-    if (parts->clients)
-        abort_server(parts->clients);
+    parts->front->cut_off(parts);
     if (parts->admin)
         abort_server(parts->admin);
     set_alarm(self, TIME_TO_CLOSE);
-    while ((has_anything_open(parts) || is_checker_busy(parts->proxy.checker)) && !self->is_time_up)
+    while ((has_anything_open(parts) || is_checker_busy(parts->checker)) && !self->is_time_up)
         turn(self);
 }
 
@@ -166,8 +157,10 @@ exit_code run_gate(plan *first, char **words)
     open_gate(&self.gate, loop, first);
 
     bool has_started = start(&self);
+    exit_code code = EXIT_TROUBLE;
     if (has_started) {
         serve(&self, words);
+        code = self.wants_stop ? EXIT_CLEAN : EXIT_TROUBLE;
         drain(&self);
     }
     close_all(&self);
@@ -177,7 +170,6 @@ exit_code run_gate(plan *first, char **words)
     stop_heeding_signals(self.signals, COUNT_OF(self.signals));
     if (has_started)
         log_event(LOG_INFO, "stopped", NULL);
-    exit_code code = has_started ? EXIT_CLEAN : EXIT_TROUBLE;
     if (!is_closed) /* what is still in use cannot be freed */
         _exit((int)code);
     event_free(self.alarm);

@@ -58,7 +58,7 @@ static bool is_well_formed(const settings *list, option_id id, const char *fault
 
 static bool reads_only_files(const settings *list)
 {
-    static const option_id files[] = {CONFIG, REFERENCE, BASELINE};
+    static const option_id files[] = {CONFIG, REFERENCE, BASELINE, KAFKA_CONFIG};
     for (size_t i = 0; i < COUNT_OF(files); i++) {
         const char *path = setting_text(list, files[i]);
         if (path && is_standard_stream(path))
@@ -67,20 +67,37 @@ static bool reads_only_files(const settings *list)
     return true;
 }
 
+/* An option of the other kind of gate is a mistake, and must not pass in silence. */
+static bool is_of_one_kind(const settings *list)
+{
+    bool is_kafka = setting_text(list, KAFKA) != NULL;
+    for (const option *row = options; row->name; row++) {
+        bool is_for_http = row->topic == OF_TLS || row->id == UPSTREAM || row->id == LISTEN_AT;
+        if ((is_kafka ? is_for_http : row->topic == OF_KAFKA) && setting_text(list, row->id))
+            return refuse(list, row->id, is_kafka ? "has no use with --kafka" : "needs --kafka");
+    }
+    return true;
+}
+
+static bool plan_admin(const settings *list, layout *places)
+{
+    const char *admin = setting_text(list, ADMIN);
+    places->has_admin = admin != NULL;
+    return !admin || is_well_formed(list, ADMIN, parse_endpoint(admin, &places->admin));
+}
+
 static bool plan_addresses(const settings *list, layout *places)
 {
     const char *listen = setting_text(list, LISTEN_AT);
-    const char *admin = setting_text(list, ADMIN);
     const char *url = setting_text(list, UPSTREAM);
     if (!url) {
-        complain("gate needs --upstream URL: the backend, such as http://localhost:4040");
+        complain("gate needs --upstream URL: the backend, such as http://localhost:4040; or else "
+                 "--kafka");
         return false;
     }
-    places->has_admin = admin != NULL;
     return is_well_formed(list, UPSTREAM, parse_base_url(url, &places->upstream)) &&
            is_well_formed(list, LISTEN_AT,
-                          parse_endpoint(listen ? listen : DEFAULT_LISTEN, &places->listen)) &&
-           (!admin || is_well_formed(list, ADMIN, parse_endpoint(admin, &places->admin)));
+                          parse_endpoint(listen ? listen : DEFAULT_LISTEN, &places->listen));
 }
 
 static bool is_upstream_elsewhere(const settings *list, const layout *places)
@@ -166,13 +183,23 @@ static bool plan_upstream_tls(const settings *list, plan *made)
     return made->upstream_tls != NULL;
 }
 
+static bool plan_front(const settings *list, plan *made, bool is_first)
+{
+    if (setting_text(list, KAFKA)) {
+        made->kafka = read_kafka_setup(list);
+        return made->kafka != NULL;
+    }
+    return plan_addresses(list, &made->layout) &&
+           (!is_first || is_upstream_elsewhere(list, &made->layout)) &&
+           plan_server_tls(list, made) && plan_upstream_tls(list, made);
+}
+
 bool complete_plan(plan *made, const plan *running)
 {
     settings *list = &made->parsed.settings;
-    if (!reads_only_files(list) || configure(list) != EXIT_CLEAN ||
-        !plan_addresses(list, &made->layout) ||
-        (!running && !is_upstream_elsewhere(list, &made->layout)) || !are_limits_sound(list) ||
-        !plan_server_tls(list, made) || !plan_upstream_tls(list, made))
+    if (!reads_only_files(list) || configure(list) != EXIT_CLEAN || !is_of_one_kind(list) ||
+        !plan_admin(list, &made->layout) || !plan_front(list, made, !running) ||
+        !are_limits_sound(list))
         return false;
     made->rules = load_gate_policy(list);
     if (!made->rules)
@@ -233,6 +260,7 @@ void free_plan(plan *made)
         return;
     SSL_CTX_free(made->server_tls);
     SSL_CTX_free(made->upstream_tls);
+    free_kafka_setup(made->kafka);
     free_gate_policy(made->rules);
     free_arguments(&made->parsed);
     free(made);

@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 #include "gate/bounds.h"
 #include "gate/check/judge.h"
+#include "gate/kafka/setup.h"
 #include "gate/net/address.h"
 #include "gate/net/tls.h"
 
@@ -26,6 +27,7 @@ typedef struct plan {
     gate_limits limits;
     gate_policy *rules;
     quarantine_setup quarantine;
+    kafka_setup *kafka;  /* NULL for a gate of HTTP, and once a gate has taken it over */
     SSL_CTX *server_tls; /* either may be NULL */
     SSL_CTX *upstream_tls;
 } plan;

@@ -8,7 +8,7 @@ static unsigned write_readiness(const watch *self, struct evbuffer *out)
 {
     const char *why = why_unready(self);
     evbuffer_add_printf(out, "%s\n", why ? why : "ready");
-    if (!seems_reachable(self->sources.upstream))
+    if (!seems_reachable(self->sources->upstream))
         evbuffer_add_printf(out, "the last attempt to reach the upstream failed\n");
     return why ? 503 : 200;
 }

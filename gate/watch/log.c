@@ -116,8 +116,8 @@ static bool spend(log_quota *quota, const pace *allowed)
 
 static bool is_lifecycle(const char *event)
 {
-    static const char *const events[] = {"listening", "reloaded", "reload_failed",
-                                         "draining",  "stopped",  NULL};
+    static const char *const events[] = {"listening", "started", "reloaded", "reload_failed",
+                                         "draining",  "stopped", NULL};
     return pl_str_is_one_of(pl_str_of(event), events);
 }
 

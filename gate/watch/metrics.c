@@ -61,34 +61,35 @@ static label route_label(size_t route)
 
 static void put_requests(const watch *self, struct evbuffer *out)
 {
+    size_t first = self->sources->kafka ? first_route(self) : PROFLINT_ROUTE_NONE;
     family metric = declare(out, "requests_total", "counter",
                             "Requests, by how they ended. Those of route none only pass through.");
-    for (size_t route = 0; route < ROUTE_COUNT; route++)
+    for (size_t route = first; route < end_of_routes(self); route++)
         for (size_t how = 0; how < ENDING_COUNT; how++)
             put_sample(metric, route_label(route), (label){"ending", ending_names[how]},
                        self->routes[route].endings[how]);
 
     metric = declare(out, "received_bytes_total", "counter", "Bodies of requests, as they came.");
-    for (size_t route = 0; route < ROUTE_COUNT; route++)
+    for (size_t route = first; route < end_of_routes(self); route++)
         put_sample(metric, route_label(route), no_label, self->routes[route].bytes);
 }
 
 static void put_uploads(const watch *self, struct evbuffer *out)
 {
     family metric = declare(out, "uploads_total", "counter", "Uploads, by what the gate did.");
-    for (size_t route = PROFLINT_ROUTE_INGEST; route < ROUTE_COUNT; route++)
+    for (size_t route = first_route(self); route < end_of_routes(self); route++)
         for (size_t result = 0; result <= TURNED_AWAY; result++)
             put_sample(metric, route_label(route), (label){"outcome", outcome_names[result]},
                        self->routes[route].uploads[result]);
 
     metric = declare(out, "refused_profiles_total", "counter",
                      "Profiles that were refused, alone or out of a batch.");
-    for (size_t route = PROFLINT_ROUTE_INGEST; route < ROUTE_COUNT; route++)
+    for (size_t route = first_route(self); route < end_of_routes(self); route++)
         put_sample(metric, route_label(route), no_label, self->routes[route].refused_profiles);
 
     metric = declare(out, "contradictions_total", "counter",
                      "Uploads that the upstream accepted or declined against the verdict.");
-    for (size_t route = PROFLINT_ROUTE_INGEST; route < ROUTE_COUNT; route++) {
+    for (size_t route = first_route(self); route < end_of_routes(self); route++) {
         put_sample(metric, route_label(route), (label){"upstream", "accepted"},
                    self->routes[route].unexpectedly_accepted);
         put_sample(metric, route_label(route), (label){"upstream", "declined"},
@@ -179,6 +180,22 @@ static void put_connections(const watched *now, struct evbuffer *out)
               "0 if the last attempt to connect failed, and otherwise 1.");
 }
 
+static void put_kafka(const kafka_counts *now, struct evbuffer *out)
+{
+    put_gauge(out, "kafka_partitions", now->partitions, "Partitions that this gate has.");
+    put_gauge(out, "kafka_lag_records", now->lag, "Their records that are not yet delivered.");
+    put_counter(out, "kafka_dead_letters_total", now->dead_letters,
+                "Records that the dead-letter topic has taken.");
+    put_counter(out, "kafka_omitted_records_total", now->omitted,
+                "Those of them that are only a notice, as the broker would not take more.");
+    put_counter(out, "kafka_retries_total", now->retries,
+                "Writes that failed for another cause than the record, and were tried again.");
+    put_counter(out, "kafka_commit_failures_total", now->commit_failures,
+                "Commits of offsets that failed.");
+    put_counter(out, "kafka_rebalances_total", now->rebalances,
+                "Times that the group has assigned partitions to this gate.");
+}
+
 static void put_load(const watched *now, struct evbuffer *out)
 {
     put_gauge(out, "requests_in_flight", *now->requests, "Requests that are not yet over.");
@@ -198,7 +215,7 @@ static void put_load(const watched *now, struct evbuffer *out)
 static void put_housekeeping(const watch *self, struct evbuffer *out)
 {
     put_counter(out, "quarantined_total", self->quarantined, "Uploads sent to the quarantine.");
-    put_counter(out, "quarantine_failures_total", self->sources.checks->quarantine_failures,
+    put_counter(out, "quarantine_failures_total", self->sources->checks->quarantine_failures,
                 "Those of them that could not be kept.");
     put_counter(out, "log_lines_suppressed_total", count_log()->suppressed,
                 "Lines left out of the log for their rate.");
@@ -224,7 +241,10 @@ void write_metrics(const watch *self, struct evbuffer *out)
     put_lapses(self, out);
     put_findings(self, out);
     put_check_times(self, out);
-    put_connections(&self->sources, out);
-    put_load(&self->sources, out);
+    if (self->sources->kafka)
+        put_kafka(self->sources->kafka, out);
+    else
+        put_connections(self->sources, out);
+    put_load(self->sources, out);
     put_housekeeping(self, out);
 }

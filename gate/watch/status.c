@@ -63,9 +63,12 @@ static void put_state(const watch *self, struct evbuffer *out)
     evbuffer_add_printf(out, "<p>Version %s, up for ", proflint_version());
     put_duration(out, (uint64_t)PL_MAX(time(NULL) - self->started, 0));
     put(out, ". See also <a href=metrics>metrics</a> and <a href=readyz>readyz</a>.\n");
-    if (why_unready(self))
-        evbuffer_add_printf(out, "<p class=error>Not ready: %s.\n", why_unready(self));
-    if (!seems_reachable(self->sources.upstream))
+    if (why_unready(self)) {
+        put(out, "<p class=error>Not ready: ");
+        put_escaped(out, why_unready(self));
+        put(out, ".\n");
+    }
+    if (!seems_reachable(self->sources->upstream))
         put(out, "<p class=error>The last attempt to reach the upstream failed.\n");
     if (self->has_last_reload_failed)
         put(out, "<p class=error>The last reload failed, so the earlier configuration holds.\n");
@@ -76,7 +79,7 @@ static void put_uploads(const watch *self, struct evbuffer *out)
     put(out, "<h2>Uploads</h2>\n<table>\n<tr><th>route");
     for (size_t result = 0; result <= TURNED_AWAY; result++)
         evbuffer_add_printf(out, "<th class=number>%s", outcome_names[result]);
-    for (size_t route = PROFLINT_ROUTE_INGEST; route < ROUTE_COUNT; route++) {
+    for (size_t route = first_route(self); route < end_of_routes(self); route++) {
         evbuffer_add_printf(out, "\n<tr><td>%s", proflint_route_name((proflint_route)route));
         for (size_t result = 0; result <= TURNED_AWAY; result++)
             evbuffer_add_printf(out, "<td class=number>%" PRIu64,
@@ -85,8 +88,10 @@ static void put_uploads(const watch *self, struct evbuffer *out)
     uint64_t passed = 0;
     for (size_t how = 0; how < ENDING_COUNT; how++)
         passed += self->routes[PROFLINT_ROUTE_NONE].endings[how];
-    evbuffer_add_printf(
-        out, "\n</table>\n<p>Other requests, which the gate does not read: %" PRIu64 "\n", passed);
+    put(out, "\n</table>\n");
+    if (!self->sources->kafka)
+        evbuffer_add_printf(out, "<p>Other requests, which the gate does not read: %" PRIu64 "\n",
+                            passed);
 }
 
 static int compare_rows(const void *left, const void *right)

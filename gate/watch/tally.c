@@ -33,6 +33,16 @@ const char *const fate_names[] = {
     [FATE_REFUSED] = "refused",
 };
 
+size_t first_route(const watch *self)
+{
+    return self->sources->kafka ? PROFLINT_ROUTE_RECORD : PROFLINT_ROUTE_INGEST;
+}
+
+size_t end_of_routes(const watch *self)
+{
+    return self->sources->kafka ? ROUTE_COUNT : PROFLINT_ROUTE_RECORD;
+}
+
 uint64_t count_uploads(const watch *self, size_t result)
 {
     uint64_t count = 0;
@@ -44,12 +54,14 @@ uint64_t count_uploads(const watch *self, size_t result)
 /* The upstream has no say: only traffic shows that it is back, and an unready gate gets none. */
 const char *why_unready(const watch *self)
 {
-    if (*self->sources.is_draining)
+    if (*self->sources->is_draining)
         return "draining";
-    return self->sources.checks->workers == 0 ? "no worker is running" : NULL;
+    if (self->sources->checks->workers == 0)
+        return "no worker is running";
+    return self->sources->kafka ? self->sources->kafka->trouble : NULL;
 }
 
 bool seems_reachable(const upstream_counts *counts)
 {
-    return counts->is_reachable || counts->failed == 0;
+    return !counts || counts->is_reachable || counts->failed == 0;
 }

@@ -6,7 +6,7 @@
 #include "gate/watch/watch.h"
 
 enum {
-    ROUTE_COUNT = PROFLINT_ROUTE_WRITE_RAW + 1,
+    ROUTE_COUNT = PROFLINT_ROUTE_RECORD + 1,
     SEVERITY_COUNT = PROFLINT_ERROR + 1,
     TIME_BOUND_COUNT = 14,
     CONTRADICTION_QUOTAS = 128,
@@ -30,7 +30,7 @@ typedef struct rule_tally {
 } rule_tally;
 
 struct watch {
-    watched sources;
+    const watched *sources;
     int64_t started;   /* in seconds since 1970 */
     uint64_t requests; /* that have been recorded */
     route_tally routes[ROUTE_COUNT];
@@ -58,13 +58,17 @@ extern const char *const ending_names[ENDING_COUNT];
 extern const char *const severity_names[SEVERITY_COUNT];
 extern const char *const fate_names[FATE_REFUSED + 1];
 
+/* The routes of this gate's uploads: from the first, and before the second. */
+size_t first_route(const watch *self);
+size_t end_of_routes(const watch *self);
+
 /* On all routes. */
 uint64_t count_uploads(const watch *self, size_t result);
 
 /* Why the gate should get no traffic, or NULL. */
 const char *why_unready(const watch *self);
 
-/* True until an attempt to connect fails, and again once one succeeds. */
+/* True until an attempt to connect fails, and again once one succeeds. NULL is allowed. */
 bool seems_reachable(const upstream_counts *counts);
 
 #endif

@@ -15,7 +15,7 @@ enum {
 watch *new_watch(const watched *sources)
 {
     watch *self = require(calloc(1, sizeof *self));
-    self->sources = *sources;
+    self->sources = sources;
     self->started = time(NULL);
     start_services(&self->services);
     return self;
@@ -126,7 +126,8 @@ static void record_decision(watch *self, const request_record *record)
     record_check_time(self, made->nanoseconds);
     for (size_t i = 0; i < made->remark_count; i++)
         record_remark(self, record, &made->remarks[i]);
-    if (record->ending == (made->expects_refusal ? ENDING_ACCEPTED : ENDING_DECLINED))
+    if (record->route != PROFLINT_ROUTE_RECORD &&
+        record->ending == (made->expects_refusal ? ENDING_ACCEPTED : ENDING_DECLINED))
         record_contradiction(self, record);
 }
 

@@ -31,16 +31,30 @@ typedef struct request_record {
     const char *peer;
 } request_record;
 
-/* What the metrics and /readyz read when they are asked. All of it is borrowed. */
+typedef struct kafka_counts {
+    const char *trouble; /* why the gate is not ready, or NULL */
+    uint64_t partitions;
+    uint64_t lag;
+    uint64_t dead_letters;
+    uint64_t omitted;
+    uint64_t retries;
+    uint64_t commit_failures;
+    uint64_t rebalances;
+} kafka_counts;
+
+/* What the metrics and /readyz read when they are asked. All of it is borrowed. It has either the
+ * first two, or the third. */
 typedef struct watched {
     const server_counts *clients;
     const upstream_counts *upstream;
+    const kafka_counts *kafka;
     const checker_counts *checks;
     const budget *buffered;
     const size_t *requests; /* in flight */
     const bool *is_draining;
 } watched;
 
+/* The sources are borrowed, and must be whole by the time that they are asked for. */
 watch *new_watch(const watched *sources);
 
 /* Once for each request, when both its check and its reply are over. */

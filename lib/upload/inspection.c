@@ -88,7 +88,8 @@ static pl_upload_content survey(const pl_records *records, proflint_route route)
         content.is_misplaced = content.format != PL_FORMAT_OTLP || first->layer_count > 0 ||
                                records->framing == PL_LENGTH_PREFIXED;
     else
-        content.is_misplaced = content.format != PL_FORMAT_PPROF;
+        content.is_misplaced = content.format != PL_FORMAT_PPROF &&
+                               (content.format != PL_FORMAT_OTLP || route != PROFLINT_ROUTE_RECORD);
     content.is_misplaced &= content.format != PL_FORMAT_UNKNOWN;
 
     if (only && only->format == PL_FORMAT_PPROF && only->dataset_count > 0 &&

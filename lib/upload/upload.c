@@ -22,7 +22,7 @@ proflint_route proflint_route_of(const char *target, const char *content_type, c
 
 const char *proflint_route_name(proflint_route route)
 {
-    static const char *const names[] = {"none", "ingest", "push", "otlp", "write_raw"};
+    static const char *const names[] = {"none", "ingest", "push", "otlp", "write_raw", "record"};
     return names[(size_t)route < PL_COUNT_OF(names) ? route : PROFLINT_ROUTE_NONE];
 }
 
@@ -66,25 +66,23 @@ static void stand_in_for_request(void *context)
     pl_add_item(request);
 }
 
-proflint_status proflint_upload_open(proflint_upload *upload, const proflint_options *options,
-                                     const char *target, const char *content_type,
-                                     const char *encoding, const void *body, size_t size)
+static proflint_status open_request(proflint_upload *upload, const proflint_options *options,
+                                    pl_request_head head, pl_routing routing, pl_str body)
 {
     if (!upload)
         return PROFLINT_BAD_ARGUMENT;
     forget(upload);
     pl_pool_trim(&upload->pool);
-    pl_request_head head = head_of(target, content_type, encoding);
     pl_request unread = {
         .head = head,
-        .routing = pl_routing_of(head),
-        .body = {body, size},
+        .routing = routing,
+        .body = body,
         .limits = (options ? options : &pl_default_options)->limits,
         .codecs = &upload->codecs,
         .arena = &upload->parts,
         .scratch = &upload->scratch,
     };
-    if (unread.routing.route == PROFLINT_ROUTE_NONE || (!body && size > 0))
+    if (routing.route == PROFLINT_ROUTE_NONE || (!body.data && body.size > 0))
         return PROFLINT_BAD_ARGUMENT;
 
     upload->layout = options ? options->layout : NULL;
@@ -100,6 +98,29 @@ proflint_status proflint_upload_open(proflint_upload *upload, const proflint_opt
         return PROFLINT_OK;
     forget(upload);
     return PROFLINT_NO_MEMORY;
+}
+
+proflint_status proflint_upload_open(proflint_upload *upload, const proflint_options *options,
+                                     const char *target, const char *content_type,
+                                     const char *encoding, const void *body, size_t size)
+{
+    pl_request_head head = head_of(target, content_type, encoding);
+    return open_request(upload, options, head, pl_routing_of(head), (pl_str){body, size});
+}
+
+proflint_status proflint_upload_open_record(proflint_upload *upload,
+                                            const proflint_options *options, const void *value,
+                                            size_t size)
+{
+    pl_str body = {value, size};
+    pl_routing routing = value || size == 0 ? pl_routing_of_record(body) : (pl_routing){0};
+    const char *type = routing.is_json ? "application/json" : "application/x-protobuf";
+    return open_request(upload, options, head_of("", type, ""), routing, body);
+}
+
+proflint_route proflint_upload_route(const proflint_upload *upload)
+{
+    return upload ? upload->request.routing.route : PROFLINT_ROUTE_NONE;
 }
 
 size_t proflint_upload_item_count(const proflint_upload *upload)

@@ -69,7 +69,7 @@ const char *pl_service_of_export(const pl_request *request, pl_str message)
     return service;
 }
 
-static bool is_empty_object(pl_str message)
+bool pl_is_empty_export(pl_str message)
 {
     message = pl_trim(message);
     return pl_str_starts_with(message, "{") && pl_str_is(pl_trim(pl_json_inside(message)), "}");
@@ -112,7 +112,7 @@ void pl_read_export(pl_request *request)
 
     pl_item *item = pl_add_item(request);
     item->upload.profile = message;
-    item->is_opaque = message.size == 0 || (request->is_json && is_empty_object(message));
+    item->is_opaque = message.size == 0 || (request->is_json && pl_is_empty_export(message));
     item->service = pl_printable_service(find_service(&s), request->arena);
     pl_arena_clear(request->scratch);
 }

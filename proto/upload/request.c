@@ -3,6 +3,9 @@
 
 #include "base/utf8.h"
 #include "base/wire.h"
+#include "proto/foreign.h"
+#include "proto/json/json.h"
+#include "proto/otlp/otlp.h"
 #include "wrap/envelope.h"
 
 enum {
@@ -112,6 +115,16 @@ static bool open_transport(pl_request *request)
     return true;
 }
 
+pl_routing pl_routing_of_record(pl_str value)
+{
+    bool is_text = value.size > 0 && pl_looks_like_text(value);
+    if (is_text && pl_starts_like_json(value) &&
+        (pl_is_otlp_json(value) || pl_is_empty_export(value)))
+        return (pl_routing){PROFLINT_ROUTE_OTLP, .is_json = true};
+    bool is_otlp = value.size == 0 || (!is_text && !pl_wrapper_of(value) && pl_is_otlp(value));
+    return (pl_routing){.route = is_otlp ? PROFLINT_ROUTE_OTLP : PROFLINT_ROUTE_RECORD};
+}
+
 void pl_read_request(pl_request *request)
 {
     proflint_route route = request->routing.route;
@@ -123,6 +136,8 @@ void pl_read_request(pl_request *request)
                       request->limits.size);
     else if (route == PROFLINT_ROUTE_INGEST)
         pl_read_ingest(request);
+    else if (route == PROFLINT_ROUTE_RECORD)
+        pl_add_item(request)->upload.profile = request->body;
     else if (open_transport(request))
         (route == PROFLINT_ROUTE_OTLP ? pl_read_export : pl_read_batch)(request);
     if (request->items.count == 0)

@@ -52,6 +52,9 @@ typedef struct pl_written_request {
     pl_str body;
 } pl_written_request;
 
+/* Of a record, which has no head to say what it is. */
+pl_routing pl_routing_of_record(pl_str value);
+
 /* Takes apart a request that has a route, and of which the first group of members is filled in. */
 void pl_read_request(pl_request *request);
 
@@ -83,6 +86,9 @@ void pl_read_batch(pl_request *request);
 pl_str pl_write_batch(const pl_request *request, pl_arena *arena);
 
 void pl_read_export(pl_request *request);
+
+/* Whether it is an object with nothing in it, as OTLP without profiles is in JSON. */
+bool pl_is_empty_export(pl_str message);
 
 /* That of the first resource of an OTLP message in the request's encoding. */
 const char *pl_service_of_export(const pl_request *request, pl_str message);

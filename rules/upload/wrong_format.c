@@ -21,7 +21,9 @@ static void check_upload(pl_check *check, const pl_upload *upload)
         pl_say(check, "the payload is wrapped or framed, and the route takes it only bare");
     else
         pl_say(check, "this is %s, and the route takes only %s", nouns[content->format],
-               takes_otlp ? "OTLP" : "pprof");
+               takes_otlp                               ? "OTLP"
+               : upload->route == PROFLINT_ROUTE_RECORD ? "pprof and OTLP"
+                                                        : "pprof");
 }
 
 /* The job has seen to the conversion. */

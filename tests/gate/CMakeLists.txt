@@ -6,6 +6,12 @@ foreach(source IN LISTS sources)
   proflint_add_test(gate ${source} proflint_gate_parts)
 endforeach()
 
+# The Kafka cluster of the tests and of bench/kafka.
+add_library(proflint_test_kafka INTERFACE)
+proflint_require(proflint_test_kafka librdkafka-dev librdkafka/rdkafka_mock.h rdkafka)
+add_executable(mock-broker support/broker.c)
+target_link_libraries(mock-broker PRIVATE proflint_test_kafka proflint_warnings)
+
 file(GLOB scripts CONFIGURE_DEPENDS *.test.js)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)

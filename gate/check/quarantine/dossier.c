@@ -71,8 +71,7 @@ char *write_report(const dossier *self, const upload *sent, const decision *made
     cJSON *report = require(cJSON_CreateObject());
     cJSON_AddNumberToObject(report, "version", REPORT_VERSION);
     add_time(report, arrival);
-    proflint_route route = proflint_route_of(sent->target, sent->content_type, sent->encoding);
-    cJSON_AddStringToObject(report, "route", proflint_route_name(route));
+    cJSON_AddStringToObject(report, "route", proflint_route_name(route_of_upload(sent)));
     cJSON_AddStringToObject(report, "service", made->service);
     cJSON_AddStringToObject(report, "outcome",
                             made->outcome == OUTCOME_MENDED    ? "mended"
@@ -146,7 +145,7 @@ char *describe_request(const upload *sent)
     size_t size = 0;
     FILE *head = require(open_memstream(&text, &size));
     fputs("POST ", head);
-    put_target(head, sent->target);
+    put_target(head, is_record(sent) ? "/" : sent->target);
     fputs(" HTTP/1.1\r\n", head);
     put_field(head, "Content-Type", sent->content_type);
     put_field(head, is_grpc ? "grpc-encoding" : "Content-Encoding", sent->encoding);

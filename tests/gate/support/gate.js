@@ -125,25 +125,34 @@ class Gate {
     }
 }
 
+/** The names of the flags that are given as such, or by the configuration. */
+function namesIn(flags, config) {
+    const given = flags.map((flag) => (flag === "-j" ? "--workers" : String(flag).split("=")[0]));
+    return [...given, ...Object.keys(config ?? {}).map((key) => `--${key.replaceAll("_", "-")}`)];
+}
+
+/** Starts a gate that ends with the test. Each of `defaults` is a flag, unless that is given. */
+export function launchGate(t, defaults, flags, { config, env }) {
+    const given = namesIn(flags, config);
+    const added = Object.entries({ "--admin": "127.0.0.1:0", ...LENIENT, ...defaults }).filter(
+        ([flag]) => !given.includes(flag),
+    );
+    const gate = new Gate([...added.flat(), ...flags.map(String)], { config, env });
+    atEnd(t, () => gate.stop());
+    return gate;
+}
+
 /**
  * Starts a gate on free ports in front of `upstream`, a URL or anything with a `url`, and waits
  * until it listens. It has `url`, `port` and `admin`, which is a URL. `flags` are more arguments,
  * `config` is the configuration as an object, and `env` adds to the environment.
  */
 export async function startGate(t, upstream, flags = [], { config, env } = {}) {
-    const given = flags.map((flag) => (flag === "-j" ? "--workers" : String(flag).split("=")[0]));
-    const keys = Object.keys(config ?? {}).map((key) => `--${key.replaceAll("_", "-")}`);
-    const defaults = Object.entries({
-        "--listen": "127.0.0.1:0",
-        "--admin": "127.0.0.1:0",
-        "--upstream": upstream.url ?? upstream,
-        ...LENIENT,
-    }).filter(([flag]) => !given.includes(flag) && !keys.includes(flag));
-    const gate = new Gate([...defaults.flat(), ...flags.map(String)], { config, env });
-    atEnd(t, () => gate.stop());
+    const defaults = { "--listen": "127.0.0.1:0", "--upstream": upstream.url ?? upstream };
+    const gate = launchGate(t, defaults, flags, { config, env });
 
     const { listen, admin } = await gate.logged("listening");
-    gate.url = `${[...given, ...keys].includes("--tls-cert") ? "https" : "http"}://${listen}`;
+    gate.url = `${namesIn(flags, config).includes("--tls-cert") ? "https" : "http"}://${listen}`;
     gate.port = Number(listen.split(":").at(-1));
     gate.admin = `http://${admin}`;
     return gate;
