@@ -1,3 +1,4 @@
+#include "base/base64.h"
 #include "repair/edit.h"
 
 enum {
@@ -55,17 +56,12 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     check_blank_links(check, data);
 }
 
-static unsigned hex_digit(uint8_t c)
-{
-    return c <= '9' ? c - (unsigned)'0' : (c | 0x20U) - 'a' + 10;
-}
-
 static void decode_hex(pl_editor *edit, pl_hit hit)
 {
     pl_str text = ((const pl_str *)pl_cells(edit->data, hit.place.column))[hit.place.row];
     uint8_t *id = pl_alloc(edit->scratch, text.size / 2, 1);
     for (size_t i = 0; i < text.size / 2; i++)
-        id[i] = (uint8_t)(hex_digit(text.data[2 * i]) << 4 | hex_digit(text.data[2 * i + 1]));
+        id[i] = (uint8_t)(16 * pl_hex_digit(text.data[2 * i]) + pl_hex_digit(text.data[2 * i + 1]));
     pl_set_text(edit, hit.place, (pl_str){id, text.size / 2});
 }
 
