@@ -34,6 +34,12 @@ const char *find_field(const http_fields *fields, const char *name)
     return NULL;
 }
 
+const char *field_or_nothing(const http_fields *fields, const char *name)
+{
+    const char *value = find_field(fields, name);
+    return value ? value : "";
+}
+
 size_t count_fields(const http_fields *fields, const char *name)
 {
     size_t count = 0;

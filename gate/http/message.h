@@ -44,6 +44,9 @@ void copy_fields(http_fields *to, const http_fields *from);
 /* The value of the first field of that name, or NULL. */
 const char *find_field(const http_fields *fields, const char *name);
 
+/* The same, or "". */
+const char *field_or_nothing(const http_fields *fields, const char *name);
+
 size_t count_fields(const http_fields *fields, const char *name);
 
 /* Replaces all fields of that name; with NULL, removes them. */

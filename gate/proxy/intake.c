@@ -10,8 +10,7 @@ enum {
 
 static const char *tenant_of(const exchange *self)
 {
-    const char *tenant = find_field(&self->head.fields, "x-scope-orgid");
-    return tenant ? tenant : "";
+    return field_or_nothing(&self->head.fields, "x-scope-orgid");
 }
 
 static bool waits_for_check(const exchange *self)
@@ -53,8 +52,7 @@ static void go_unchecked(exchange *self, lapse why)
 
 static void set_field_if_changed(http_fields *fields, const char *name, const char *value)
 {
-    const char *old = find_field(fields, name);
-    if (strcmp(old ? old : "", value) != 0)
+    if (strcmp(field_or_nothing(fields, name), value) != 0)
         set_field(fields, name, *value ? value : NULL);
 }
 

@@ -2,53 +2,37 @@
 
 #include <strings.h>
 
-#include "wrap/query.h"
-
-static const char *field_or_nothing(const http_fields *fields, const char *name)
-{
-    const char *value = find_field(fields, name);
-    return value ? value : "";
-}
+#include "wrap/route.h"
 
 static bool has_type(const char *content_type, const char *prefix)
 {
     return strncasecmp(content_type, prefix, strlen(prefix)) == 0;
 }
 
-static protocol protocol_of(pl_str path, const char *type)
+static protocol protocol_of(pl_endpoint place, pl_str path, const char *type)
 {
     if (has_type(type, "application/grpc-web"))
         return PROTOCOL_GRPC_WEB;
     if (has_type(type, "application/grpc"))
         return PROTOCOL_GRPC;
-    if (pl_path_ends_with(path, "/ingest"))
+    switch (place) {
+    case PL_AT_INGEST:
         return PROTOCOL_INGEST;
-    if (pl_path_ends_with(path, "/v1development/profiles"))
+    case PL_AT_OTLP:
         return has_type(type, "application/json") ? PROTOCOL_STATUS_JSON : PROTOCOL_STATUS_PROTO;
-    if (pl_str_contains(path, "/api/profiles/write") ||
-        pl_path_ends_with(path, "/profiles/writeraw"))
+    case PL_AT_PARCA_RAW:
+    case PL_AT_PARCA_OTHER:
+    case PL_AT_PARCA_STREAM:
         return PROTOCOL_STATUS_JSON;
-    if (pl_str_contains(path, "Service/") || pl_path_ends_with(path, "Service/Push"))
+    case PL_AT_PUSH:
+    case PL_AT_EXPORT:
+    case PL_AT_WRITE_RAW:
+    case PL_AT_OTHER_CALL:
         return PROTOCOL_CONNECT;
-    return PROTOCOL_PLAIN;
-}
-
-static bool is_upload_path(pl_str path)
-{
-    static const char *const ends[] = {
-        "/ingest",
-        "/push.v1.PusherService/Push",
-        "/v1development/profiles",
-        ".ProfilesService/Export",
-        ".ProfileStoreService/WriteRaw",
-        ".ProfileStoreService/WriteArrow",
-        "/profiles/writeraw",
-        "/profiles/writearrow",
-    };
-    for (size_t i = 0; i < PL_COUNT_OF(ends); i++)
-        if (pl_path_ends_with(path, ends[i]))
-            return true;
-    return false;
+    case PL_NO_ENDPOINT:
+        break;
+    }
+    return pl_str_contains(path, "Service/") ? PROTOCOL_CONNECT : PROTOCOL_PLAIN;
 }
 
 const char *encoding_field(protocol spoken)
@@ -65,27 +49,30 @@ upload describe_upload(const http_head *head, protocol spoken)
     };
 }
 
-static proflint_route route_of(const http_head *head, protocol spoken)
+static proflint_route route_of(const http_head *head, pl_endpoint place, protocol spoken)
 {
     /* Several fields are several layers, and a backend may read any one of them. */
     if (count_fields(&head->fields, encoding_field(spoken)) > 1)
         return PROFLINT_ROUTE_NONE;
     upload sent = describe_upload(head, spoken);
-    return proflint_route_of(sent.target, sent.content_type, sent.encoding);
+    pl_request_head told = {pl_str_of(sent.target), pl_str_of(sent.content_type),
+                            pl_str_of(sent.encoding)};
+    return pl_routing_at(place, told).route;
 }
 
 request_kind classify_request(const http_head *head, http_version version)
 {
     pl_str path = pl_str_head(pl_str_of(head->target), strcspn(head->target, "?"));
     const char *type = field_or_nothing(&head->fields, "content-type");
-    request_kind kind = {.protocol = protocol_of(path, type)};
+    pl_endpoint place = pl_endpoint_of(path);
+    request_kind kind = {.protocol = protocol_of(place, path, type)};
     if (strcmp(head->method, "POST") == 0) {
-        kind.route = route_of(head, kind.protocol);
-        kind.is_upload = kind.route != PROFLINT_ROUTE_NONE || is_upload_path(path);
+        kind.route = route_of(head, place, kind.protocol);
+        kind.is_upload = place != PL_NO_ENDPOINT && place != PL_AT_PARCA_STREAM;
     }
     bool is_grpc = kind.protocol == PROTOCOL_GRPC;
     kind.may_pause = !kind.is_upload && (is_grpc || has_type(type, "application/connect+") ||
-                                         pl_path_ends_with(path, "/api/profiles/write"));
+                                         place == PL_AT_PARCA_STREAM);
     kind.version_wish = is_grpc ? NEED_HTTP_2 : version == HTTP_2 ? PREFER_HTTP_2 : PREFER_HTTP_1;
     return kind;
 }

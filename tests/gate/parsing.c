@@ -1,6 +1,7 @@
 /* What the gate reads as text: addresses, URLs and HTTP/1.1 messages. */
 #include "gate/http/http1/reader.h"
 #include "gate/net/address.h"
+#include "gate/proxy/protocol.h"
 #include "support/random.h"
 #include "support/test.h"
 
@@ -146,12 +147,47 @@ TEST(how_bytes_are_split_changes_nothing)
     for_each_seed(1000, split_damaged_requests);
 }
 
+TEST(a_path_tells_the_protocol_and_the_route)
+{
+    static const struct {
+        const char *target;
+        const char *type;
+        protocol spoken;
+        proflint_route route;
+        bool is_upload;
+    } rows[] = {
+        {"/a/ingest?name=b", "", PROTOCOL_INGEST, PROFLINT_ROUTE_INGEST, true},
+        {"/ingest?format=jfr", "", PROTOCOL_INGEST, PROFLINT_ROUTE_NONE, true},
+        {"/push.v1.PusherService/Push", "application/proto", PROTOCOL_CONNECT, PROFLINT_ROUTE_PUSH,
+         true},
+        {"/v1development/profiles", "application/json", PROTOCOL_STATUS_JSON, PROFLINT_ROUTE_OTLP,
+         true},
+        {"/v1development/profiles", "text/plain", PROTOCOL_STATUS_PROTO, PROFLINT_ROUTE_NONE, true},
+        {"/v2.ProfilesService/Export", "application/grpc", PROTOCOL_GRPC, PROFLINT_ROUTE_NONE,
+         true},
+        {"/api/profiles/writeraw", "", PROTOCOL_STATUS_JSON, PROFLINT_ROUTE_WRITE_RAW, true},
+        {"/api/profiles/writearrow", "", PROTOCOL_STATUS_JSON, PROFLINT_ROUTE_NONE, true},
+        {"/api/profiles/write", "", PROTOCOL_STATUS_JSON, PROFLINT_ROUTE_NONE, false},
+        {"/querier.v1.QuerierService/Series", "", PROTOCOL_CONNECT, PROFLINT_ROUTE_NONE, false},
+        {"/render?from=/ingest", "", PROTOCOL_PLAIN, PROFLINT_ROUTE_NONE, false},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        http_field type = {text_of("content-type"), text_of("%s", rows[i].type)};
+        http_head head = {.method = text_of("POST"),
+                          .target = text_of("%s", rows[i].target),
+                          .fields = {&type, 1}};
+        request_kind kind = classify_request(&head, HTTP_2);
+        assert_int_equal(kind.protocol, rows[i].spoken);
+        assert_int_equal(kind.route, rows[i].route);
+        assert_int_equal(kind.is_upload, rows[i].is_upload);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(endpoints_are_read_or_refused),
-        CASE(urls_are_read_or_refused),
-        CASE(requests_are_read_byte_by_byte),
+        CASE(endpoints_are_read_or_refused),           CASE(urls_are_read_or_refused),
+        CASE(a_path_tells_the_protocol_and_the_route), CASE(requests_are_read_byte_by_byte),
         CASE(how_bytes_are_split_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
