@@ -330,6 +330,31 @@ TEST(words_are_bounded_and_refusals_counted_in_a_large_request)
                      MANY / 2);
 }
 
+TEST(an_unwanted_label_leaves_a_healthy_upload)
+{
+    static const char *const modes[] = {"observe", "repair", "enforce", "reject"};
+    Profile *profile = pprof_that_is(HEALTHY);
+    Label *label = PB(Sample_add_label)(samples(profile).at[0], scope_arena());
+    PB(Label_set_key)(label, add_string(profile, "customer"));
+    PB(Label_set_str)(label, add_string(profile, "secret"));
+    for (size_t i = 0; i < COUNT_OF(modes); i++) {
+        add_context(" %s", modes[i]);
+        judge *self = judge_with(text_of("'mode': '%s', 'drop_labels': ['customer']", modes[i]));
+        assert_int_equal(decided(self, ingest_of(INGEST, pprof_that_is(HEALTHY)))->outcome,
+                         OUTCOME_HEALTHY);
+        const decision *made = decided(self, ingest_of(INGEST, profile));
+        bool mends = strcmp(modes[i], "repair") == 0 || strcmp(modes[i], "enforce") == 0;
+        assert_int_equal(made->outcome, mends ? OUTCOME_MENDED : OUTCOME_HEALTHY);
+        if (!mends)
+            continue;
+        bytes sent = gunzip(body_of(&made->rewritten));
+        assert_null(memmem(sent.data, sent.size, "secret", strlen("secret")));
+        assert_null(memmem(sent.data, sent.size, "customer", strlen("customer")));
+        assert_int_equal(samples(parse(sent)).count, 1);
+        assert_int_equal(values(samples(parse(sent)).at[0]).at[0], 21 * 1000);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -344,6 +369,7 @@ int main(void)
         CASE(write_raw_is_refused_whole_but_mended_in_part),
         CASE(each_service_gets_its_own_treatment),
         CASE(json_is_sifted_too),
+        CASE(an_unwanted_label_leaves_a_healthy_upload),
         CASE(a_hopeless_dictionary_refuses_all),
         CASE(words_are_bounded_and_refusals_counted_in_a_large_request),
     };

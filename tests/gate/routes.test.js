@@ -75,6 +75,25 @@ test("--lossy mends what is otherwise hopeless", async (t) => {
     await assertClean([arrived.body]);
 });
 
+test("--drop-label takes a label out of a healthy upload", async (t) => {
+    const { upload } = await startPair(t, ["--mode", "repair", "--drop-label", "customer"]);
+    const plain = barePprof();
+    const key = valuesAt(plain, 6).length;
+    const labelled = message({
+        2: message({ 1: 1, 2: [1, 1000], 3: message({ 1: key, 2: key + 1 }) }),
+        6: ["customer", "ann@example.com"],
+    });
+    const body = gzipSync(Buffer.concat([plain, labelled]));
+    const { answer, arrived } = await upload(FORMS.ingestRaw, {
+        ...FORMS.ingestRaw.request("healthy"),
+        body,
+    });
+    assert(answer.ok, answer.message);
+    assert.doesNotMatch(inflated(arrived.body).toString("latin1"), /customer|ann@/);
+    assert.equal(valuesAt(inflated(arrived.body), 2).length, valuesAt(plain, 2).length + 1);
+    await assertClean([arrived.body]);
+});
+
 /* ---- Envelopes ------------------------------------------------------------------------------- */
 
 const formWith = (...parts) => ({ path: ingestPath(), ...multipart(parts) });
