@@ -50,28 +50,45 @@ static void unmap_file(mapped_file file)
         munmap(file.data, file.size);
 }
 
-static exit_code hand_over(proflint_options *target, const char *path, mapped_file file)
+static bool is_taken(proflint_status status)
 {
-    proflint_status status = proflint_options_add_binary(target, path, file.data, file.size);
     if (status == PROFLINT_NO_MEMORY)
         run_out_of_memory();
-    return status == PROFLINT_OK
-               ? EXIT_CLEAN
-               : complain("--binary %s: %s", path, proflint_options_error(target));
+    return status == PROFLINT_OK;
+}
+
+/* A mapping may have the name of a link, or any name that it leads to. */
+static void add_link_names(proflint_options *target, const char *path)
+{
+    char *name = follow_link(path);
+    for (int i = 0;
+         i < MOST_LINKS && name && is_taken(proflint_options_add_binary_name(target, name)); i++) {
+        char *next = follow_link(name);
+        free(name);
+        name = next;
+    }
+    free(name);
+}
+
+/* Returns NULL, or why the file cannot be used. */
+static const char *hand_over(proflint_options *target, const char *path, mapped_file file)
+{
+    bool is_added = is_taken(proflint_options_add_binary(target, path, file.data, file.size));
+    return is_added ? NULL : proflint_options_error(target);
 }
 
 static exit_code add_file(proflint_options *target, const char *path)
 {
-    /* A mapping has the name that a link leads to. */
-    char *real = follow_links(path);
-    bool is_renamed = real && strcmp(real + folder_length(real), path + folder_length(path)) != 0;
     mapped_file file;
     const char *problem = map_file(path, &file);
-    exit_code code = problem ? complain("--binary: cannot read %s: %s", path, problem)
-                             : hand_over(target, is_renamed ? real : path, file);
+    if (problem)
+        return complain("--binary: cannot read %s: %s", path, problem);
+    problem = hand_over(target, path, file);
     unmap_file(file);
-    free(real);
-    return code;
+    if (problem)
+        return complain("--binary %s: %s", path, problem);
+    add_link_names(target, path);
+    return EXIT_CLEAN;
 }
 
 static int compare_entries(const FTSENT **a, const FTSENT **b)
@@ -79,21 +96,39 @@ static int compare_entries(const FTSENT **a, const FTSENT **b)
     return strcmp((*a)->fts_name, (*b)->fts_name);
 }
 
-/* Returns whether the file was added. One that cannot be is named, and spoils no other. */
+/* True too of a file that is cut within the magic number, or could not be read. */
+static bool may_be_elf(mapped_file file)
+{
+    size_t size = file.size < strlen(elf_magic) ? file.size : strlen(elf_magic);
+    return size == 0 || memcmp(file.data, elf_magic, size) == 0;
+}
+
+/* Returns whether the file was added. The library remembers one that cannot be, which fails only
+ * the profiles that need it. */
 static bool add_entry(proflint_options *target, const FTSENT *entry)
 {
+    const char *path = entry->fts_path;
     mapped_file file = {0};
     const char *problem = NULL;
     struct stat status;
     if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR)
         problem = strerror(entry->fts_errno);
-    else if (stat(entry->fts_path, &status) == 0 && S_ISREG(status.st_mode))
-        problem = map_file(entry->fts_path, &file);
-    if (problem)
-        complain("--binary: cannot read %s: %s", entry->fts_path, problem);
-    bool is_added = file.data && file.size >= strlen(elf_magic) &&
-                    memcmp(file.data, elf_magic, strlen(elf_magic)) == 0 &&
-                    hand_over(target, entry->fts_path, file) == EXIT_CLEAN;
+    else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return false;
+    else
+        problem = map_file(path, &file);
+    /* Links that lead nowhere are common in a build's folder. */
+    if (problem && (entry->fts_info != FTS_SL || access(path, F_OK) == 0))
+        complain("--binary: cannot read %s: %s", path, problem);
+
+    bool is_added = false;
+    if (may_be_elf(file)) {
+        problem = hand_over(target, path, file);
+        is_added = !problem;
+        if (problem && file.size > 0)
+            complain("--binary %s: %s", path, problem);
+        add_link_names(target, path);
+    }
     unmap_file(file);
     return is_added;
 }
@@ -102,7 +137,7 @@ static bool add_entry(proflint_options *target, const FTSENT *entry)
 static exit_code add_folder(proflint_options *target, const char *path)
 {
     char *roots[] = {join_path(path, ""), NULL};
-    exit_code code = hand_over(target, roots[0], (mapped_file){0});
+    hand_over(target, roots[0], (mapped_file){0});
     FTS *tree =
         require(fts_open(roots, FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, compare_entries));
     size_t count = 0;
@@ -110,7 +145,8 @@ static exit_code add_folder(proflint_options *target, const char *path)
         count += add_entry(target, entry);
     fts_close(tree);
     free(roots[0]);
-    return count > 0 ? code : complain("--binary: %s holds no ELF file that can be used", path);
+    return count > 0 ? EXIT_CLEAN
+                     : complain("--binary: %s holds no ELF file that can be used", path);
 }
 
 exit_code add_binaries(const settings *list, proflint_options *target)

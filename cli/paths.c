@@ -9,7 +9,6 @@
 #include "console.h"
 
 enum {
-    MOST_LINKS = 40,
     LONGEST_LINK = 4096,
 };
 
@@ -61,15 +60,21 @@ char *absolute_path(const char *path)
     return result;
 }
 
+char *follow_link(const char *path)
+{
+    char target[LONGEST_LINK];
+    ssize_t length = readlink(path, target, sizeof target);
+    if (length <= 0)
+        return NULL;
+    return format_text("%.*s%.*s", target[0] == '/' ? 0 : (int)folder_length(path), path,
+                       (int)length, target);
+}
+
 char *follow_links(const char *path)
 {
     char *current = copy_text(path);
-    char target[LONGEST_LINK];
-    ssize_t length;
-    for (int i = 0; i < MOST_LINKS && (length = readlink(current, target, sizeof target)) > 0;
-         i++) {
-        char *next = format_text("%.*s%.*s", target[0] == '/' ? 0 : (int)folder_length(current),
-                                 current, (int)length, target);
+    char *next;
+    for (int i = 0; i < MOST_LINKS && (next = follow_link(current)); i++) {
         free(current);
         current = next;
     }

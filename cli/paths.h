@@ -5,6 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+enum {
+    MOST_LINKS = 40, /* in a chain */
+};
+
 /* Whether `path` is "-", for standard input or output. */
 bool is_standard_stream(const char *path);
 
@@ -18,6 +22,9 @@ char *join_path(const char *folder, const char *path);
 
 /* `path` from the root, with . and .. worked out from its text alone. */
 char *absolute_path(const char *path);
+
+/* The name that the symbolic link `path` points to; NULL if it is no link. */
+char *follow_link(const char *path);
 
 /* The name that `path` leads to through symbolic links, whether or not a file is there. */
 char *follow_links(const char *path);

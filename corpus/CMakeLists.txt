@@ -23,11 +23,13 @@ if(PROFLINT_HAS_LIBELF)
   add_executable(proflint_make_elf make_elf.c)
   target_link_libraries(proflint_make_elf PRIVATE proflint_warnings)
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/binary)
-  file(MAKE_DIRECTORY ${folder})
-  add_custom_command(OUTPUT ${folder}/app ${folder}/app-32 ${folder}/app-big
+  file(MAKE_DIRECTORY ${folder}/broken)
+  add_custom_command(OUTPUT ${folder}/app ${folder}/app-32 ${folder}/app-big ${folder}/broken/app
     COMMAND proflint_make_elf ${folder}/app 64 little
     COMMAND proflint_make_elf ${folder}/app-32 32 big
     COMMAND proflint_make_elf ${folder}/app-big 64 big
+    COMMAND proflint_make_elf ${folder}/broken/app 64 little
+    COMMAND ${CMAKE_COMMAND} -E touch ${folder}/broken/server
     DEPENDS proflint_make_elf
     VERBATIM)
   list(APPEND profiles ${folder}/app)

@@ -186,6 +186,10 @@ PROFLINT_API proflint_status proflint_options_add_binary(proflint_options *optio
                                                          const char *path, const void *data,
                                                          size_t size);
 
+/* Another path of the file that was last given to that function, such as a link's target. */
+PROFLINT_API proflint_status proflint_options_add_binary_name(proflint_options *options,
+                                                              const char *path);
+
 /* A repair removes the label of this key, and merges the samples that become equal. That needs no
  * PROFLINT_LOSSY. The key is copied, and calls add up. */
 PROFLINT_API proflint_status proflint_options_drop_label(proflint_options *options,

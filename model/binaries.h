@@ -10,9 +10,9 @@ enum {
 
 /* One way to find a binary. */
 typedef struct pl_binary_key {
-    pl_binary *binary;
-    pl_str text;   /* a build id as pl_plain_id() gives it, or a path */
-    uint32_t next; /* the next with the same id or file name, from 1; or 0 */
+    pl_binary *binary; /* NULL for a file that cannot be used */
+    pl_str text;       /* a build id as pl_plain_id() gives it, or a path */
+    uint32_t next;     /* the next with the same id or file name, from 1; or 0 */
 } pl_binary_key;
 
 /* Its arena holds the binaries too. */
@@ -22,11 +22,12 @@ typedef struct pl_binaries {
     PL_VECTOR(pl_binary_key) keys;
     pl_map by_id;
     pl_map by_name;
+    pl_map unusable; /* by name too */
     uint32_t group_count;
 } pl_binaries;
 
-/* A build id without what producers differ in: case, a UUID's dashes, and perf's padding or cutting
- * to 20 bytes. The result may be in `room`. */
+/* A build id without what producers differ in: case, a UUID's dashes, and padding with zeros. The
+ * result may be in `room`. */
 pl_str pl_plain_id(pl_str id, uint8_t room[static PL_LONGEST_BUILD_ID]);
 
 /* Whether an id is a placeholder: one byte, or zeros. */
@@ -41,6 +42,12 @@ pl_binary *pl_binary_with_id(const pl_binaries *set, pl_str id);
 /* The first key with the file name of `path`, or NULL; and the one after `key`. */
 const pl_binary_key *pl_first_named(const pl_binaries *set, pl_str path);
 const pl_binary_key *pl_next_named(const pl_binaries *set, const pl_binary_key *key);
+
+/* The path of a file that cannot be used, and has the file name of `path`; empty if none has. */
+pl_str pl_unusable_namesake(const pl_binaries *set, pl_str path);
+
+/* Lets `binary` be found by `path`. With NULL, it notes that the file there cannot be used. */
+void pl_name_binary(pl_binaries *set, pl_binary *binary, pl_str path);
 
 /* Adds a new binary, which is in the set's arena. */
 void pl_add_binary(pl_binaries *set, pl_binary *binary);

@@ -11,6 +11,8 @@ typedef struct store {
     pl_pool pool;
     char *folder; /* that was announced last, or NULL */
     uint32_t folder_group;
+    pl_binary *last;       /* what the last file is, or NULL */
+    bool is_last_unusable; /* and in a folder */
 } store;
 
 static store *store_of(const proflint_options *options)
@@ -48,13 +50,34 @@ static proflint_status announce_folder(store *all, const char *path)
     return PROFLINT_OK;
 }
 
+typedef struct naming {
+    store *all;
+    const char *path;
+} naming;
+
+static void enter_name(void *context)
+{
+    const naming *asked = context;
+    pl_name_binary(&asked->all->set, asked->all->last, pl_str_of(asked->path));
+}
+
+static proflint_status name_last(store *all, const char *path)
+{
+    return pl_pool_try(&all->pool, enter_name, &(naming){all, path}) == PL_COMPLETED
+               ? PROFLINT_OK
+               : PROFLINT_NO_MEMORY;
+}
+
 static proflint_status add_file(proflint_options *options, store *all, const char *path,
                                 pl_str bytes)
 {
     bool is_in_folder = all->folder && pl_str_starts_with(pl_str_of(path), all->folder);
     uint32_t group = is_in_folder ? all->folder_group : all->set.group_count++;
     const char *problem = NULL;
-    if (pl_read_elf(&all->set, path, group, bytes, &problem) != PL_COMPLETED)
+    if (pl_read_elf(&all->set, path, group, bytes, &all->last, &problem) != PL_COMPLETED)
+        return PROFLINT_NO_MEMORY;
+    all->is_last_unusable = problem && is_in_folder;
+    if (all->is_last_unusable && name_last(all, path) != PROFLINT_OK)
         return PROFLINT_NO_MEMORY;
     return problem ? pl_refuse_option(options, "the file %s", problem) : PROFLINT_OK;
 }
@@ -76,4 +99,12 @@ proflint_status proflint_options_add_binary(proflint_options *options, const cha
     return size == 0 && pl_str_ends_with(pl_str_of(path), "/")
                ? announce_folder(all, path)
                : add_file(options, all, path, (pl_str){data, size});
+}
+
+proflint_status proflint_options_add_binary_name(proflint_options *options, const char *path)
+{
+    store *all = store_of(options);
+    if (!path || !all || !(all->last || all->is_last_unusable))
+        return pl_refuse_option(options, "the name is NULL, or follows no binary");
+    return name_last(all, path);
 }

@@ -29,6 +29,7 @@ typedef struct reader {
     Elf_Scn *symtab;
     Elf_Scn *dynsym;
     size_t note_lists;
+    pl_binary *kept; /* in the set */
     const char *problem;
 } reader;
 
@@ -266,8 +267,9 @@ static void read_file(void *context)
     if (adds_image)
         read_code(r);
 
+    r->kept = twin ? twin : pl_alloc_copy(r->arena, file, 1, 1, sizeof *file);
     if (!twin) {
-        pl_add_binary(r->set, pl_alloc_copy(r->arena, file, 1, 1, sizeof *file));
+        pl_add_binary(r->set, r->kept);
         return;
     }
     if (adds_symbols)
@@ -278,8 +280,9 @@ static void read_file(void *context)
 }
 
 pl_outcome pl_read_elf(pl_binaries *set, const char *path, uint32_t group, pl_str bytes,
-                       const char **problem)
+                       pl_binary **binary, const char **problem)
 {
+    *binary = NULL;
     reader r = {
         .set = set, .arena = &set->arena, .bytes = bytes, .file = {.path = path, .group = group}};
     if (!pl_str_starts_with(bytes, ELFMAG)) {
@@ -301,6 +304,7 @@ pl_outcome pl_read_elf(pl_binaries *set, const char *path, uint32_t group, pl_st
     else
         outcome = pl_pool_try(set->arena.pool, read_file, &r);
     elf_end(r.elf);
+    *binary = r.kept;
     *problem = r.problem;
     return outcome;
 }
@@ -308,8 +312,9 @@ pl_outcome pl_read_elf(pl_binaries *set, const char *path, uint32_t group, pl_st
 #else
 
 pl_outcome pl_read_elf(pl_binaries *set, const char *path, uint32_t group, pl_str bytes,
-                       const char **problem)
+                       pl_binary **binary, const char **problem)
 {
+    *binary = NULL;
     (void)set, (void)path, (void)group, (void)bytes;
     *problem = "cannot be read, since this proflint was built without libelf";
     return PL_COMPLETED;

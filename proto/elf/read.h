@@ -6,8 +6,9 @@
 #include "model/binaries.h"
 
 /* Adds a file to `set`. One of a build that is there already, such as a debug file, completes that.
- * `*problem` becomes NULL, or what is wrong with the file, to follow its name. */
+ * `*binary` becomes the one that it is, or else `*problem` what is wrong with it, to follow its
+ * name. The other becomes NULL. */
 pl_outcome pl_read_elf(pl_binaries *set, const char *path, uint32_t group, pl_str bytes,
-                       const char **problem);
+                       pl_binary **binary, const char **problem);
 
 #endif

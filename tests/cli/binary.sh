@@ -75,6 +75,43 @@ has "$err" 'is cut short'
 run 2 validate bare.pb --binary sound
 has "$err" 'holds no ELF file'
 
+# An id may be padded, but have no other digits.
+for ending in 00 ff 01; do
+    craft "id-$ending.pb" "$loaded" /opt/app $id$ending 0x70003020=work
+done
+run 1 validate id-00.pb id-ff.pb id-01.pb --binary binary/app --format json
+json "$rules" '"" "binary/build-id" "binary/build-id"'
+
+# A link goes by every name on its way, whether it is named or in a folder.
+mkdir linked links
+cp binary/app real
+ln -s real middle
+ln -s ../middle links/first
+for name in first middle real; do
+    craft "linked/$name.pb" "$loaded" /opt/$name "${id/a0/ff}" 0x70003020=work
+done
+for binary in links/first links; do
+    run 1 validate linked --binary $binary --format json
+    json "$rules" '"binary/build-id" "binary/build-id" "binary/build-id"'
+done
+
+# A damaged file in a folder fails the profiles that need it, though another file matches.
+mkdir mixed
+cp binary/app mixed/app
+{
+    protobuf decode <sound/part.pb
+    echo 'mapping { id: 2 memory_start: 0x1000 memory_limit: 0x2000 filename: 6 }'
+    echo 'string_table: "/lib/libcodec.so"'
+} | protobuf encode >two.pb
+for damage in 'head -c 5000 real' 'head -c 2 real' true; do
+    $damage >mixed/libcodec.so
+    run 1 validate two.pb sound/part.pb --binary mixed --format json
+    json "[.ok, ($rules)]" '[false,"binary/unmatched"] [true,""]'
+done
+ln -sf absent mixed/libcodec.so
+run 1 validate two.pb --binary mixed
+has "$out" '"mixed/libcodec.so" is damaged or cannot be read'
+
 # ---- gperftools ----
 
 cat >spin.c <<'C'
