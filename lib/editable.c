@@ -206,11 +206,40 @@ static void describe_wrapping(transcription *t, pl_str input)
 
 /* ---- The jobs ---- */
 
+typedef enum change {
+    NO_CHANGE,
+    MENDING, /* which the way to JSON never does */
+    FEWER_TYPES,
+    FEWER_LABELS,
+} change;
+
+static bool selects_rules(const pl_plan *plan)
+{
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->steps[i].stance.choice == PL_SELECTED)
+            return true;
+    return false;
+}
+
+/* What the options ask to have done to a profile. Every option that changes one belongs here. */
+static change change_asked_for(const pl_job *job)
+{
+    const proflint_options *options = job->options;
+    const pl_settings *settings = &options->settings;
+    if (options->value || pl_chooses_types(job))
+        return FEWER_TYPES;
+    if (options->dropped_label_count > 0)
+        return FEWER_LABELS;
+    bool mends = settings->compact || settings->lossy || options->annotates ||
+                 selects_rules(&job->plan) || pl_possible_targets(&settings->audience) != 0;
+    return mends ? MENDING : NO_CHANGE;
+}
+
 static void deliver(pl_job *job, const pl_wrapper *wrapper, pl_str bytes)
 {
     pl_start_output(job, wrapper);
     pl_write(&job->output, bytes);
-    job->result->changed = job->result->keeps_faults = true;
+    job->result->changed = true;
     pl_finish(job);
     job->result->verdicts.count = 0;
 }
@@ -234,10 +263,10 @@ void pl_convert_to_editable(pl_job *job, pl_source *source, size_t size_hint)
     }
     if (!job->stand_in)
         pl_open_input(job, source, 0, NULL);
-    if (job->options->value || pl_chooses_types(job))
-        pl_refuse(job, "editable JSON has all of the input, so no sample type can be chosen");
-    if (job->options->dropped_label_count > 0)
-        pl_refuse(job, "editable JSON has all of the input, so no label can be dropped");
+    change asked = change_asked_for(job);
+    if (asked > MENDING)
+        pl_refuse(job, "editable JSON has all of the input, so no %s",
+                  asked == FEWER_TYPES ? "sample type can be chosen" : "label can be dropped");
 
     transcription t = {.job = job, .arena = &space->held};
     pl_buffer text = {.arena = &space->product};
@@ -246,6 +275,7 @@ void pl_convert_to_editable(pl_job *job, pl_source *source, size_t size_hint)
         describe_wrapping(&t, job->records.editable ? job->records.stood_for : input);
         pl_write_editable(&text, &t.editable, &space->scratch);
     }
+    job->result->keeps_faults = !is_read_by_options(job);
     deliver(job, pl_choose_wrapper(job, &(pl_document){0}, NULL), pl_buffer_bytes(&text));
 }
 
@@ -262,8 +292,7 @@ static bool is_way_back(const pl_job *job)
     const pl_editable *editable = job->records.editable;
     const pl_document *only = job->records.parts.only;
     if (!editable || (only && only->import) || is_json(&job->records) != options->is_output_json ||
-        options->value || pl_chooses_types(job) || options->dropped_label_count > 0 ||
-        pl_possible_targets(&options->settings.audience) != 0 ||
+        change_asked_for(job) != NO_CHANGE ||
         (job->plan.settings->may_split && editable->records.count > 1))
         return false;
     for (size_t i = 0; i < editable->records.count; i++) {
@@ -285,6 +314,7 @@ bool pl_convert_back(pl_job *job)
     if (job->options->compression != PROFLINT_COMPRESS_KEEP && editable->records.count > 0 &&
         !is_json(&job->records))
         bytes = pl_editable_content(editable, &job->space->held);
+    result->keeps_faults = true;
     result->output_format = job->options->output_format;
     if (result->output_format == PL_FORMAT_OTLP)
         result->output_layout =

@@ -82,31 +82,40 @@ bool pl_want_flag(pl_cursor *cursor, pl_str value, const char *name)
     return pl_str_is(value, "true");
 }
 
-uint64_t pl_want_integer(pl_cursor *cursor, pl_str value, const char *name)
+static pl_json_integer read_integer(pl_cursor *cursor, pl_str value, const char *name)
 {
     pl_str text = pl_opens_with(value, '"') ? pl_json_string(value, cursor->arena) : value;
     pl_json_integer integer = {0};
-    if (pl_json_read_integer(text, &integer) &&
-        (!integer.is_negative || integer.magnitude <= (uint64_t)INT64_MAX + 1))
-        return integer.is_negative ? 0 - integer.magnitude : integer.magnitude;
+    if (pl_json_read_integer(text, &integer))
+        return integer;
 
-    uint64_t number = 0;
     pl_str digits = pl_str_skip(text, 2);
     if (!pl_str_starts_with(text, "0x") || digits.size > MOST_HEX_DIGITS || !pl_str_is_hex(digits))
         pl_fail_to_be(cursor, value, name, "a whole number of up to 64 bits");
     for (size_t i = 0; i < digits.size && !cursor->problem; i++)
-        number = number << 4 | (uint64_t)pl_hex_digit(digits.data[i]);
-    return number;
+        integer.magnitude = integer.magnitude << 4 | (uint64_t)pl_hex_digit(digits.data[i]);
+    return integer;
+}
+
+uint64_t pl_want_within(pl_cursor *cursor, pl_str value, const char *name, pl_integer_range range)
+{
+    pl_json_integer integer = read_integer(cursor, value, name);
+    if (integer.magnitude <= (integer.is_negative ? 0 - (uint64_t)range.least : range.most))
+        return integer.is_negative ? 0 - integer.magnitude : integer.magnitude;
+    pl_fail_to_be(
+        cursor, value, name,
+        pl_format(cursor->arena, "a number from %" PRId64 " to %" PRIu64, range.least, range.most));
+    return 0;
+}
+
+uint64_t pl_want_integer(pl_cursor *cursor, pl_str value, const char *name)
+{
+    return pl_want_within(cursor, value, name, (pl_integer_range){INT64_MIN, UINT64_MAX});
 }
 
 uint64_t pl_want_at_most(pl_cursor *cursor, pl_str value, const char *name, uint64_t most)
 {
-    uint64_t number = pl_want_integer(cursor, value, name);
-    if (number <= most)
-        return number;
-    pl_fail_to_be(cursor, value, name,
-                  pl_format(cursor->arena, "a number from 0 to %" PRIu64, most));
-    return 0;
+    return pl_want_within(cursor, value, name, (pl_integer_range){0, most});
 }
 
 void pl_want_hex(pl_cursor *cursor, pl_buffer *out, pl_str value, const char *name)

@@ -11,6 +11,11 @@ typedef struct pl_cursor {
     const char *problem; /* printable, with its line */
 } pl_cursor;
 
+typedef struct pl_integer_range {
+    int64_t least; /* not above 0 */
+    uint64_t most;
+} pl_integer_range;
+
 static inline bool pl_opens_with(pl_str value, char bracket)
 {
     return value.size > 0 && value.data[0] == (uint8_t)bracket;
@@ -35,6 +40,7 @@ bool pl_want_flag(pl_cursor *cursor, pl_str value, const char *name);
 
 /* Signed or not, as a number or in a string, where it may be hex. */
 uint64_t pl_want_integer(pl_cursor *cursor, pl_str value, const char *name);
+uint64_t pl_want_within(pl_cursor *cursor, pl_str value, const char *name, pl_integer_range range);
 uint64_t pl_want_at_most(pl_cursor *cursor, pl_str value, const char *name, uint64_t most);
 
 /* Appends the bytes that a string has in hex. */

@@ -12,6 +12,7 @@
 #define PL_KEY_REST "@rest"
 #define PL_KEY_EACH "@each"
 #define PL_KEY_VALUE "@value"
+#define PL_KEY_BITS "@bits"
 #define PL_KEY_ESCAPED "@escaped"
 #define PL_KEY_LENGTH "@length"
 #define PL_KEY_LENGTH_BYTES "@length_bytes"
@@ -26,6 +27,15 @@ typedef uint64_t pl_packing;
 static inline bool pl_is_packed(pl_packing packing, size_t count)
 {
     return packing > 0 && count >= packing;
+}
+
+/* What the schema lets a field of integers or flags hold. */
+pl_integer_range pl_range_of(const pl_field *field);
+
+static inline bool pl_is_address(const pl_field *field)
+{
+    return field->column == PL_LOCATION_ADDRESS || field->column == PL_MAPPING_START ||
+           field->column == PL_MAPPING_LIMIT || field->column == PL_MAPPING_OFFSET;
 }
 
 /* The packing that leaves the fewest exceptions at the start of `bytes`. */

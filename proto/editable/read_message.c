@@ -50,12 +50,28 @@ static void put_varint(const reader *r, uint64_t number)
     r->out->size = (size_t)(end - r->out->data);
 }
 
+/* The value of an object's key; empty if it has none, or is no object. */
+static pl_str find_member(const reader *r, pl_str value, const char *wanted)
+{
+    pl_str rest = pl_json_inside(pl_opens_with(value, '{') ? value : pl_str_head(value, 0));
+    for (pl_str key, found;
+         pl_next_item(r->cursor, &rest, &key) && pl_next_item(r->cursor, &rest, &found);)
+        if (pl_str_is(pl_json_string(key, r->cursor->arena), wanted))
+            return found;
+    return (pl_str){0};
+}
+
 static uint64_t number_of(const reader *r, const pl_field *field, pl_str value)
 {
+    if (find_member(r, value, PL_KEY_BITS).size > 0) {
+        pl_want_members(r->cursor, value, field->name, (const char *const[]){PL_KEY_BITS, NULL},
+                        &value);
+        return pl_want_integer(r->cursor, value, PL_KEY_BITS);
+    }
     if (field->kind == PL_FIELD_FLAG && !pl_is_digit(value.data[pl_opens_with(value, '"')]))
         return pl_want_flag(r->cursor, value, field->name);
     if (field->scalar != PL_DOUBLE)
-        return pl_want_integer(r->cursor, value, field->name);
+        return pl_want_within(r->cursor, value, field->name, pl_range_of(field));
 
     double real = 0;
     uint64_t bits;
@@ -117,17 +133,6 @@ static void put_content(const reader *r, const pl_field *field, pl_str value)
     }
 }
 
-/* The value of an object's key; empty if it has none, or is no object. */
-static pl_str find_member(const reader *r, pl_str value, const char *wanted)
-{
-    pl_str rest = pl_json_inside(pl_opens_with(value, '{') ? value : pl_str_head(value, 0));
-    for (pl_str key, found;
-         pl_next_item(r->cursor, &rest, &key) && pl_next_item(r->cursor, &rest, &found);)
-        if (pl_str_is(pl_json_string(key, r->cursor->arena), wanted))
-            return found;
-    return (pl_str){0};
-}
-
 static length put_with_length(reader *r, const pl_field *field, pl_str value)
 {
     if (field->message)
@@ -147,8 +152,9 @@ static void close_length(const reader *r, size_t start, length given)
 {
     pl_buffer *out = r->out;
     size_t size = out->size - start;
-    uint64_t stated =
-        given.stated.size > 0 ? pl_want_integer(r->cursor, given.stated, PL_KEY_LENGTH) : size;
+    uint64_t stated = given.stated.size > 0
+                          ? pl_want_at_most(r->cursor, given.stated, PL_KEY_LENGTH, UINT64_MAX)
+                          : size;
     uint64_t least = given.bytes.size > 0 ? pl_want_at_most(r->cursor, given.bytes,
                                                             PL_KEY_LENGTH_BYTES, PL_LONGEST_VARINT)
                                           : 0;

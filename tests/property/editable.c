@@ -185,6 +185,14 @@ TEST(a_slip_is_refused_with_its_line)
         {"\"unit\": 2", "\"unit\": [2]", "\"unit\" takes a whole number of up to 64 bits, not an"},
         {"\"unit\": 2", "\"type\": 2", "line 2, column 41: \"type\" comes twice"},
         {"993\"", "9930000\"", "line 3, column 23: \"value\" takes a whole number"},
+        {"9007199254740993", "9223372036854775808",
+         "line 3, column 23: \"value\" takes a number from -9223372036854775808 to 92233720368547"},
+        {"9007199254740993", "0xffffffffffffffff", "\"value\" takes a number from"},
+        {"9007199254740993", "-9223372036854775809", "\"value\" takes a number from"},
+        {"{\"value", "{\"location_id\": [-1], \"value", "\"location_id\" takes a number from 0 to"},
+        {"{\"value", "{\"@length\": -1, \"value", "\"@length\" takes a number from 0 to"},
+        {"]}}", "], \"location\": [{\"address\": -1}]}}", "\"address\" takes a number from 0 to"},
+        {"]}}", "], \"location\": [{\"is_folded\": 2}]}}", "takes a number from 0 to 1, not 2"},
         {"\"cpu\"", "7", "line 4, column 22: \"string_table\" takes a string, not 7"},
         {"\"cpu\",", "\"cpu\"", "line 4, column 28: expected ',' or ']'"},
         {"cpu", "caf\xe9", "line 4, column 26: the text is not UTF-8"},
@@ -198,6 +206,70 @@ TEST(a_slip_is_refused_with_its_line)
         EXPECT(strstr(said, slips[i][2]), "%s", said);
         expect_refused(convert(text, "pprof", PROFLINT_COMPRESS_KEEP));
     }
+}
+
+static bytes with_name_index(const char *index)
+{
+    return bytes_of(text_of(HEAD "\"schema\": \"otlp-1.10\", \"profile\": {\"dictionary\": {"
+                                 "\"function_table\": [{\"name_strindex\": %s}]}}}",
+                            index));
+}
+
+TEST(a_narrow_field_takes_a_wide_number_only_as_bits)
+{
+    static const char *const kept[] = {"2147483647", "-2147483648", "{\"@bits\": \"0x80000000\"}"};
+    static const char *const refused[] = {"2147483648", "-2147483649", "4294967297"};
+    for (size_t i = 0; i < COUNT_OF(kept); i++) {
+        bytes again = converted(with_name_index(kept[i]), "json");
+        assert_non_null(strstr(as_text(again), text_of("\"name_strindex\": %s", kept[i])));
+        assert_non_null(
+            strstr(expect_only(validate(NULL, with_name_index(refused[i])), "input/editable-json")
+                       ->message,
+                   "from -2147483648 to 2147483647"));
+    }
+}
+
+static const proflint_report *convert_with(proflint_options *options, bytes input,
+                                           const char *format)
+{
+    proflint_report *report = new_report();
+    assert_int_equal(proflint_options_set_output_format(options, format), PROFLINT_OK);
+    assert_int_equal(proflint_convert(report, options, input.data, input.size), PROFLINT_OK);
+    return report;
+}
+
+static bool is_unmended(const proflint_report *report)
+{
+    return strstr(rendered(report, PROFLINT_STYLE_JSON), "\"unmended\":true");
+}
+
+TEST(an_option_that_mends_does_so_on_the_way_back)
+{
+    bytes json =
+        replaced(LITERAL(MINIMAL), LITERAL("{\"value"), LITERAL("{\"location_id\": [7], \"value"));
+    proflint_options *asking[] = {options_with(PROFLINT_COMPACT), options_with(PROFLINT_LOSSY),
+                                  options_with(PROFLINT_ANNOTATE), new_options()};
+    assert_int_equal(proflint_options_select(asking[3], "index/unused-entry"), PROFLINT_OK);
+    assert_true(is_unmended(convert_with(new_options(), json, "pprof")));
+    for (size_t i = 0; i < COUNT_OF(asking); i++) {
+        const proflint_report *report = convert_with(asking[i], json, "pprof");
+        assert_false(is_unmended(report));
+        assert_true(
+            same_bytes(output_of(report),
+                       output_of(convert_with(asking[i], converted(json, "pprof"), "pprof"))));
+        assert_true(is_unmended(convert_with(asking[i], json, "json")));
+    }
+    assert_int_equal(proflint_options_drop_label(asking[0], "user"), PROFLINT_OK);
+    expect_refused(convert_with(asking[0], json, "json"));
+}
+
+TEST(folded_text_is_not_said_to_keep_its_faults)
+{
+    proflint_options *options = new_options();
+    assert_int_equal(proflint_options_set_input_format(options, "folded"), PROFLINT_OK);
+    const proflint_report *report = convert_with(options, LITERAL("a 1\nb\nc 0.5\n"), "json");
+    assert_false(is_unmended(report));
+    assert_non_null(strstr(rendered(report, PROFLINT_STYLE_TEXT), "rows that cannot be read"));
 }
 
 TEST(an_edit_outranks_the_order_and_the_original)
@@ -225,6 +297,9 @@ int main(void)
         CASE(a_minimal_file_is_a_profile),
         CASE(the_schema_holds_where_the_bytes_do_not_show_it),
         CASE(a_slip_is_refused_with_its_line),
+        CASE(a_narrow_field_takes_a_wide_number_only_as_bits),
+        CASE(an_option_that_mends_does_so_on_the_way_back),
+        CASE(folded_text_is_not_said_to_keep_its_faults),
         CASE(an_edit_outranks_the_order_and_the_original),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
