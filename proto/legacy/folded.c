@@ -94,8 +94,9 @@ static void reject_value(const folder *f, pl_str word)
 
 /* ---- Stacks ---- */
 
-/* Undoes what the view `folded` does to a semicolon or a control character. */
-static pl_str unescape(pl_str name, pl_arena *arena)
+/* Undoes what the view `folded` does to a semicolon, a control character, and a # or a space that
+ * would start a row. */
+static pl_str unescape(pl_str name, const uint8_t *row, pl_arena *arena)
 {
     if (!memchr(name.data, '\\', name.size))
         return name;
@@ -106,7 +107,8 @@ static pl_str unescape(pl_str name, pl_arena *arena)
         if (name.size >= 4 && pl_str_starts_with(name, "\\x") &&
             pl_str_is_hex((pl_str){name.data + 2, 2})) {
             int code = pl_hex_digit(name.data[2]) * 16 + pl_hex_digit(name.data[3]);
-            bool is_escape = code < ' ' || code == ';' || code == 0x7f;
+            bool is_escape = code < ' ' || code == ';' || code == 0x7f ||
+                             (name.data == row && (code == '#' || code == ' '));
             byte = is_escape ? (uint8_t)code : byte;
             size = is_escape ? 4 : 1;
         }
@@ -119,7 +121,7 @@ static pl_str unescape(pl_str name, pl_arena *arena)
 static pl_ref location_named(folder *f, pl_str name)
 {
     pl_dataset *data = f->p.data;
-    pl_ref text = pl_legacy_string(&f->p, unescape(name, f->names));
+    pl_ref text = pl_legacy_string(&f->p, unescape(name, f->p.line.data, f->names));
     pl_ref row = pl_map_add(&f->functions, text, data->functions.count);
     if (row < data->functions.count)
         return row;

@@ -40,13 +40,24 @@ static pl_str escape(pl_str name, pl_arena *arena)
     return pl_buffer_bytes(&out);
 }
 
+/* Whether a line that starts with it would be read as a comment, or lose a space. */
+static bool misleads_as_root(pl_str name)
+{
+    return pl_str_is(name, "#") || pl_str_starts_with(name, "# ") || pl_str_starts_with(name, " ");
+}
+
 static pl_str name_of(folding *f, uint32_t node)
 {
     pl_str *name = &f->names[f->tree->nodes.items[node].frame];
     if (name->size == 0)
         *name = node == PL_ROOT ? pl_str_of(NO_STACK)
                                 : escape(pl_frame_at(f->tree, node)->name, f->arena);
-    return *name;
+    if (f->tree->nodes.items[node].parent != PL_ROOT || !misleads_as_root(*name))
+        return *name;
+    pl_buffer out = {.arena = f->arena};
+    pl_append_format(&out, "\\x%02x", name->data[0]);
+    pl_append(&out, pl_str_skip(*name, 1));
+    return pl_buffer_bytes(&out);
 }
 
 static const char *ending_of(const piece *p)

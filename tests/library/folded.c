@@ -71,6 +71,19 @@ TEST(rows_are_read_as_people_save_them)
     }
 }
 
+TEST(no_root_reads_back_as_a_comment)
+{
+    static const char text[] = "#1;# a 1\n"
+                               "\\x20# b 2\n"
+                               "\\x23 3\n"
+                               "\\x23 a;# a 4\n"
+                               "a;\\x23 5\n";
+    bytes pprof = output_of(repair(as_folded(), bytes_of(text)));
+    assert_string_equal(fold(new_options(), pprof), text);
+    Profile *profile = parse(gunzip(pprof));
+    assert_int_equal(functions(profile).count, 6); /* the root "# a" is the callee too */
+}
+
 TEST(a_bad_row_has_its_line)
 {
     static const char *const rows[][2] = {
@@ -133,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(rows_are_read_as_people_save_them),
+        CASE(no_root_reads_back_as_a_comment),
         CASE(a_bad_row_has_its_line),
         CASE(each_column_has_a_type),
         CASE(it_is_never_guessed),
