@@ -2,6 +2,7 @@
 #include "lib/parts.h"
 #include "proto/importer.h"
 #include "proto/otlp/otlp.h"
+#include "repair/pass.h"
 #include "wrap/envelope.h"
 
 /* The innermost compression; NULL if there is none. */
@@ -103,10 +104,48 @@ void pl_write_product(pl_job *job, pl_document *product, const pl_wrapper *usual
         deliver(job, NULL, m.document, choose_wrapper(job, m.document, usual));
 }
 
+/* The step's cases that are a target's quarrel with how an input is written. */
+static unsigned cases_about_form(pl_step step)
+{
+    const pl_rule *rule = step.stance.rule;
+    /* A target's rule that is selected runs without its target too. */
+    if (rule->stage != PL_STAGE_INPUT || (rule->target && step.stance.choice == PL_SELECTED))
+        return 0;
+    unsigned cases = 0;
+    for (size_t i = 0; i < pl_case_count(rule); i++) {
+        unsigned traits = rule->cases[i].traits;
+        if ((traits & (PL_REWRAPS | PL_COMPRESSES)) == PL_REWRAPS &&
+            (rule->target || (traits & PL_ABOUT_TARGETS)))
+            cases |= 1U << i;
+    }
+    return cases & step.wanted_cases;
+}
+
+/* A source is mended for no target, so what becoming a pprof does for them is entered apart. */
+static void enter_fixes_of_form(pl_job *job, pl_document *source)
+{
+    pl_workspace *space = job->space;
+    pl_step *steps = PL_NEW(&space->record, pl_step, job->plan.count);
+    pl_plan plan = {job->plan.settings, true, steps, 0};
+    for (size_t i = 0; i < job->plan.count; i++) {
+        pl_step step = {job->plan.steps[i].stance, cases_about_form(job->plan.steps[i])};
+        if (step.wanted_cases)
+            steps[plan.count++] = step;
+    }
+    pl_ledger ledger = pl_open_ledger(source, &space->record);
+    pl_findings findings = pl_run_pass(source, &plan, &ledger, &space->record, &space->scratch);
+    for (size_t i = 0; i < findings.count; i++)
+        if (findings.items[i]->is_fixed)
+            pl_keep_finding(job, &job->result->fixes, findings.items[i], source,
+                            job->record.offset);
+}
+
 static void repair_as_pprof(pl_job *job)
 {
     pl_mending m = {.document = job->record.document, .is_input = true};
     job->result->output_format = PL_FORMAT_PPROF;
+    if (pl_possible_targets(&job->plan.settings->audience) != 0)
+        enter_fixes_of_form(job, m.document);
     if (!mend_record(job, &m))
         return;
     if (job->options->compression != PROFLINT_COMPRESS_NONE)
