@@ -203,13 +203,10 @@ static void report_unapplied(batch *run, const char *path)
     if (proflint_validate_applied(report, options_for(&run->rules, path), run->applied) !=
         PROFLINT_OK)
         run_out_of_memory();
-    if (!(run->parsed->new_baseline && record_findings(&run->findings, report)))
-        run->worst = worse(run->worst, exit_code_of(report, run->job));
-
-    summary counts = summarise(report, true);
-    counts.profiles = counts.failed = 0;
-    add_summary(&run->total, &counts);
-    free_summary(&counts);
+    bool is_recorded = run->parsed->new_baseline && record_findings(&run->findings, report);
+    exit_code code = is_recorded ? EXIT_CLEAN : exit_code_of(report, run->job);
+    run->worst = worse(run->worst, code);
+    add_unapplied(&run->total, report, code);
     if (proflint_report_finding(report, 0)) {
         entry rendered = render_entry(&run->reports, report, path, NULL);
         if (!report_entry(&run->reports, &rendered))

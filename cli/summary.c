@@ -110,6 +110,15 @@ void add_summary(summary *total, const summary *more)
     }
 }
 
+void add_unapplied(summary *total, const proflint_report *report, exit_code code)
+{
+    summary counts = summarise(report, true);
+    counts.profiles = counts.failed = 0;
+    add_summary(total, &counts);
+    free_summary(&counts);
+    total->fails_unapplied = code != EXIT_CLEAN;
+}
+
 /* Gravest first, and then commonest. */
 static int compare_rules(const void *first, const void *second)
 {
@@ -212,6 +221,8 @@ static void print_files(FILE *stream, const summary *total, const arguments *par
         (void)fprintf(stream, "; %zu reached twice", total->repeated);
     if (total->troubled > 0)
         (void)fprintf(stream, "; %zu could not be read or written", total->troubled);
+    if (total->fails_unapplied)
+        (void)fputs("; the run fails for an expectation that no profile was for", stream);
     (void)fputc('\n', stream);
 }
 

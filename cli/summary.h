@@ -33,6 +33,7 @@ typedef struct summary {
     size_t skipped;
     size_t repeated;
     size_t troubled;
+    bool fails_unapplied; /* an expectation was for no input, and that fails the run */
 
     size_t known;     /* findings that the baseline kept quiet */
     size_t held_back; /* fixes in files that also have an error without one */
@@ -46,6 +47,9 @@ typedef struct summary {
 
 /* Of one input. */
 summary summarise(const proflint_report *report, bool is_validation);
+
+/* Adds the report of proflint_validate_applied(), which is of no input, and what it exits with. */
+void add_unapplied(summary *total, const proflint_report *report, exit_code code);
 
 void add_summary(summary *total, const summary *more);
 void print_summary(FILE *stream, summary *total, const arguments *parsed);

@@ -165,11 +165,13 @@ static exit_code publish_report(examiner *self, const char *name, bool is_of_pro
     exit_code code = exit_code_of(self->report, PROFLINT_VALIDATE);
     if (self->parsed->new_baseline && record_findings(&self->findings, self->report))
         code = EXIT_CLEAN;
-    summary counts = summarise(self->report, true);
-    if (!is_of_profile)
-        counts.profiles = counts.failed = 0;
-    add_summary(&self->total, &counts);
-    free_summary(&counts);
+    if (is_of_profile) {
+        summary counts = summarise(self->report, true);
+        add_summary(&self->total, &counts);
+        free_summary(&counts);
+    } else {
+        add_unapplied(&self->total, self->report, code);
+    }
     entry rendered = render_entry(&self->reports, self->report, name, NULL);
     self->is_stopped |= !report_entry(&self->reports, &rendered) || !flush_output();
     free_entry(&rendered);

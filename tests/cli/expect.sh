@@ -11,6 +11,9 @@ echo '{"expect": "both.json"}' >settings/config.json
 run 0 validate expect/type.pb time/no-period.pb --config settings/config.json
 run 1 validate expect/type.pb --config settings/config.json --format sarif
 json '[.runs[0].results[].ruleId] | join(" ")' '"expect/unapplied"'
+cp expect/type.pb again.pb
+run 1 validate expect/type.pb again.pb --config settings/config.json
+has "$out" '2 ok, 0 failed; the run fails for an expectation that no profile was for'
 run 0 validate expect/type.pb --config settings/config.json --no-expect
 run 0 repair expect/type.pb --config settings/config.json --dry-run
 
