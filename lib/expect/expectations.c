@@ -131,6 +131,10 @@ static pl_sum read_margin(const pl_node *node, pl_sum value)
         return (pl_sum){pl_take_share(pl_absolute(value).low, read_share(node)), 0};
     if (integer.is_negative && integer.magnitude > 0)
         pl_refuse_node(node, "must not be negative");
+    /* It is the one number that may be either. */
+    if (integer.magnitude == 1 && pl_str_contains(node->text, "."))
+        pl_refuse_node(node, "is %s, which is ambiguous: write \"100%%\", or 1 for one unit",
+                       quote(node));
     return (pl_sum){integer.magnitude, 0};
 }
 

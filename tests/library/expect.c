@@ -370,6 +370,7 @@ TEST(a_bad_file_is_refused_with_its_place)
         {"{'types': 'a', // b\n}", "no comments"},
         {"{'types': '\xe9'}", "not UTF-8"},
         {"{'symbolized': 50}", "symbolized is 50, which is ambiguous"},
+        {"{'totals': {'value': 9, 'margin': 1.0}}", "margin is 1.0, which is ambiguous"},
         {"{'symbolized': '101%'}", "from \"0%\" to \"100%\""},
         {"{'symbolized': 'NaN'}", "from \"0%\" to \"100%\""},
         {"{'stacks': {'match': 'a', 'max_share': 1}}", "ambiguous"},
