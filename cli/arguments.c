@@ -230,7 +230,11 @@ static exit_code check_operands(const arguments *parsed)
                    : complain(
                          "delta takes two files: the earlier snapshot, and then the later one");
     case DIFF:
-        return count == 2 && !is_folder(parsed->operands[0]) && !is_folder(parsed->operands[1])
+        for (size_t i = 0; i < count; i++)
+            if (is_folder(parsed->operands[i]))
+                return complain("%s is a folder; diff compares two files, so name one in it",
+                                parsed->operands[i]);
+        return count == 2
                    ? check_inputs(parsed)
                    : complain("diff takes two files, of which one may be - for standard input");
     case SHOW:

@@ -72,6 +72,17 @@ json '[.verdict, .a.faults[0].treatment]' '["unknown","unread"]'
 run 1 diff input/empty.pb input/empty.pb
 has "$out" 'cannot be compared'
 
+# A number beside a string counts, and is no second label.
+make_pprof string.pb 'sample {location_id: 1 value: 1 label {key: 6 str: 7}}'
+make_pprof numbered.pb 'sample {location_id: 1 value: 1 label {key: 6 str: 7 num: 3}}'
+make_pprof other.pb 'sample {location_id: 1 value: 1 label {key: 6 str: 7 num: 4}}'
+make_pprof apart.pb 'sample {location_id: 1 value: 1 label {key: 6 str: 7} label {key: 6 num: 3}}'
+run 0 diff numbered.pb numbered.pb
+for other in string.pb other.pb apart.pb; do
+    run 1 diff numbered.pb $other
+    has "$out" '<num 3>'
+done
+
 # Other formats, and several profiles.
 run 0 convert a.pb --to otlp-json --to-layout 1.7 -o a.json
 run 0 diff a.json - <a.pb
@@ -92,4 +103,6 @@ has "$out" 'resource:host: true -> (none)'
 
 run 2 diff a.pb
 run 2 diff a.pb absent.pb
+run 2 diff a.pb input
+has "$err" 'input is a folder; diff compares two files'
 run 2 diff a.pb a.pb --tolerance 101

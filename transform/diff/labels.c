@@ -1,5 +1,6 @@
 /* Labels and attributes in one form: a key with its values. An array of strings and integers is a
  * repeated key, as in a conversion. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "transform/any.h"
@@ -99,7 +100,21 @@ static void add_value(pl_diff_source *s, pl_value value, uint32_t unit)
             add_any(s, pl_parse_any(item), unit);
 }
 
-/* As pprof reads a label, except that a key alone is an empty string. */
+/* The number of a label that has a string too. It must not equal a second label of that key, which
+ * pprof would read. */
+static void add_hidden_number(pl_diff_source *s, int64_t number, pl_ref unit)
+{
+    pl_str name = pl_diff_text(s->diff, pl_diff_read_word(s, unit));
+    s->bytes[0].size = 0;
+    pl_append_format(&s->bytes[0], "%" PRId64 "%s", number, name.size > 0 ? " " : "");
+    pl_append(&s->bytes[0], name);
+    pl_append_text(&s->bytes[0], ">");
+    pl_diff_spend(s->diff, name.size);
+    add_scalar(s, PL_ANY_STRING, pl_diff_marker(s->diff, "<num ", pl_buffer_bytes(&s->bytes[0])),
+               0);
+}
+
+/* As pprof reads a label, except that a key alone is an empty string, and no number is dropped. */
 static uint32_t plain_label(pl_diff_source *s, pl_ref key, pl_ref text, int64_t number, pl_ref unit)
 {
     open_label(s, pl_diff_read_word(s, key));
@@ -107,6 +122,8 @@ static uint32_t plain_label(pl_diff_source *s, pl_ref key, pl_ref text, int64_t 
         add_scalar(s, PL_ANY_STRING, text == PL_UNSET ? 0 : pl_diff_read_word(s, text), 0);
     else
         add_integer(s, (uint64_t)number, pl_diff_read_word(s, unit));
+    if (text != PL_UNSET && number != 0)
+        add_hidden_number(s, number, unit);
     return close_label(s);
 }
 
