@@ -40,7 +40,7 @@ static pl_str word_line(const pl_annotation_line *line, pl_arena *arena)
 {
     const pl_fix *fix = &line->kind->fix;
     pl_buffer text = {.arena = arena};
-    pl_append_format(&text, "proflint fixed %s (%s", line->rule, pl_fix_class_name(fix->fix_class));
+    pl_append_format(&text, PL_ANNOTATION "%s (%s", line->rule, pl_fix_class_name(fix->fix_class));
     if (line->count > 1)
         pl_append_format(&text, ", %" PRIu64 " times", line->count);
     pl_append_format(&text, "): %s", fix->remedy);

@@ -117,6 +117,7 @@ static const char *describe_removal(const pl_job *job)
         pl_append_text(&text, "the tables hold the remains of a label that is not wanted");
     add_figure(&text, "samples merged into others", job->labels.merged_samples);
     add_figure(&text, "original payloads removed with it", job->labels.payloads);
+    add_figure(&text, "comments removed for quoting a value", job->labels.comments);
     add_figure(&text, "values that stay as the text of something else", job->labels.shared_values);
     return pl_buffer_text(&text);
 }

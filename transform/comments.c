@@ -3,6 +3,9 @@
 #include "model/attribute.h"
 #include "model/flamegraph.h"
 #include "repair/edit.h"
+#include "transform/any.h"
+
+/* ---- Adding ---- */
 
 typedef struct commenting {
     pl_editor edit;
@@ -120,4 +123,110 @@ bool pl_add_comments(pl_dataset *data, const pl_str *lines, uint32_t count, pl_a
     drop_superseded(&c, attributes);
     pl_apply_fixes(&c.edit, NULL, 0);
     return has_added;
+}
+
+/* ---- Removing ---- */
+
+enum {
+    MOST_STEPS = 1 << 26, /* of the search in one dataset */
+};
+
+typedef struct search {
+    pl_editor edit;
+    const pl_numbering *texts;
+    pl_numbering *lines;
+    PL_VECTOR(size_t) sizes; /* that the texts have, each once */
+    uint64_t steps;
+    uint64_t dropped;
+} search;
+
+static bool is_in_word(uint8_t byte)
+{
+    return pl_is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
+
+static bool splits_no_word(pl_str line, size_t at)
+{
+    return at == 0 || at == line.size || !is_in_word(line.data[at - 1]) ||
+           !is_in_word(line.data[at]);
+}
+
+static bool starts_quotation(search *s, pl_str line, size_t start)
+{
+    s->steps += s->sizes.count;
+    for (size_t i = 0; i < s->sizes.count && s->steps <= MOST_STEPS; i++) {
+        size_t size = s->sizes.items[i];
+        if (size > line.size - start || !splits_no_word(line, start + size))
+            continue;
+        s->steps += size;
+        if (pl_find_number(s->texts, (pl_str){line.data + start, size}))
+            return true;
+    }
+    return false;
+}
+
+/* A line that there is no time to search may quote anything, so it goes too. */
+static bool must_go(search *s, pl_str line)
+{
+    if (pl_str_starts_with(line, PL_ANNOTATION))
+        return false;
+    for (size_t at = 0; at < line.size; at++) {
+        if ((splits_no_word(line, at) && starts_quotation(s, line, at)) ||
+            ++s->steps > MOST_STEPS) {
+            pl_number_in_place(s->lines, line);
+            s->dropped++;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void sift_attribute(search *s, uint32_t row)
+{
+    pl_dataset *data = s->edit.data;
+    pl_buffer spelt = {.arena = s->edit.scratch};
+    pl_append_value(&spelt, data, pl_attribute_value(data, row), true);
+    pl_any had = pl_parse_any(pl_buffer_bytes(&spelt));
+
+    uint64_t earlier = s->dropped;
+    pl_buffer value = {.arena = data->arena};
+    size_t array = pl_open_length(&value, PL_ANY_ARRAY);
+    if (had.kind == PL_ANY_STRING && !must_go(s, had.content))
+        return;
+    for (pl_str item; had.kind == PL_ANY_ARRAY && pl_take_item(&had.content, &item);) {
+        pl_any line = pl_parse_any(item);
+        if (line.kind != PL_ANY_STRING || !must_go(s, line.content))
+            pl_put_bytes(&value, PL_ANY_ITEM, item);
+    }
+    pl_close_length(&value, array);
+    if (s->dropped == earlier)
+        return;
+    data->attributes.value[row] = pl_buffer_bytes(&value);
+    PL_EACH_ITEM (item, data->attributes.embedded[row])
+        pl_drop_row(&s->edit, PL_EMBEDDED, item);
+}
+
+uint64_t pl_drop_quoting_comments(pl_dataset *data, const pl_numbering *texts, pl_numbering *lines,
+                                  pl_arena *scratch)
+{
+    if (texts->keys.count == 0)
+        return 0;
+    search s = {.edit = {.data = data, .scratch = scratch}, .texts = texts, .lines = lines};
+    pl_map seen = pl_map_new(scratch, 0);
+    for (size_t i = 0; i < texts->keys.count; i++) {
+        size_t size = texts->keys.items[i].size;
+        if (pl_map_add(&seen, size, (uint32_t)i + 1) == i + 1)
+            PL_PUSH(scratch, s.sizes) = size;
+    }
+
+    PL_EACH_ROW (row, data->comments)
+        if (must_go(&s, pl_text(data, data->comments.text[row])))
+            pl_drop_row(&s.edit, PL_COMMENTS, row);
+    if (pl_has(data, PL_ATTRIBUTE_VALUE))
+        PL_EACH_ENTRY (row, data->attributes)
+            if (pl_str_is(pl_attribute_key(data, row), PL_KEY_COMMENT))
+                sift_attribute(&s, row);
+    if (s.dropped > 0)
+        pl_apply_fixes(&s.edit, NULL, 0);
+    return s.dropped;
 }

@@ -6,13 +6,15 @@
 #include "model/flamegraph.h"
 #include "repair/absorb.h"
 #include "repair/edit.h"
+#include "transform/comments.h"
 
 typedef struct purge {
     const pl_label_request *request;
     pl_purge_tally *tally;
     pl_editor edit;
-    pl_numbering values; /* the texts of the labels that go */
-    bool *is_touched;    /* for each sample */
+    pl_numbering values;   /* the texts of the labels that go */
+    pl_numbering comments; /* that go, since they quote one */
+    bool *is_touched;      /* for each sample */
 } purge;
 
 /* NULL if `text` is none of the keys. */
@@ -180,8 +182,8 @@ static void drop_payloads(purge *p)
     }
 }
 
-/* An unknown field may be the index of any string. Then none can move, and only the labels' own are
- * emptied. */
+/* An unknown field may be the index of any string. Then none can move, and only those of the labels
+ * and of their comments are emptied. */
 static void drop_strings(purge *p)
 {
     pl_dataset *data = p->edit.data;
@@ -193,7 +195,8 @@ static void drop_strings(purge *p)
             continue;
         if (can_move)
             pl_drop_row(&p->edit, PL_STRINGS, row);
-        else if (pl_find_number(&p->values, *text) || unwanted(p, *text))
+        else if (pl_find_number(&p->values, *text) || pl_find_number(&p->comments, *text) ||
+                 unwanted(p, *text))
             *text = pl_str_of("");
     }
 }
@@ -265,12 +268,14 @@ void pl_drop_labels(pl_dataset *data, const pl_label_request *request, pl_purge_
                .tally = tally,
                .edit = {.data = data, .scratch = scratch},
                .values = {.arena = scratch},
+               .comments = {.arena = scratch},
                .is_touched = PL_NEW(scratch, bool, data->samples.count)};
     PL_EACH_ROW (sample, data->samples)
         drop_from_sample(&p, sample);
     drop_entries(&p);
     drop_payloads(&p);
     carry_out(&p);
+    tally->comments += pl_drop_quoting_comments(data, &p.values, &p.comments, scratch);
     merge_samples(&p);
     carry_out(&p);
     drop_strings(&p);

@@ -21,6 +21,7 @@ typedef struct pl_purge_tally {
     uint64_t merged_samples;
     uint64_t payloads;      /* original ones, which went since they may hold the values */
     uint64_t shared_values; /* that stay, as the text of something else */
+    uint64_t comments;      /* that went since they quote a value */
 } pl_purge_tally;
 
 typedef struct pl_label_request {

@@ -23,10 +23,10 @@ const pl_rule pl_rule_label_dropped = {
         "Naming a key is consent, so its removal needs no --lossy and does not count against "
         "--max-loss. Every total stays. Samples that become equal are merged, unless a sum would "
         "overflow, and keep their timestamps.\n\n"
-        "The values leave the tables too, and with them go the strings that nothing refers to, and "
-        "any original payload. A value stays only where it is also the text of something else. A "
-        "key that matches nothing is only a warning, so that one command serves a folder of many "
-        "kinds, and a second repair changes nothing.",
+        "The values leave the tables too, and with them go the strings that nothing refers to, the "
+        "comments that quote one, and any original payload. A value stays only where it is also "
+        "the text of something else. A key that matches nothing is only a warning, so that one "
+        "command serves a folder of many kinds, and a second repair changes nothing.",
     .stage = PL_STAGE_OBSERVED,
     .check_document = check_document,
     .cases = {

@@ -75,6 +75,59 @@ TEST(samples_merge_as_far_as_their_sums_fit)
     assert_int_equal(values(samples(output).at[1]).at[0], 3);
 }
 
+static bytes expect_two_comments_gone(bytes input)
+{
+    const proflint_report *report = repair(dropping_users(), input);
+    expect_no_findings(report);
+    expect_no_users(report, dropping_users());
+    assert_non_null(strstr(find_fix(report, "label/dropped")->message,
+                           "comments removed for quoting a value: 2"));
+    return output_of(report);
+}
+
+TEST(a_comment_that_quotes_a_value_goes)
+{
+    static const char *const lines[] = {"secret-1", "planning annual", "for (secret-1), today",
+                                        "proflint fixed ann"};
+    Profile *profile = small_profile();
+    int64_t key = add_string(profile, "customer");
+    add_user(profile, add_sample(profile, 1, 5), key, "secret-1");
+    add_user(profile, add_sample(profile, 1, 6), key, "ann");
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        PB(Profile_add_comment)(profile, add_string(profile, lines[i]), scope_arena());
+    bytes input = serialize(profile);
+
+    Profile *output = parse(expect_two_comments_gone(input));
+    assert_int_equal(comments(output).count, 2);
+    assert_string_equal(string_at(output, comments(output).at[0]), lines[1]);
+    assert_string_equal(string_at(output, comments(output).at[1]), lines[3]);
+    for (int layout = OLDEST_WRITTEN_LAYOUT; layout <= NEWEST_LAYOUT; layout++) {
+        add_context(" 1.%d", layout);
+        bytes purged = expect_two_comments_gone(converted(converting_to("otlp", layout), input));
+        output = parse(converted(converting_to("pprof", 0), purged));
+        assert_int_equal(comments(output).count, 2);
+        assert_string_equal(string_at(output, comments(output).at[0]), lines[1]);
+    }
+
+    /* With an unknown field, strings are emptied where they are. */
+    bytes unknown = join(input, LITERAL("\xf8\x07\x01"));
+    assert_false(mentions(output_of(repair(dropping_users(), unknown)), "secret-"));
+}
+
+TEST(a_comment_too_costly_to_search_goes)
+{
+    enum {
+        SIZE = 1 << 16,
+    };
+    char *dashes = memset(text_of("%*s", SIZE, ""), '-', SIZE);
+    Profile *profile = small_profile();
+    add_user(profile, add_sample(profile, 1, 5), add_string(profile, "customer"),
+             text_of("%.*s+", SIZE / 2, dashes));
+    PB(Profile_add_comment)(profile, add_string(profile, dashes), scope_arena());
+    Profile *output = parse(output_of(repair(dropping_users(), serialize(profile))));
+    assert_int_equal(comments(output).count, 0);
+}
+
 static void add_otlp_user(otlp payload, otlp_profile p, message sample, const char *name)
 {
     add_number(sample, ATTRIBUTES, (int64_t)length(p.tables, "attribute_table"));
@@ -180,6 +233,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {CASE(a_pprof_loses_just_the_label),
                                        CASE(samples_merge_as_far_as_their_sums_fit),
+                                       CASE(a_comment_that_quotes_a_value_goes),
+                                       CASE(a_comment_too_costly_to_search_goes),
                                        CASE(otlp_loses_just_the_attribute),
                                        CASE(fixes_follow_the_producers_comments_in_every_layout),
                                        CASE(annotated_otlp_names_every_fix)};
