@@ -78,9 +78,12 @@ static void drain(gate *owner)
         drain_bridge(state_of_front(owner)->bridge);
 }
 
-/* Nothing is lost by it: what is not committed is read again. */
+/* Nothing is lost by it: what is not committed is read again. After a failed start there has been
+ * no drain, and the bridge would go on to join its group, with no workers to check what it reads.
+ */
 static void give_up(gate *owner)
 {
+    drain(owner);
     if (state_of_front(owner)->bridge)
         hurry_bridge(state_of_front(owner)->bridge);
 }

@@ -257,6 +257,15 @@ describe("records", { concurrency: true }, () => {
         for (const text of [gate.stderr, ...texts]) assert(!text.includes(SECRET), String(text));
     });
 
+    test("a gate that cannot start does not join its group", async (t) => {
+        const { address } = await startCluster(t);
+        const flags = ["--kafka", address, ...TOPIC_FLAGS, ...properties("debug=consumer")];
+        const { code, stderr } = await run(PROFLINT, ["gate", ...flags, "--admin", address]);
+        assert.equal(code, 2, stderr);
+        assert.match(stderr, /cannot listen/);
+        assert.doesNotMatch(stderr, /subscribe to new|Joining group/);
+    });
+
     test("a wrong setting is named, and its value is not", async (t) => {
         const { address } = await startCluster(t);
         const whole = ["--kafka", address, ...TOPIC_FLAGS];
