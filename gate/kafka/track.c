@@ -9,9 +9,11 @@ enum {
     LONGEST_BACKOFF = 5000,
 };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `each` is declared here */
 #define EACH_IN_BATCH(each, self)                                                 \
     for (record *each = TAILQ_FIRST(&(self)->records); each && each->is_in_batch; \
          each = TAILQ_NEXT(each, in_track))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 track *new_track(int32_t partition)
 {
