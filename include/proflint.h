@@ -565,9 +565,9 @@ PROFLINT_API proflint_status proflint_upload_open(proflint_upload *upload,
                                                   size_t size);
 
 /* The same for a record of a queue. Plain OTLP, in protobuf or JSON, is taken as the body of an
- * OTLP request, and so is a record of no bytes. All else is one item, which is judged as a file is,
- * and mended to a pprof if it is neither that nor OTLP. Of its rebuilding, only the body has a use.
- */
+ * OTLP request, and so is a record of no bytes. All else is one item, which is mended to plain OTLP
+ * if it is OTLP in a wrapping, and otherwise to a pprof. Of the request that is rebuilt from a
+ * record, only the body has a use. */
 PROFLINT_API proflint_status proflint_upload_open_record(proflint_upload *upload,
                                                          const proflint_options *options,
                                                          const void *value, size_t size);

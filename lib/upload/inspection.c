@@ -82,14 +82,15 @@ static pl_upload_content survey(const pl_records *records, proflint_route route)
                   : has_records ? PL_FORMAT_OTLP
                                 : records->parts.note.format,
         .mapping_count = PL_UNKNOWN_COUNT,
-        .is_convertible = only || records->parts.are_alike || route != PROFLINT_ROUTE_OTLP,
     };
-    if (route == PROFLINT_ROUTE_OTLP)
+    bool wants_otlp = route == PROFLINT_ROUTE_OTLP ||
+                      (route == PROFLINT_ROUTE_RECORD && content.format == PL_FORMAT_OTLP);
+    content.is_convertible = only || records->parts.are_alike || !wants_otlp;
+    if (wants_otlp)
         content.is_misplaced = content.format != PL_FORMAT_OTLP || first->layer_count > 0 ||
                                records->framing == PL_LENGTH_PREFIXED;
     else
-        content.is_misplaced = content.format != PL_FORMAT_PPROF &&
-                               (content.format != PL_FORMAT_OTLP || route != PROFLINT_ROUTE_RECORD);
+        content.is_misplaced = content.format != PL_FORMAT_PPROF;
     content.is_misplaced &= content.format != PL_FORMAT_UNKNOWN;
 
     if (only && only->format == PL_FORMAT_PPROF && only->dataset_count > 0 &&
@@ -120,6 +121,11 @@ bool pl_open_item(pl_job *job)
     inspection->source = pl_memory_source(upload->profile);
     pl_open_input(job, &inspection->source, 0, NULL);
     upload->content = survey(&job->records, upload->route);
+    /* That a record wraps OTLP is known only now. */
+    if (upload->route == PROFLINT_ROUTE_RECORD && upload->content.format == PL_FORMAT_OTLP) {
+        inspection->options.compression = PROFLINT_COMPRESS_NONE;
+        inspection->options.output_format = PL_FORMAT_OTLP;
+    }
     if (inspection->is_first)
         charge(inspection->request, &job->records, inspection->item->room);
     inspection->is_first = false;

@@ -14,16 +14,17 @@ static void check_upload(pl_check *check, const pl_upload *upload)
     };
     const pl_upload_content *content = &upload->content;
     bool takes_otlp = upload->route == PROFLINT_ROUTE_OTLP;
+    bool is_record = upload->route == PROFLINT_ROUTE_RECORD;
     if (!content->is_misplaced ||
         !pl_flag_item(check, content->is_convertible ? ONE : SEVERAL, upload))
         return;
-    if (takes_otlp && content->format == PL_FORMAT_OTLP)
+    if ((takes_otlp || is_record) && content->format == PL_FORMAT_OTLP)
         pl_say(check, "the payload is wrapped or framed, and the route takes it only bare");
     else
         pl_say(check, "this is %s, and the route takes only %s", nouns[content->format],
-               takes_otlp                               ? "OTLP"
-               : upload->route == PROFLINT_ROUTE_RECORD ? "pprof and OTLP"
-                                                        : "pprof");
+               takes_otlp  ? "OTLP"
+               : is_record ? "pprof and OTLP"
+                           : "pprof");
 }
 
 /* The job has seen to the conversion. */
