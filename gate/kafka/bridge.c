@@ -15,7 +15,9 @@
 enum {
     TICK = 50, /* milliseconds between turns in which nothing has happened */
     READ_AHEAD_SHARE = 4,
-    CHECKS_PER_WORKER = 2, /* so that each finds its next one waiting */
+    MOST_READ_AHEAD = 8 << 20, /* more would only leave the cache before it is used */
+    LINE_PER_WORKER = 128,     /* enough for the time of a fetch */
+    CHECKS_PER_WORKER = 2,     /* so that each finds its next one waiting */
     READS_PER_TURN = 64,
 };
 
@@ -33,6 +35,7 @@ struct bridge {
     TAILQ_HEAD(, record) line; /* of those whose check has not been ordered */
     size_t line_length;
     size_t open_checks;
+    size_t run_bytes; /* read since the consumer last had no record */
 };
 
 static void ask_for_turn(bridge *self)
@@ -102,16 +105,35 @@ static bool has_room(const bridge *self)
 {
     const budget *buffered = self->parts.buffered;
     size_t held = *self->parts.held;
-    return held == 0 ||
-           (held < self->parts.limits->max_requests && buffered->used < buffered->limit / 2);
+    const gate_limits *limits = self->parts.limits;
+    return held == 0 || (held < limits->max_requests && buffered->used < buffered->limit / 2 &&
+                         self->line_length < LINE_PER_WORKER * limits->workers);
+}
+
+static size_t read_ahead(const gate_limits *limits)
+{
+    return PL_MIN(limits->max_buffered / READ_AHEAD_SHARE, MOST_READ_AHEAD);
+}
+
+/* After so long a run, the consumer may have run dry only because its queue was full. */
+static void end_run(bridge *self)
+{
+    if (self->run_bytes >= read_ahead(self->parts.limits) / 2)
+        wake_fetchers(self->survey);
+    self->run_bytes = 0;
 }
 
 static void read_records(bridge *self)
 {
     for (size_t count = 0; count < READS_PER_TURN; count++) {
-        record *fetched = has_room(self) ? fetch_record(&self->group, self->parts.buffered) : NULL;
-        if (!fetched)
+        if (!has_room(self))
             return;
+        record *fetched = fetch_record(&self->group, self->parts.buffered);
+        if (!fetched) {
+            end_run(self);
+            return;
+        }
+        self->run_bytes += fetched->bytes->size;
         ++*self->parts.held;
         fetched->is_in_line = true;
         TAILQ_INSERT_TAIL(&self->line, fetched, in_line);
@@ -252,7 +274,7 @@ bridge *start_bridge(const bridge_setup *setup)
         .out = {{setup->kafka, PRODUCER, bell}},
     };
     TAILQ_INIT(&self->line);
-    if (!open_client(&self->group.client, setup->limits->max_buffered / READ_AHEAD_SHARE) ||
+    if (!open_client(&self->group.client, read_ahead(setup->limits)) ||
         !open_client(&self->out.client, 0)) {
         free_bridge(self);
         return NULL;

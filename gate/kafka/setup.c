@@ -27,6 +27,7 @@ static const preset defaults[] = {
     {CONSUMER, "auto.offset.reset", "earliest"},
     {CONSUMER, "auto.commit.interval.ms", "1000"},
     {CONSUMER, "fetch.wait.max.ms", "100"},
+    {CONSUMER, "fetch.queue.backoff.ms", "10"},
     /* A larger record could never be fetched, and would hold up its partition. */
     {CONSUMER, "receive.message.max.bytes", "2147483647"},
     {PRODUCER, "enable.idempotence", "true"},

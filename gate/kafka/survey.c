@@ -11,6 +11,7 @@
 
 enum {
     PAUSE_SECONDS = 2,
+    WAKING_TIMEOUT = 200, /* milliseconds */
 };
 
 struct survey {
@@ -21,8 +22,9 @@ struct survey {
     pthread_t thread;
 
     pthread_mutex_t lock; /* of the rest */
-    pthread_cond_t stop_wanted;
+    pthread_cond_t is_needed;
     bool is_stopping;
+    bool must_wake;
     bool has_ended;
     cluster_state state;
 };
@@ -46,6 +48,20 @@ static void ask_about(const survey *self, topic_role role, cluster_state *state)
     rd_kafka_metadata_destroy(answer);
 }
 
+/* Any request wakes the thread that talks to a broker, and this one goes to each leader. */
+static void ask_for_ends(const survey *self)
+{
+    rd_kafka_t *consumer = self->handles[TOPIC_FROM];
+    rd_kafka_topic_partition_list_t *owned = NULL;
+    if (rd_kafka_assignment(consumer, &owned) != RD_KAFKA_RESP_ERR_NO_ERROR)
+        return;
+    for (int i = 0; i < owned->cnt; i++)
+        owned->elems[i].offset = RD_KAFKA_OFFSET_END;
+    if (owned->cnt > 0)
+        rd_kafka_offsets_for_times(consumer, owned, WAKING_TIMEOUT);
+    rd_kafka_topic_partition_list_destroy(owned);
+}
+
 /* Publishes the state, and pauses. Returns whether to go on. */
 static bool end_round(survey *self, cluster_state state)
 {
@@ -56,8 +72,14 @@ static bool end_round(survey *self, cluster_state state)
     self->state = state;
     eventfd_write(self->bell, 1);
     while (!self->is_stopping &&
-           pthread_cond_timedwait(&self->stop_wanted, &self->lock, &until) == 0)
-        continue;
+           pthread_cond_timedwait(&self->is_needed, &self->lock, &until) == 0) {
+        if (!self->must_wake)
+            continue;
+        pthread_mutex_unlock(&self->lock);
+        ask_for_ends(self);
+        pthread_mutex_lock(&self->lock);
+        self->must_wake = false;
+    }
     bool goes_on = !self->is_stopping;
     self->has_ended = !goes_on;
     pthread_mutex_unlock(&self->lock);
@@ -102,7 +124,7 @@ survey *start_survey(const kafka_client *consumer, const kafka_client *producer,
     pthread_condattr_t steady;
     pthread_condattr_init(&steady);
     pthread_condattr_setclock(&steady, CLOCK_MONOTONIC);
-    pthread_cond_init(&self->stop_wanted, &steady);
+    pthread_cond_init(&self->is_needed, &steady);
     pthread_condattr_destroy(&steady);
     pthread_mutex_init(&self->lock, NULL);
     start_thread(self);
@@ -115,6 +137,14 @@ cluster_state latest_state(survey *self)
     cluster_state state = self->state;
     pthread_mutex_unlock(&self->lock);
     return state;
+}
+
+void wake_fetchers(survey *self)
+{
+    pthread_mutex_lock(&self->lock);
+    self->must_wake = true;
+    pthread_cond_signal(&self->is_needed);
+    pthread_mutex_unlock(&self->lock);
 }
 
 char *describe_trouble(const cluster_state *state, const kafka_client *asker)
@@ -138,7 +168,7 @@ void stop_survey(survey *self)
 {
     pthread_mutex_lock(&self->lock);
     self->is_stopping = true;
-    pthread_cond_signal(&self->stop_wanted);
+    pthread_cond_signal(&self->is_needed);
     pthread_mutex_unlock(&self->lock);
 }
 
@@ -158,7 +188,7 @@ void free_survey(survey *self)
     pthread_join(self->thread, NULL);
     for (size_t i = 0; i < TOPIC_ROLE_COUNT; i++)
         rd_kafka_topic_destroy(self->topics[i]);
-    pthread_cond_destroy(&self->stop_wanted);
+    pthread_cond_destroy(&self->is_needed);
     pthread_mutex_destroy(&self->lock);
     free(self);
 }

@@ -20,6 +20,10 @@ survey *start_survey(const kafka_client *consumer, const kafka_client *producer,
 
 cluster_state latest_state(survey *self);
 
+/* Has the consumer's fetchers look at once whether there is room again. Once their queue is full,
+ * they sleep for a second; only librdkafka 2.2 and later can be told otherwise. */
+void wake_fetchers(survey *self);
+
 /* What is wrong, for the caller to free; or NULL. `asker` is the client of the culprit's topic. */
 char *describe_trouble(const cluster_state *state, const kafka_client *asker);
 

@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <stdlib.h>
 
 #include "gate/kafka/bridge.h"
@@ -16,11 +17,23 @@ static kafka_state *state_of_front(const gate *owner)
     return owner->front_state;
 }
 
+/* librdkafka allocates each fetch anew, and fresh pages cost more than the fetch does. */
+static void keep_freed_memory(void)
+{
+#if defined(__GLIBC__)
+    const int ample = 32 << 20;
+    mallopt(M_MMAP_THRESHOLD, ample);
+    mallopt(M_TRIM_THRESHOLD, ample);
+    mallopt(M_TOP_PAD, ample);
+#endif
+}
+
 static void open_front(gate *owner)
 {
     kafka_state *self = owner->front_state = require(calloc(1, sizeof *self));
     self->setup = owner->plan->kafka;
     owner->plan->kafka = NULL;
+    keep_freed_memory();
     owner->buffered.is_soft = true;
     owner->sources.kafka = &self->counts;
     owner->sources.requests = &self->held;
