@@ -68,6 +68,19 @@ static bool read_topic(kafka_setup *setup, const settings *list, topic_role role
     return true;
 }
 
+/* The log and /readyz name the flags' values, so no property may say otherwise. */
+static bool agrees_with_flags(const kafka_setup *setup, const property *each)
+{
+    bool is_group = strcmp(each->name, "group.id") == 0;
+    bool is_brokers = strcmp(each->name, "bootstrap.servers") == 0 ||
+                      strcmp(each->name, "metadata.broker.list") == 0;
+    if (!(is_group || is_brokers) ||
+        strcmp(each->value, is_group ? setup->group : setup->brokers) == 0)
+        return true;
+    return !complain("%s: %s differs from --%s; give it there", each->origin, each->name,
+                     is_group ? "group" : "kafka");
+}
+
 static bool read_properties(kafka_setup *setup, const settings *list)
 {
     const char *path = setting_text(list, KAFKA_CONFIG);
@@ -81,6 +94,8 @@ static bool read_properties(kafka_setup *setup, const settings *list)
                                                           : "the configuration's kafka_options");
         }
     }
+    for (size_t i = 0; is_sound && i < setup->properties.count; i++)
+        is_sound = agrees_with_flags(setup, &setup->properties.items[i]);
     return is_sound;
 }
 
@@ -162,8 +177,8 @@ static bool apply(rd_kafka_conf_t *conf, kafka_side side, const property *each)
     if (result == RD_KAFKA_CONF_OK)
         return keeps_promises(conf, side, each) ||
                !complain("%s: the gate could lose records with this %s", each->origin, name);
-    if (result == RD_KAFKA_CONF_INVALID && !strstr(cause, each->value))
-        complain("%s: %s", each->origin, cause);
+    if (result == RD_KAFKA_CONF_INVALID && strstr(cause, "not supported in this build"))
+        complain("%s: this librdkafka was built without %s", each->origin, name);
     else if (result == RD_KAFKA_CONF_INVALID)
         complain("%s: librdkafka does not take this value for %s", each->origin, name);
     else if (strchr(name, '.') && !name[strspn(name, LOWER_CASE DIGITS "._")])
