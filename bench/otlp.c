@@ -1,16 +1,19 @@
 /* Usage: proflint_bench_otlp RUNS FILE...
  *
  * Times proflint_validate() on OTLP, detection and all default rules included. Binary is set
- * against a bare upb_Decode of the same bytes, and JSON against a fixed rate. A pprof is converted
- * first: to layouts 1.10 and 1.7, and to JSON. Binary files of several records are left out.
+ * against a bare upb_Decode of the same bytes. A pprof is converted first: to layouts 1.10 and 1.7,
+ * and to JSON. Binary files of several records are left out.
  *
  * The report is reused, as the library advises, and each decode gets a fresh arena. upb runs with
- * its default options, and checks no UTF-8, since the schemas declare strings as bytes. */
+ * its default options, and checks no UTF-8, since the schemas declare strings as bytes.
+ *
+ * A line has, between tabs: the file, its layout, its size, and the medians of proflint and of upb
+ * in milliseconds of CPU time. For JSON the last is 0. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "measure.h"
 #include "otlp/v1_10.upb_minitable.h"
 #include "otlp/v1_3.upb_minitable.h"
 #include "otlp/v1_4.upb_minitable.h"
@@ -22,11 +25,7 @@
 #include "proflint.h"
 #include "upb/wire/decode.h"
 
-#define GOAL_RATIO 1.0
-#define GOAL_JSON_RATE 100.0 /* MB/s */
-
 enum {
-    MOST_RUNS = 1000,
     BATCH_BYTES = 2000000, /* a small input is repeated to about this, so that the clock suffices */
 };
 
@@ -39,14 +38,6 @@ typedef struct input {
 
 static proflint_report *report;
 static size_t runs;
-
-static void require(bool condition, const char *name, const char *complaint)
-{
-    if (!condition) {
-        fprintf(stderr, "%s: %s\n", name, complaint);
-        exit(EXIT_FAILURE);
-    }
-}
 
 static const upb_MiniTable *schema_of(const char *layout)
 {
@@ -81,33 +72,13 @@ static void decode(const input *in)
     upb_Arena_Free(arena);
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
-
 static double seconds_of(void (*work)(const input *), const input *in)
 {
     size_t repeats = BATCH_BYTES / in->size + 1;
-    double start = now();
+    double start = seconds_now();
     for (size_t i = 0; i < repeats; i++)
         work(in);
-    return (now() - start) / (double)repeats;
-}
-
-static int compare_doubles(const void *left, const void *right)
-{
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-static double median(double *times)
-{
-    qsort(times, runs, sizeof *times, compare_doubles);
-    return times[runs / 2];
+    return (seconds_now() - start) / (double)repeats;
 }
 
 /* The two take turns, so that a change in the machine's load falls on both. */
@@ -116,10 +87,6 @@ static void measure(input in, bool is_json)
     validate(&in);
     const char *layout = proflint_report_layout(report, NULL);
     require(layout != NULL, in.name, "it is not OTLP");
-    const proflint_finding *gravest = proflint_report_finding(report, 0);
-    printf("%-40s %-5s %-6s %8.0f", in.name, layout, is_json ? "JSON" : "binary",
-           (double)in.size / 1e3);
-    const char *remark = gravest && gravest->severity == PROFLINT_ERROR ? "  has errors" : "";
     in.schema = schema_of(layout);
 
     double ours[MOST_RUNS];
@@ -128,16 +95,8 @@ static void measure(input in, bool is_json)
         ours[i] = seconds_of(validate, &in);
         upbs[i] = is_json ? 0 : seconds_of(decode, &in);
     }
-    double time = median(ours);
-    double rate = (double)in.size / 1e6 / time;
-    printf(" %9.3f %7.0f", time * 1e3, rate);
-    if (is_json) {
-        printf("%s%s\n", rate < GOAL_JSON_RATE ? "  MISS" : "", remark);
-        return;
-    }
-    double ratio = median(upbs) / time;
-    printf(" %9.3f %6.2fx%s%s\n", median(upbs) * 1e3, ratio, ratio < GOAL_RATIO ? "  MISS" : "",
-           remark);
+    printf("%s\t%s\t%zu\t%f\t%f\n", in.name, layout, in.size, median(ours, runs) * 1e3,
+           median(upbs, runs) * 1e3);
 }
 
 static void measure_converted(input pprof, const char *format, const char *layout)
@@ -159,25 +118,17 @@ static void measure_converted(input pprof, const char *format, const char *layou
 
 static void measure_file(const char *path)
 {
-    FILE *file = fopen(path, "rb");
-    require(file && fseek(file, 0, SEEK_END) == 0, path, "it cannot be read");
-    long size = ftell(file);
-    require(size > 0 && fseek(file, 0, SEEK_SET) == 0, path, "it is empty, or no regular file");
-    char *data = malloc((size_t)size);
-    require(data && fread(data, (size_t)size, 1, file) == 1, path, "it cannot be read");
-    fclose(file);
-
-    const char *slash = strrchr(path, '/');
-    input in = {.name = slash ? slash + 1 : path, .data = data, .size = (size_t)size};
+    contents file = read_file(path);
+    input in = {.name = base_name(path), .data = file.data, .size = file.size};
     validate(&in);
     if (strcmp(proflint_report_format(report), "pprof") == 0) {
         measure_converted(in, "otlp", "1.10");
         measure_converted(in, "otlp", "1.7");
         measure_converted(in, "otlp-json", "1.10");
-    } else if (data[0] == '{' || proflint_report_record_count(report) == 1) {
-        measure(in, data[0] == '{');
+    } else if (in.data[0] == '{' || proflint_report_record_count(report) == 1) {
+        measure(in, in.data[0] == '{');
     }
-    free(data);
+    free(file.data);
 }
 
 int main(int argc, char **argv)
@@ -187,11 +138,6 @@ int main(int argc, char **argv)
     report = proflint_report_new();
     require(report != NULL, argv[0], "out of memory");
 
-    printf(
-        "\nOTLP validate, CPU time on the %s path (goals: binary %gx upb_Decode, JSON %g MB/s)\n",
-        proflint_code_path(), GOAL_RATIO, GOAL_JSON_RATE);
-    printf("%-40s %-12s %8s %9s %7s %9s %7s\n", "file", "read as", "kB", "ms", "MB/s", "upb ms",
-           "ratio");
     for (int i = 2; i < argc; i++)
         measure_file(argv[i]);
     proflint_report_free(report);

@@ -8,7 +8,6 @@ import (
 
 // printDelta times the difference between a heap profile and an earlier snapshot of it.
 func printDelta(heap string) {
-	goal := job{goal: 8}
 	folder := emptyFolder("delta")
 	before, after := filepath.Join(folder, "before.pb.gz"), filepath.Join(folder, "after.pb.gz")
 	ourOutput, goOutput := filepath.Join(folder, "ours.pb.gz"), filepath.Join(folder, "go.pb.gz")
@@ -19,16 +18,12 @@ func printDelta(heap string) {
 		run(*peer, "snapshots", strconv.Itoa(every), heap, before, after)
 		ours := []string{*proflint, "delta", "--gauges", "subtract", before, after, "-o", ourOutput}
 		gos := []string{*peer, "delta", before, after, goOutput}
-		var ourTimes, goTimes []float64
-		for i := 0; i <= *runs; i++ {
-			ourTimes = append(ourTimes, run(ours...))
-			goTimes = append(goTimes, run(gos...))
-		}
+		times := race(*runs, timed(ours...), timed(gos...))
 		run(*peer, "same", ourOutput, goOutput)
 
-		ourMs, goMs := median(ourTimes[1:]), median(goTimes[1:])
+		ourMs, goMs := times[0], times[1]
 		row(fmt.Sprintf("  %d%% of the stacks change", 100/every),
-			number(ourMs), number(goMs), goal.ratio(goMs/ourMs),
+			number(ourMs), number(goMs), ratioCell(goMs/ourMs, 8),
 			number(peakMB(ours)), number(peakMB(gos)),
 			strconv.Itoa(len(read(ourOutput))), strconv.Itoa(len(read(goOutput))))
 	}

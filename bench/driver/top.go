@@ -31,7 +31,7 @@ func printTopMeans(label string, files []topTimes) {
 		tool += math.Log(file.tool/file.ours) / float64(len(files))
 	}
 	row(fmt.Sprintf("geometric mean, %d %s", len(files), label), "", "",
-		job{goal: 8}.ratio(math.Exp(command)), "", job{}.ratio(math.Exp(tool)))
+		ratioCell(math.Exp(command), 8), "", ratioCell(math.Exp(tool), 0))
 }
 
 // printTop times the table of all functions against `go tool pprof`, and against the program that
@@ -48,16 +48,11 @@ func printTop(paths []string) {
 		if !succeeds(tool) || !succeeds(ours) {
 			continue
 		}
-		var times [3][]float64
-		for i := 0; i < *runs; i++ {
-			for side, args := range [][]string{ours, command, tool} {
-				times[side] = append(times[side], run(args...))
-			}
-		}
-		t := topTimes{median(times[0]), median(times[1]), median(times[2])}
+		times := race(*runs, timed(ours...), timed(command...), timed(tool...))
+		t := topTimes{times[0], times[1], times[2]}
 		row(fmt.Sprintf("  %.32s", filepath.Base(path)), number(t.ours),
-			number(t.command), job{goal: 8}.ratio(t.command/t.ours),
-			number(t.tool), job{}.ratio(t.tool/t.ours), number(peakMB(ours)), number(peakMB(tool)))
+			number(t.command), ratioCell(t.command/t.ours, 8),
+			number(t.tool), ratioCell(t.tool/t.ours, 0), number(peakMB(ours)), number(peakMB(tool)))
 
 		all = append(all, t)
 		if len(read(path)) >= leastLargeSize {
