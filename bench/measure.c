@@ -5,12 +5,10 @@
 #include <string.h>
 #include <time.h>
 
-void require(bool condition, const char *subject, const char *complaint)
+void fail(const char *subject, const char *complaint)
 {
-    if (!condition) {
-        fprintf(stderr, "%s: %s\n", subject, complaint);
-        exit(EXIT_FAILURE);
-    }
+    fprintf(stderr, "%s: %s\n", subject, complaint);
+    exit(EXIT_FAILURE);
 }
 
 contents read_file(const char *path)

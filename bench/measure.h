@@ -14,8 +14,13 @@ typedef struct contents {
     size_t size;
 } contents;
 
-/* Ends the program unless `condition` holds. */
-void require(bool condition, const char *subject, const char *complaint);
+_Noreturn void fail(const char *subject, const char *complaint);
+
+static inline void require(bool condition, const char *subject, const char *complaint)
+{
+    if (!condition)
+        fail(subject, complaint);
+}
 
 contents read_file(const char *path);
 

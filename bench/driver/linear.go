@@ -14,44 +14,51 @@ const (
 // specimen is a generated profile and an earlier snapshot of it.
 type specimen struct {
 	earlier, path string
+	isOTLP        bool
 }
 
 func makeSpecimen(name, shape, scale string) specimen {
 	return specimen{
 		generate(name+".earlier.pb", "-earlier", "-scale", scale, shape),
 		generate(name+".pb", "-scale", scale, shape),
+		strings.HasPrefix(shape, "otlp"),
 	}
 }
 
 var linearJobs = []string{"validate", "repair", "convert", "delta", "show"}
 
-func (s specimen) command(job string, isOTLP bool) []string {
+func (s specimen) command(job string) []string {
 	command := []string{*proflint, job, "--max-size", "2G"}
-	output := filepath.Join(*work, "result")
+	if job != "validate" {
+		command = append(command, "--lossy", "--max-loss", "100", "-o", filepath.Join(*work, "result"))
+	}
+	if job == "convert" || job == "delta" {
+		command = append(command, "--compress", "none")
+	}
 	switch job {
 	case "repair":
-		command = append(command, "--compact", "--lossy", "--max-loss", "100", "-o", output)
+		command = append(command, "--compact")
 	case "convert":
-		format := "otlp"
-		if isOTLP {
-			format = "pprof"
+		if s.isOTLP {
+			command = append(command, "--to", "pprof", "--value", "alloc_space")
+		} else {
+			command = append(command, "--to", "otlp")
 		}
-		command = append(command, "--to", format, "--compress", "none", "-o", output)
 	case "delta":
-		command = append(command, "--gauges", "subtract", "--compress", "none", "-o", output, s.earlier)
+		command = append(command, "--gauges", "subtract", s.earlier)
 	}
 	return append(command, s.path)
 }
 
 // nanoseconds returns the CPU time of one run for each byte of the profile. Only validate may
 // fail, since a job that gives up would seem quick.
-func (s specimen) nanoseconds(job string, isOTLP bool) func() float64 {
+func (s specimen) nanoseconds(job string) func() float64 {
 	worst := 0
 	if job == "validate" {
 		worst = 1
 	}
 	return func() float64 {
-		return execute(worst, s.command(job, isOTLP)...).cpuMs * 1e6 / sizeOf(s.path)
+		return execute(worst, s.command(job)...).cpuMs * 1e6 / sizeOf(s.path)
 	}
 }
 
@@ -61,7 +68,7 @@ func printLinear(shapes []string) {
 	costs := figures(append([]string{"profile", "MB"}, linearJobs...)...)
 	cells := []string{"usual, ns a byte", number(sizeOf(usual.path) / 1e6)}
 	for _, job := range linearJobs {
-		cells = append(cells, number(race(*runs, usual.nanoseconds(job, false))[0]))
+		cells = append(cells, number(race(*runs, usual.nanoseconds(job))[0]))
 	}
 	costs.add(cells...)
 
@@ -76,7 +83,7 @@ func printLinear(shapes []string) {
 		}
 		cells := []string{name, number(sizeOf(s.path) / 1e6)}
 		for _, job := range linearJobs {
-			times := race(rounds, usual.nanoseconds(job, false), s.nanoseconds(job, strings.HasPrefix(shape, "otlp")))
+			times := race(rounds, usual.nanoseconds(job), s.nanoseconds(job))
 			cell := number(times[1] / times[0])
 			if times[1]/times[0] > mostCost {
 				cell = "MISSED " + cell

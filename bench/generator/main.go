@@ -25,7 +25,7 @@ type shape struct {
 	branching uint64 // the percentage of calls that do not go to the usual callee
 	labels    int    // on each sample
 
-	profiles, resources int // only OTLP has any
+	profiles int // only OTLP has any
 
 	isHeap       bool
 	isFaulty     bool // each sample has a frame that leads nowhere
@@ -58,11 +58,9 @@ func shapeOf(name string) shape {
 	case "labels":
 		s.samples, s.labels = 1, 200_000
 	case "otlp":
-		s.profiles, s.resources = 1, 1
+		s.profiles = 1
 	case "otlp-profiles":
-		s.samples, s.profiles, s.resources = 100_000, 100_000, 1
-	case "otlp-resources":
-		s.samples, s.profiles, s.resources = 100_000, 100_000, 100_000
+		s.samples, s.profiles = 100_000, 100_000
 	default:
 		log.Fatalf("there is no shape %q", name)
 	}

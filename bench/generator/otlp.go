@@ -2,20 +2,17 @@ package main
 
 import "fmt"
 
-// otlp writes layout 1.10. Each sample has a stack of its own, and the profiles share them out.
+// otlp writes layout 1.10. Each profile has a resource of its own, so that a delta can pair them.
 func (p *program) otlp() (m message) {
 	sampleType, periodType := p.valueType("alloc_space", "bytes"), p.valueType("space", "bytes")
 	stack := uint64(0)
-	for resource := range p.resources {
-		var scope message
-		for range p.profiles / p.resources {
-			profile := message{}.bytes(1, sampleType)
-			for range p.samples / p.profiles {
-				stack++
-				profile = profile.bytes(2, numbers(stack).packed(4, 64*p.count()))
-			}
-			scope = scope.bytes(2, profile.fixed(3, p.time()).number(4, 10e9).bytes(5, periodType).number(6, 512<<10))
+	for resource := range p.profiles {
+		profile := message{}.bytes(1, sampleType)
+		for range p.samples / p.profiles {
+			stack++
+			profile = profile.bytes(2, numbers(stack).packed(4, 64*p.count()))
 		}
+		scope := message{}.bytes(2, profile.fixed(3, p.time()).bytes(5, periodType).number(6, 512<<10))
 		name := message{}.bytes(1, []byte(fmt.Sprint("shop-", resource)))
 		service := message{}.bytes(1, []byte("service.name")).bytes(2, name)
 		m = m.bytes(1, message{}.bytes(1, message{}.bytes(1, service)).bytes(2, scope))
