@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "base/hash.h"
 #include "rules/pyroscope_size.h"
 #include "rules/text_set.h"
 
@@ -18,6 +19,10 @@ enum {
     SAMPLE_BYTES = 12,
     FRAME_BYTES = 2,
     LOCATION_BYTES = 64,
+    /* The most by which numbering rows in another way can multiply a size. */
+    RENUMBERING_FACTOR = 5,
+    /* In the set of hashes by which stacks are counted. A collision only makes the count low. */
+    BITS_FOR_A_STACK = 32,
 };
 
 typedef struct limits {
@@ -27,10 +32,11 @@ typedef struct limits {
 
 typedef struct plan {
     pl_push whole;
+    uint64_t whole_size;
     pl_push push; /* without its all-zero samples */
     pl_measure measure;
     bool is_too_large;
-    pl_folder *folder;
+    pl_folder *folder; /* NULL until it is needed */
     struct fitter *fitter;
 } plan;
 
@@ -39,7 +45,9 @@ typedef struct fitter {
     pl_equality equality;
     pl_scales *scales;
     limits most;
-    uint32_t *uses; /* of each location; NULL until they are needed */
+    /* Of each location; NULL until they are needed. */
+    uint32_t *uses;
+    const uint64_t *hashes;
     pl_pushes pushes;
     PL_VECTOR(plan *) plans;
 } fitter;
@@ -115,7 +123,8 @@ static pl_str kind_of(fitter *f, const plan *p, uint32_t sample)
     PL_EACH_ITEM (label, labels)
         if (p->measure == PL_TIDYING || !is_unread(data, label))
             words[count++] = attributes[pl_row_of(data->labels.attribute[label])];
-    qsort(words, count, sizeof *words, compare_rows);
+    if (count > 1)
+        qsort(words, count, sizeof *words, compare_rows);
 
     bool is_alone =
         stays_apart(data, p, sample) || pl_unknown_fields(data, PL_SAMPLES, sample).size > 0;
@@ -126,7 +135,29 @@ static pl_str kind_of(fitter *f, const plan *p, uint32_t sample)
     return (pl_str){(const uint8_t *)words, count * sizeof *words};
 }
 
+static const uint32_t *number_kinds(fitter *f, const plan *p)
+{
+    pl_text_set known = {.arena = f->arena};
+    uint32_t *kinds = pl_alloc(f->arena, p->push.count, sizeof *kinds);
+    if (f->equality.data->labels.count > 0)
+        pl_first_equal(&f->equality, PL_ATTRIBUTES);
+    pl_str last = {0};
+    for (uint32_t i = 0; i < p->push.count; i++) {
+        pl_str kind = kind_of(f, p, p->push.samples[i]);
+        kinds[i] = i > 0 && pl_str_equal(kind, last) ? kinds[i - 1] : pl_number_text(&known, kind);
+        last = kind;
+    }
+    return kinds;
+}
+
 /* ---- Planning ---- */
+
+static uint64_t most_bytes(const plan *p)
+{
+    const fitter *f = p->fitter;
+    uint64_t margin = pl_pyroscope_converts(f->equality.data) ? OTLP_MARGIN : PPROF_MARGIN;
+    return f->most.size - (p->measure == PL_FOLDING ? f->most.size / margin : 0);
+}
 
 static bool fits(void *context, const pl_fate *fates)
 {
@@ -137,11 +168,7 @@ static bool fits(void *context, const pl_fate *fates)
         count += fates[i].heir == i;
     if (count > f->most.samples || !p->is_too_large)
         return count <= f->most.samples;
-
-    uint64_t most = f->most.size;
-    if (p->measure == PL_FOLDING)
-        most -= most / (pl_pyroscope_converts(f->equality.data) ? OTLP_MARGIN : PPROF_MARGIN);
-    return pl_pyroscope_size(f->scales, p->push, fates, p->measure != PL_TIDYING) <= most;
+    return pl_pyroscope_size(f->scales, p->push, fates, p->measure != PL_TIDYING) <= most_bytes(p);
 }
 
 /* The samples that have a location share its bytes. */
@@ -165,18 +192,77 @@ static const uint32_t *guess_sizes(fitter *f, pl_push push)
 
 static pl_folder *new_folder(fitter *f, plan *p)
 {
-    pl_text_set known = {.arena = f->arena};
-    uint32_t *kinds = pl_alloc(f->arena, p->push.count, sizeof *kinds);
-    pl_first_equal(&f->equality, PL_ATTRIBUTES);
-    for (uint32_t i = 0; i < p->push.count; i++)
-        kinds[i] = pl_number_text(&known, kind_of(f, p, p->push.samples[i]));
+    const uint32_t *kinds = number_kinds(f, p);
     return pl_new_folder(
         &(pl_fold_request){&f->equality, p->push.profile, p->push.count, p->push.samples, kinds,
                            p->is_too_large ? guess_sizes(f, p->push) : NULL, fits, p});
 }
 
+/* For each location, a hash that equal ones share. */
+static const uint64_t *hash_locations(const pl_dataset *data, pl_arena *arena)
+{
+    uint64_t *hashes = pl_alloc(arena, data->locations.count, sizeof *hashes);
+    PL_EACH_ROW (row, data->locations) {
+        hashes[row] = data->locations.address[row];
+        PL_EACH_ITEM (line, data->locations.lines[row])
+            hashes[row] = pl_hash_number(hashes[row], (uint64_t)data->lines.line[line]);
+    }
+    return hashes;
+}
+
+/* Whether more stacks differ in their addresses and line numbers than there may be samples. */
+static bool surely_needs_folding(fitter *f, pl_push push)
+{
+    const pl_dataset *data = f->equality.data;
+    if (push.count <= f->most.samples)
+        return false;
+    if (!f->hashes)
+        f->hashes = hash_locations(data, f->arena);
+    size_t mask = 63;
+    while (mask < BITS_FOR_A_STACK * f->most.samples)
+        mask = 2 * mask + 1;
+    uint64_t *seen = PL_NEW(f->arena, uint64_t, mask / 64 + 1);
+    uint32_t distinct = 0;
+    for (uint32_t i = 0; i < push.count && distinct <= f->most.samples; i++) {
+        uint64_t hash = 0;
+        PL_EACH_ITEM (frame, pl_sample_frames(data, push.samples[i]))
+            hash = 33 * hash + f->hashes[pl_row_of(data->frames.location[frame])];
+        size_t bit = (size_t)pl_hash_number(0, hash) & mask;
+        distinct += !(seen[bit / 64] >> bit % 64 & 1);
+        seen[bit / 64] |= UINT64_C(1) << bit % 64;
+    }
+    return distinct > f->most.samples;
+}
+
+/* Folding leaves at most one sample for each kind and root, with a part of its stack. This tells
+ * whether there is ample room for those even with all of their stacks. */
+static bool surely_fits_folded(fitter *f, const plan *p)
+{
+    const pl_dataset *data = f->equality.data;
+    const uint32_t *kinds = number_kinds(f, p);
+    pl_fate *fates = pl_alloc(f->arena, p->push.count, sizeof *fates);
+    pl_map heirs = pl_map_new(f->arena, 0);
+    pl_sum weight = {0};
+    for (uint32_t i = 0; i < p->push.count; i++) {
+        pl_span frames = pl_sample_frames(data, p->push.samples[i]);
+        pl_ref root = frames.count > 0 ? data->frames.location[frames.start + frames.count - 1] : 0;
+        uint64_t key = (uint64_t)kinds[i] << 33 | (uint64_t)(frames.count > 0) << 32 | root;
+        fates[i] = (pl_fate){pl_map_add(&heirs, key, i + 1) - 1, frames.count};
+        pl_entries entries = pl_entries_of(data, p->push.samples[i], 1);
+        for (uint32_t k = 0; k < entries.count; k++)
+            pl_sum_add_magnitude(&weight, pl_entry(&entries, k));
+    }
+    return heirs.count <= f->most.samples && pl_sum_fits_int64(weight) &&
+           (!p->is_too_large || pl_pyroscope_rough_size(f->scales, p->push, fates) <=
+                                    most_bytes(p) / RENUMBERING_FACTOR);
+}
+
+/* A folder sorts all stacks, so the usual answer is first sought without one. */
 static void choose_measure(fitter *f, plan *p)
 {
+    p->measure = PL_FOLDING;
+    if (surely_needs_folding(f, p->push) && surely_fits_folded(f, p))
+        return;
     for (p->measure = PL_TIDYING; p->measure < PL_FOLDING; p->measure++) {
         p->folder = new_folder(f, p);
         if (pl_fold_nothing(p->folder))
@@ -186,10 +272,11 @@ static void choose_measure(fitter *f, plan *p)
         p->measure = PL_NOTHING_HELPS;
 }
 
-static void add_plan(fitter *f, pl_push push, bool is_too_large)
+static void add_plan(fitter *f, pl_push push, uint64_t size, bool is_too_large)
 {
     plan *p = PL_NEW(f->arena, plan, 1);
     *p = (plan){.whole = push,
+                .whole_size = size,
                 .push = without_waste(f->equality.data, push, f->arena),
                 .is_too_large = is_too_large,
                 .fitter = f};
@@ -232,8 +319,10 @@ void pl_check_pyroscope_samples(pl_check *check, const pl_dataset *data)
     fitter *f = new_fitter(check);
     for (size_t i = 0; i < f->pushes.count; i++) {
         pl_push push = f->pushes.items[i];
-        if (push.count > f->most.samples)
-            add_plan(f, push, pl_pyroscope_size(f->scales, push, NULL, false) > f->most.size);
+        if (push.count <= f->most.samples)
+            continue;
+        uint64_t size = pl_pyroscope_size(f->scales, push, NULL, false);
+        add_plan(f, push, size, size > f->most.size);
     }
     const plan *p = flag_plans(check, f, PL_PROFILE_SAMPLES);
     if (p)
@@ -252,15 +341,16 @@ void pl_check_pyroscope_size(pl_check *check, const pl_dataset *data)
 
     fitter *f = new_fitter(check);
     uint64_t most_written = pl_pyroscope_limit(check, "profile-bytes");
-    for (size_t i = 0; i < f->pushes.count; i++)
-        if (written > most_written ||
-            pl_pyroscope_size(f->scales, f->pushes.items[i], NULL, false) > f->most.size)
-            add_plan(f, f->pushes.items[i], true);
+    for (size_t i = 0; i < f->pushes.count; i++) {
+        uint64_t size = pl_pyroscope_size(f->scales, f->pushes.items[i], NULL, false);
+        if (written > most_written || size > f->most.size)
+            add_plan(f, f->pushes.items[i], size, true);
+    }
     const plan *p = flag_plans(check, f, PL_NO_COLUMN);
     if (!p)
         return;
 
-    uint64_t size = pl_pyroscope_size(f->scales, p->whole, NULL, false);
+    uint64_t size = p->whole_size;
     uint64_t burst = pl_pyroscope_limit(check, "burst-bytes");
     if (size + LEAST_LABEL_BYTES > burst)
         pl_say(check,
@@ -317,7 +407,11 @@ static void enter_fates(pl_editor *edit, const plan *p, const pl_fate *fates, pl
 
 void pl_fix_by_fitting(pl_editor *edit, pl_hit hit)
 {
-    const fitter *f = pl_hinted_object(hit);
+    fitter *f = pl_hinted_object(hit);
+    for (size_t i = 0; i < f->plans.count; i++)
+        if (!f->plans.items[i]->folder)
+            f->plans.items[i]->folder = new_folder(f, f->plans.items[i]);
+
     const pl_dataset *data = edit->data;
     pl_fate *by_row = pl_alloc(edit->scratch, data->samples.count, sizeof *by_row);
     bool *is_stripped = PL_NEW(edit->scratch, bool, data->profiles.count);

@@ -19,7 +19,9 @@ struct pl_scales {
     uint32_t *numbers[PL_TABLE_COUNT]; /* 0 for a row that is not reached */
     uint32_t *last_users;              /* of each mapping: a count of the samples measured */
     uint32_t samples_measured;
-    PL_VECTOR(int64_t) sums;
+    int64_t *sums;
+    size_t sum_count;
+    uint8_t *written_id_sizes; /* of each location; NULL until a measurement as written */
 
     /* Of the measurement in hand. */
     bool is_as_written;
@@ -149,7 +151,7 @@ static void reach_from_header(pl_scales *s, uint32_t profile)
 /* A pprof keeps the order of its tables, and all rows of those that lose none. */
 static void number_in_order(pl_scales *s, pl_table table)
 {
-    bool keeps_all = s->is_as_written || !pl_can_shed_rows(s->data, table);
+    bool keeps_all = !pl_can_shed_rows(s->data, table);
     uint32_t count = 0;
     for (uint32_t row = 1; row < pl_row_count(s->data, table); row++) {
         if (keeps_all)
@@ -161,11 +163,12 @@ static void number_in_order(pl_scales *s, pl_table table)
 
 /* ---- Sizes ---- */
 
-static uint64_t varint(uint64_t number)
+PL_INLINE uint64_t varint(uint64_t number)
 {
-    uint64_t size = 1;
-    for (; number >= 0x80; number >>= 7)
-        size++;
+    uint64_t size = 1U + (number >= 1 << 7) + (number >= 1 << 14);
+    if (number >> 21)
+        for (int bits = 21; bits < 64; bits += 7)
+            size += number >> bits != 0;
     return size;
 }
 
@@ -184,7 +187,7 @@ static uint64_t packed(uint64_t size)
     return size ? message(size) : 0;
 }
 
-static uint64_t number_of(const pl_scales *s, pl_table table, pl_ref ref)
+PL_INLINE uint64_t number_of(const pl_scales *s, pl_table table, pl_ref ref)
 {
     if (!s->is_as_written)
         return s->numbers[table][row_for(s, table, ref)];
@@ -193,10 +196,12 @@ static uint64_t number_of(const pl_scales *s, pl_table table, pl_ref ref)
                                                   : pl_written(s->data, table, ref);
 }
 
-/* A row's numbers, flags and references, and in a pprof its unknown fields. */
-static uint64_t cells(const pl_scales *s, pl_table table, uint32_t row)
+/* A row's numbers, flags and references, and in a pprof its unknown fields. With a constant table
+ * the loop comes down to a line for each column. */
+PL_INLINE uint64_t cells(const pl_scales *s, pl_table table, uint32_t row)
 {
     uint64_t size = s->is_converted ? 0 : pl_unknown_fields(s->data, table, row).size;
+#pragma GCC unroll 16
     PL_EACH_COLUMN (column, table) {
         const pl_column_info *info = &pl_columns[column];
         const void *all = pl_cells(s->data, column);
@@ -214,7 +219,7 @@ static uint64_t cells(const pl_scales *s, pl_table table, uint32_t row)
     return size;
 }
 
-static uint64_t list(const pl_scales *s, pl_table table, pl_span rows)
+PL_INLINE uint64_t list(const pl_scales *s, pl_table table, pl_span rows)
 {
     uint64_t size = 0;
     PL_EACH_ITEM (row, rows)
@@ -222,7 +227,7 @@ static uint64_t list(const pl_scales *s, pl_table table, pl_span rows)
     return size;
 }
 
-static uint64_t entry_size(const pl_scales *s, pl_row entry)
+PL_INLINE uint64_t entry_size(const pl_scales *s, pl_row entry)
 {
     const pl_dataset *data = s->data;
     switch (entry.table) {
@@ -233,12 +238,12 @@ static uint64_t entry_size(const pl_scales *s, pl_row entry)
     case PL_LINKS:
         return LINK_TEXTS;
     case PL_LOCATIONS:
-        return message(cells(s, entry.table, entry.row) +
+        return message(cells(s, PL_LOCATIONS, entry.row) +
                        list(s, PL_LINES, data->locations.lines[entry.row]));
+    case PL_MAPPINGS:
+        return s->is_converted ? 0 : message(cells(s, PL_MAPPINGS, entry.row));
     default:
-        return entry.table == PL_MAPPINGS && s->is_converted
-                   ? 0
-                   : message(cells(s, entry.table, entry.row));
+        return message(cells(s, PL_FUNCTIONS, entry.row));
     }
 }
 
@@ -278,13 +283,23 @@ static uint64_t labels_size(const pl_scales *s, uint32_t sample)
     return size + (link ? LINK_LABELS * message(field(1) + field(s->numbers[PL_LINKS][link])) : 0);
 }
 
+static uint64_t location_ids_size(const pl_scales *s, pl_span frames)
+{
+    const pl_ref *locations = s->data->frames.location;
+    uint32_t known = s->is_as_written ? s->data->locations.count : 0;
+    uint64_t size = 0;
+    PL_EACH_ITEM (frame, frames)
+        size += PL_LIKELY(locations[frame] < known)
+                    ? s->written_id_sizes[locations[frame]]
+                    : varint(number_of(s, PL_LOCATIONS, locations[frame]));
+    return size;
+}
+
 static uint64_t sample_size(pl_scales *s, uint32_t sample, pl_span frames, const int64_t *values,
                             uint32_t types)
 {
-    uint64_t ids = 0;
+    uint64_t ids = location_ids_size(s, frames);
     uint64_t numbers = 0;
-    PL_EACH_ITEM (frame, frames)
-        ids += varint(number_of(s, PL_LOCATIONS, s->data->frames.location[frame]));
     for (uint32_t type = 0; type < types; type++)
         numbers += varint((uint64_t)values[type]);
     uint64_t size = packed(ids) + packed(numbers) + labels_size(s, sample);
@@ -305,7 +320,7 @@ static uint64_t header_size(const pl_scales *s, uint32_t profile)
 
 /* ---- A measurement ---- */
 
-static void start(pl_scales *s, bool has_fates, bool drops_unread_labels)
+static void start(pl_scales *s, bool has_fates, bool drops_unread_labels, bool merges_rows)
 {
     for (size_t i = 0; i < s->reached.count; i++)
         s->numbers[s->reached.items[i].table][s->reached.items[i].row] = 0;
@@ -315,7 +330,7 @@ static void start(pl_scales *s, bool has_fates, bool drops_unread_labels)
     s->drops_unread_labels = drops_unread_labels;
     for (size_t i = 0; i < PL_COUNT_OF(pprof_tables); i++)
         s->firsts[pprof_tables[i]] =
-            has_fates && !s->is_converted && pl_can_shed_rows(s->data, pprof_tables[i])
+            merges_rows && !s->is_converted && pl_can_shed_rows(s->data, pprof_tables[i])
                 ? pl_first_equal(s->equality, pprof_tables[i])
                 : NULL;
 }
@@ -329,18 +344,21 @@ static const int64_t *sum_values(pl_scales *s, pl_push push, const pl_fate *fate
         pl_str_is(pl_pyroscope_profile_type(data, push.profile, s->arena), PL_PYROSCOPE_SCALES))
         scale = (uint64_t)data->profiles.period[push.profile];
 
-    s->sums.count = 0;
-    while (s->sums.count <= (size_t)push.count * types)
-        PL_PUSH(s->arena, s->sums) = 0;
+    size_t count = (size_t)push.count * types + 1;
+    if (s->sum_count < count) {
+        s->sum_count = PL_MAX(count, 2 * s->sum_count);
+        s->sums = pl_alloc(s->arena, s->sum_count, sizeof *s->sums);
+    }
+    memset(s->sums, 0, count * sizeof *s->sums);
     for (uint32_t i = 0; i < push.count; i++) {
-        int64_t *sums = s->sums.items + (size_t)(fates ? fates[i].heir : i) * types;
+        int64_t *sums = s->sums + (size_t)(fates ? fates[i].heir : i) * types;
         for (uint32_t type = 0; type < types; type++)
             sums[type] = (int64_t)((uint64_t)sums[type] +
                                    (s->is_converted
                                         ? pl_observed_total(data, push.samples[i]).low * scale
                                         : (uint64_t)pl_sample_value(data, push.samples[i], type)));
     }
-    return s->sums.items;
+    return s->sums;
 }
 
 static pl_span kept_frames(const pl_dataset *data, uint32_t sample, const pl_fate *fate)
@@ -349,22 +367,45 @@ static pl_span kept_frames(const pl_dataset *data, uint32_t sample, const pl_fat
     return fate ? (pl_span){frames.start + frames.count - fate->depth, fate->depth} : frames;
 }
 
-uint64_t pl_pyroscope_size(pl_scales *scales, pl_push push, const pl_fate *fates,
-                           bool drops_unread_labels)
+/* The tables as they stand, with all of their rows. */
+static uint64_t written_tables_size(pl_scales *s)
+{
+    const pl_dataset *data = s->data;
+    if (!s->written_id_sizes) {
+        s->written_id_sizes = pl_alloc(s->arena, data->locations.count, 1);
+        PL_EACH_ROW (row, data->locations)
+            s->written_id_sizes[row] = (uint8_t)varint(number_of(s, PL_LOCATIONS, row));
+    }
+    uint64_t size = 0;
+    for (size_t i = 0; i < PL_COUNT_OF(pprof_tables); i++)
+        for (uint32_t row = 1; row < pl_row_count(data, pprof_tables[i]); row++)
+            size += entry_size(s, (pl_row){pprof_tables[i], row});
+    return size;
+}
+
+/* Numbers the rows that a push needs, and gives their size. */
+static uint64_t reached_tables_size(pl_scales *s, pl_push push, const pl_fate *fates)
+{
+    reach_from_header(s, push.profile);
+    for (uint32_t i = 0; i < push.count; i++)
+        if (!fates || fates[i].heir == i)
+            reach_from_sample(s, push.samples[i],
+                              kept_frames(s->data, push.samples[i], fates ? &fates[i] : NULL));
+    for (size_t i = 0; i < PL_COUNT_OF(pprof_tables) && !s->is_converted; i++)
+        number_in_order(s, pprof_tables[i]);
+
+    uint64_t size = 0;
+    for (size_t i = 0; i < s->reached.count; i++)
+        size += entry_size(s, s->reached.items[i]);
+    return size;
+}
+
+static uint64_t measure(pl_scales *scales, pl_push push, const pl_fate *fates)
 {
     const pl_dataset *data = scales->data;
-    start(scales, fates != NULL, drops_unread_labels);
-    reach_from_header(scales, push.profile);
-    for (uint32_t i = 0; i < push.count && !scales->is_as_written; i++)
-        if (!fates || fates[i].heir == i)
-            reach_from_sample(scales, push.samples[i],
-                              kept_frames(data, push.samples[i], fates ? &fates[i] : NULL));
-    for (size_t i = 0; i < PL_COUNT_OF(pprof_tables) && !scales->is_converted; i++)
-        number_in_order(scales, pprof_tables[i]);
-
-    uint64_t size = header_size(scales, push.profile);
-    for (size_t i = 0; i < scales->reached.count; i++)
-        size += entry_size(scales, scales->reached.items[i]);
+    uint64_t size = scales->is_as_written ? written_tables_size(scales)
+                                          : reached_tables_size(scales, push, fates);
+    size += header_size(scales, push.profile);
 
     /* Values that are missing take no room, however many types there are. */
     uint32_t types = data->profiles.sample_types[push.profile].count;
@@ -377,4 +418,17 @@ uint64_t pl_pyroscope_size(pl_scales *scales, pl_push push, const pl_fate *fates
                                 kept_frames(data, push.samples[i], fates ? &fates[i] : NULL),
                                 sums + (size_t)i * types, types);
     return size;
+}
+
+uint64_t pl_pyroscope_size(pl_scales *scales, pl_push push, const pl_fate *fates,
+                           bool drops_unread_labels)
+{
+    start(scales, fates != NULL, drops_unread_labels, fates != NULL);
+    return measure(scales, push, fates);
+}
+
+uint64_t pl_pyroscope_rough_size(pl_scales *scales, pl_push push, const pl_fate *fates)
+{
+    start(scales, true, true, false);
+    return measure(scales, push, fates);
 }

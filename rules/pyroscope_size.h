@@ -16,6 +16,9 @@ pl_scales *pl_new_scales(pl_equality *equality);
 uint64_t pl_pyroscope_size(pl_scales *scales, pl_push push, const pl_fate *fates,
                            bool drops_unread_labels);
 
+/* The same without unread labels, and as if equal rows stayed apart, which is quicker to find. */
+uint64_t pl_pyroscope_rough_size(pl_scales *scales, pl_push push, const pl_fate *fates);
+
 /* The frames of all samples, which bounds the time that measuring takes. */
 uint64_t pl_count_sampled_frames(const pl_dataset *data);
 
