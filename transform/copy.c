@@ -6,6 +6,8 @@ void pl_copy_from(pl_copier *copier, const pl_dataset_site *source)
 {
     copier->source = source;
     copier->from = source->data;
+    copier->locations = NULL;
+    copier->frames_copied = 0;
     if (!copier->copies.arena) {
         copier->copies = pl_map_new(copier->out->arena, 0);
         copier->stacks = pl_map_new(copier->out->arena, 0);
@@ -125,6 +127,15 @@ void pl_copy_tables(pl_copier *copier)
         copy_row(copier, PL_LOCATIONS, row, make_location);
 }
 
+static pl_ref copy_location(pl_copier *copier, pl_ref row)
+{
+    if (!copier->locations || row >= copier->from->locations.count)
+        return copy_row(copier, PL_LOCATIONS, row, make_location);
+    if (copier->locations[row] == PL_UNSET)
+        copier->locations[row] = copy_row(copier, PL_LOCATIONS, row, make_location);
+    return copier->locations[row];
+}
+
 /* The number of the draft's stack with these frames, of which there are some. */
 static uint32_t copy_frames(pl_copier *copier, pl_span frames)
 {
@@ -134,11 +145,14 @@ static uint32_t copy_frames(pl_copier *copier, pl_span frames)
     if (number != 0)
         return number;
 
+    copier->frames_copied += frames.count;
+    if (!copier->locations && copier->frames_copied > copier->from->locations.count)
+        copier->locations = PL_NEW(out->arena, pl_ref, copier->from->locations.count);
+
     pl_span copies = pl_add_rows(out, PL_FRAMES, frames.count);
     pl_ref *locations = out->data->frames.location + copies.start;
     for (uint32_t i = 0; i < frames.count; i++)
-        locations[i] = copy_row(copier, PL_LOCATIONS,
-                                copier->from->frames.location[frames.start + i], make_location);
+        locations[i] = copy_location(copier, copier->from->frames.location[frames.start + i]);
     number =
         pl_number(&out->rows[PL_STACKS], pl_key_of(locations, frames.count * sizeof *locations));
     if (number > out->stacks.count)

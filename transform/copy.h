@@ -13,6 +13,9 @@ typedef struct pl_copier {
     const pl_dataset *from;
     pl_map copies; /* by table and row: the word, tag or row that it became */
     pl_map stacks; /* by span of frames */
+    /* The copies of locations by row, once there have been enough frames to pay for it. */
+    pl_ref *locations;
+    uint64_t frames_copied;
 } pl_copier;
 
 /* Turns to a source, and forgets the last. */
