@@ -115,8 +115,20 @@ static void make_location(pl_copier *copier, uint32_t row)
     place_labels(out, PL_LOCATION_LABELS, copy, "location attributes");
 }
 
+/* A table that grows step by step leaves as much memory behind as it ends with. */
+static void expect_stacks(pl_copier *copier)
+{
+    pl_draft *out = copier->out;
+    const pl_dataset *from = copier->from;
+    pl_reserve_rows(out->data, PL_FRAMES, from->frames.count);
+    pl_reserve_rows(out->data, PL_STACKS, from->stacks.count);
+    pl_expect_keys(&out->rows[PL_STACKS], out->stacks.count + from->stacks.count);
+    pl_map_reset(&copier->stacks, from->stacks.count);
+}
+
 void pl_copy_tables(pl_copier *copier)
 {
+    expect_stacks(copier);
     PL_EACH_ENTRY (row, copier->from->mappings)
         copy_row(copier, PL_MAPPINGS, row, make_mapping);
     if (copier->out->merges)

@@ -47,7 +47,7 @@ void pl_list_pairs(pl_draft *out, const pl_dataset *from, pl_span pairs);
 /* ---- Other tables. These use the draft's list. ---- */
 
 /* Copies every mapping and, unless the draft merges, every function and location. That keeps their
- * order, which for mappings says which is the main binary. */
+ * order, which for mappings says which is the main binary. It comes before any stack. */
 void pl_copy_tables(pl_copier *copier);
 
 /* Where stacks are inlined, each call adds a row, and equal stacks share their frames. */

@@ -57,6 +57,18 @@ static pl_span copy_types(converter *c, const pl_value_column *columns, uint32_t
     return pl_rows_since(c->out, PL_SAMPLE_TYPES, start);
 }
 
+/* Makes room for a profile's samples, once for each of `copies` Profiles. */
+static void expect_samples(converter *c, const pl_profile_group *group, size_t copies)
+{
+    const pl_dataset *from = group->source->data;
+    pl_span samples = from->profiles.samples[group->profiles.start];
+    size_t labels = 0;
+    PL_EACH_ITEM (sample, samples)
+        labels += from->samples.labels[sample].count;
+    pl_reserve_rows(c->out->data, PL_SAMPLES, samples.count * copies);
+    pl_reserve_rows(c->out->data, PL_LABELS, labels * copies);
+}
+
 /* Writes a group as one Profile, or as one for each type if the target wants that. */
 static void write_group(converter *c, const pl_profile_group *group)
 {
@@ -64,6 +76,7 @@ static void write_group(converter *c, const pl_profile_group *group)
     uint32_t count = group->column_count;
     bool is_split = count > 0 && pl_follows(c->out->data, PL_EVENT_VALUES);
     pl_span copies = add_profiles(c, group->profiles.start, is_split ? count : 1);
+    expect_samples(c, group, copies.count);
     if (is_split) {
         PL_EACH_ITEM (copy, copies) {
             const pl_value_column *column = &group->columns[copy - copies.start];
