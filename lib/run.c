@@ -83,8 +83,8 @@ static void work(void *context)
     pl_job job = {
         .space = space,
         .options = asked->options,
-        .plan = pl_make_plan(pl_all_rules, &settings, is_mending(asked->options, asked->kind),
-                             &space->result),
+        .plan = pl_recall_plan(&space->plans, pl_all_rules, &settings,
+                               is_mending(asked->options, asked->kind)),
         .result = result,
         .inspection = asked->inspection,
         .write = asked->write,

@@ -10,6 +10,7 @@ void pl_workspace_init(pl_workspace *space)
     *space = (pl_workspace){
         .lasting = {.pool = &space->pool},
         .cache = {.arena = &space->lasting, .json_places = {.arena = &space->lasting}},
+        .plans = {.arena = &space->lasting},
         .reader =
             {
                 .arena = &space->record,

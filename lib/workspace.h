@@ -3,6 +3,7 @@
 #define PL_LIB_WORKSPACE_H
 
 #include "proto/read.h"
+#include "validate/plan.h"
 
 /* It points into itself, so it must not be copied. */
 typedef struct pl_workspace {
@@ -17,8 +18,9 @@ typedef struct pl_workspace {
     pl_arena scratch; /* one step's temporaries */
     pl_codecs codecs;
     pl_codecs stream_codecs; /* apart, since a stream's records may be compressed too */
-    pl_arena lasting;        /* behind the cache */
+    pl_arena lasting;        /* behind the next two */
     pl_cache cache;
+    pl_plan_memo plans;
     pl_reader reader;
 } pl_workspace;
 

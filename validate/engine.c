@@ -3,48 +3,6 @@
 #include "model/flamegraph.h"
 #include "validate/blame.h"
 
-static bool is_wanted(const pl_plan *plan, pl_stance stance, const pl_case *kind)
-{
-    pl_target_id own = stance.rule->target;
-    pl_target_set targets = pl_possible_targets(&plan->settings->audience);
-    bool is_chosen = targets & PL_TARGET_BIT(own);
-    if (own && !is_chosen && stance.choice != PL_SELECTED)
-        return false;
-    /* A verdict does not depend on what the user wants to hear, and a reaction to a family may
-     * be to any error or warning. */
-    bool may_decide = stance.is_minded || kind->severity != PROFLINT_NOTE;
-    if ((may_decide && (own ? is_chosen : targets != 0)) || (kind->traits & PL_ABOUT_TARGETS) ||
-        (is_chosen && (kind->traits & PL_REMARKS)))
-        return true;
-    /* These are found even when ignored: their echoes must stay quiet, and repair must stop. */
-    if (kind->traits & (PL_REFUSED | PL_ROOT_CAUSE))
-        return true;
-    /* An error that was lowered to a note may yet put tables in doubt, and then it is shown. */
-    if (kind->severity == PROFLINT_ERROR && stance.choice != PL_IGNORED)
-        return true;
-    return pl_is_reported(plan->settings, stance, kind, plan->is_repairing);
-}
-
-pl_plan pl_make_plan(pl_catalogue catalogue, const pl_settings *settings, bool is_repairing,
-                     pl_arena *arena)
-{
-    pl_step *steps = pl_alloc(arena, catalogue.count, sizeof *steps);
-    pl_plan plan = {settings, is_repairing, steps, 0};
-    for (size_t index = 0; index < catalogue.count; index++) {
-        const pl_rule *rule = catalogue.rules[index];
-        pl_step step = {pl_stance_on(settings, catalogue, index), 0};
-        for (size_t i = 0, count = pl_case_count(rule); i < count; i++)
-            step.wanted_cases |= (unsigned)is_wanted(&plan, step.stance, &rule->cases[i]) << i;
-        if (step.wanted_cases == 0)
-            continue;
-        size_t at = plan.count++;
-        for (; at > 0 && steps[at - 1].stance.rule->stage > rule->stage; at--)
-            steps[at] = steps[at - 1];
-        steps[at] = step;
-    }
-    return plan;
-}
-
 static bool is_in_scope(const pl_rule *rule, const pl_dataset *data)
 {
     return rule->trees != (pl_is_call_tree(data) ? PL_NOT_TREES : PL_ONLY_TREES);

@@ -3,23 +3,7 @@
 #define PL_VALIDATE_ENGINE_H
 
 #include "validate/check.h"
-
-/* A rule that is to run, and a bit for each of its cases that matters. */
-typedef struct pl_step {
-    pl_stance stance;
-    unsigned wanted_cases;
-} pl_step;
-
-/* What the settings make of the catalogue, worked out once for all the records of an input. */
-typedef struct pl_plan {
-    const pl_settings *settings;
-    bool is_repairing;    /* otherwise only root causes are fixed */
-    const pl_step *steps; /* in order */
-    size_t count;
-} pl_plan;
-
-pl_plan pl_make_plan(pl_catalogue catalogue, const pl_settings *settings, bool is_repairing,
-                     pl_arena *arena);
+#include "validate/plan.h"
 
 typedef struct pl_engine {
     const pl_plan *plan;

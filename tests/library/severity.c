@@ -36,6 +36,25 @@ TEST(a_raised_note_runs_and_is_fixed)
     assert_string_equal(string_at(output, PB(ValueType_unit)(types(output).at[0])), "nanoseconds");
 }
 
+static bool finds_odd_unit(proflint_report *report, const proflint_options *options)
+{
+    bytes input = with_odd_unit();
+    assert_int_equal(proflint_validate(report, options, input.data, input.size), PROFLINT_OK);
+    return find_finding(report, "sample/unit-spelling") != NULL;
+}
+
+TEST(a_report_that_is_used_again_follows_each_change_of_options)
+{
+    proflint_report *report = new_report();
+    proflint_options *options = grading("index", PROFLINT_NOTE);
+    assert_false(finds_odd_unit(report, NULL));
+    assert_true(finds_odd_unit(report, options_with(PROFLINT_NOTES)));
+    assert_false(finds_odd_unit(report, options));
+    assert_int_equal(proflint_options_set_severity(options, "sample", PROFLINT_ERROR), PROFLINT_OK);
+    assert_true(finds_odd_unit(report, options));
+    assert_false(finds_odd_unit(report, NULL));
+}
+
 TEST(a_lowered_finding_shows_only_with_notes)
 {
     proflint_options *options = grading("index", PROFLINT_NOTE);
@@ -127,6 +146,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(a_raised_note_runs_and_is_fixed),
+        CASE(a_report_that_is_used_again_follows_each_change_of_options),
         CASE(a_lowered_finding_shows_only_with_notes),
         CASE(an_id_outranks_its_family_and_the_last_word_stands),
         CASE(a_bad_request_changes_nothing),
