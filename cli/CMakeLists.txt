@@ -14,6 +14,19 @@ add_executable(proflint main.c)
 target_link_libraries(proflint PRIVATE proflint_cli_parts proflint_warnings)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS proflint)
+
+# Loading a shared library takes longer than checking a small profile. An archive that comes ahead
+# of its shared twin leaves that unneeded. libelf stays shared for its licence, and it loads zlib.
+if(PROFLINT_BUNDLE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
+  target_link_libraries(proflint PRIVATE proflint::static)
+  target_link_options(proflint PRIVATE LINKER:--as-needed,--gc-sections)
+  foreach(name deflate zstd lz4 yajl_s pcre2-8)
+    find_library(PROFLINT_${name}_ARCHIVE lib${name}.a)
+    if(PROFLINT_${name}_ARCHIVE)
+      target_link_libraries(proflint PRIVATE ${PROFLINT_${name}_ARCHIVE})
+    endif()
+  endforeach()
+endif()
 if(PROFLINT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   # The tests start it thousands of times, and this spares two fifths of each start.
   target_link_options(proflint PRIVATE -static-libasan -static-libubsan -no-pie)
