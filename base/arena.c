@@ -23,6 +23,7 @@ enum {
     ALIGNMENT = alignof(max_align_t),
     SMALL_BLOCK = 64 << 10,
     SMALL_WORK = 512 << 10,
+    HUGE_WORK = 16 << 20,
 };
 
 struct pl_block {
@@ -158,13 +159,12 @@ void pl_arena_absorb(pl_arena *to, pl_arena *from)
     *from = (pl_arena){.pool = from->pool};
 }
 
-/* Small work stays in small blocks. Once an arena has outgrown those, its objects share huge pages,
- * but a first small one beside a large one is not worth a page to itself. */
+/* A huge page is resident whole, so objects share those only once one is a small part of their
+ * arena. */
 static size_t next_block_size(const pl_arena *arena, size_t wanted)
 {
-    bool is_first_small = !arena->next && wanted < SMALL_BLOCK;
-    bool is_large = arena->size + wanted > SMALL_WORK && !is_first_small;
-    return PL_MAX(wanted, is_large ? PL_HUGE_PAGE - sizeof(pl_block) : SMALL_BLOCK);
+    size_t usual = arena->size > HUGE_WORK ? PL_HUGE_PAGE - sizeof(pl_block) : SMALL_BLOCK;
+    return PL_MAX(wanted, usual);
 }
 
 void *pl_alloc(pl_arena *arena, size_t count, size_t size)
