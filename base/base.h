@@ -13,12 +13,14 @@
 #define PL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define PL_INLINE static inline __attribute__((always_inline))
 #define PL_COLD __attribute__((cold, noinline))
+#define PL_PREFETCH(at, ahead) __builtin_prefetch((const void *)((uintptr_t)(at) + (ahead)))
 #define PL_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #else
 #define PL_LIKELY(condition) (condition)
 #define PL_UNLIKELY(condition) (condition)
 #define PL_INLINE static inline
 #define PL_COLD
+#define PL_PREFETCH(at, ahead) ((void)0)
 #define PL_PRINTF(format_index, first)
 #endif
 
@@ -112,6 +114,19 @@ static inline bool pl_str_is_one_of(pl_str text, const char *const *list)
         if (pl_str_is(text, *list))
             return true;
     return false;
+}
+
+/* The position of the lowest bit that is set. There must be one. */
+static inline unsigned pl_lowest_bit(uint64_t bits)
+{
+#if defined(__GNUC__)
+    return (unsigned)__builtin_ctzll(bits);
+#else
+    unsigned position = 0;
+    while (!(bits >> position & 1))
+        position++;
+    return position;
+#endif
 }
 
 static inline const char *pl_plural(uint64_t count)

@@ -9,7 +9,8 @@ pl_code_path pl_choose_code_path(void)
     if (forced && *forced && strcmp(forced, "0") != 0)
         return PL_PATH_PORTABLE;
 #if PL_HAS_AVX2_PATH
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt"))
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt"))
         return PL_PATH_AVX2;
 #endif
     return PL_PATH_PORTABLE;

@@ -3,6 +3,7 @@
 enum {
     EXCERPT_HEAD = 60,
     EXCERPT_TAIL = 36,
+    MOST_NEIGHBOURS = 32, /* which are scanned in vain for each that is not ASCII */
 };
 
 static bool is_continuation(uint8_t byte)
@@ -54,6 +55,37 @@ static bool is_ascii(pl_str text)
         seen |= word_at(text.data + last);
     }
     return (seen & UINT64_C(0x8080808080808080)) == 0;
+}
+
+/* The end of the texts from `from` on that lie in a row, as a string table's do on the wire, with
+ * a tag and a one-byte length between each two. */
+static uint32_t end_of_neighbours(const pl_str *texts, uint32_t from, uint32_t count)
+{
+    const size_t gap = 2;
+    uint32_t most = from + PL_MIN(count - from, MOST_NEIGHBOURS);
+    uint32_t end = from + 1;
+    while (end < most &&
+           (uintptr_t)texts[end].data == (uintptr_t)texts[end - 1].data + texts[end - 1].size + gap)
+        end++;
+    return end;
+}
+
+uint32_t pl_next_non_ascii(const pl_str *texts, uint32_t from, uint32_t count)
+{
+    if (from < count && !is_ascii(texts[from]))
+        return from;
+    while (from < count) {
+        uint32_t end = end_of_neighbours(texts, from, count);
+        pl_str last = texts[end - 1];
+        pl_str all = {texts[from].data,
+                      (uintptr_t)last.data - (uintptr_t)texts[from].data + last.size};
+        if (PL_LIKELY(is_ascii(all)))
+            from = end;
+        for (; from < end; from++)
+            if (!is_ascii(texts[from]))
+                return from;
+    }
+    return count;
 }
 
 size_t pl_utf8_valid_prefix(pl_str text)

@@ -7,6 +7,9 @@
 /* How many bytes at the start of `text` are whole, valid characters. */
 size_t pl_utf8_valid_prefix(pl_str text);
 
+/* The first index from `from` whose text is not all ASCII, or else `count`. */
+uint32_t pl_next_non_ascii(const pl_str *texts, uint32_t from, uint32_t count);
+
 /* Takes the first character off valid text that is not empty. */
 uint32_t pl_take_character(pl_str *text);
 

@@ -14,6 +14,7 @@
 #define PL_MODEL_DATASET_H
 
 #include "base/arena.h"
+#include "base/cpu.h"
 #include "model/dialect.h"
 #include "model/ref.h"
 
@@ -261,6 +262,7 @@ typedef struct pl_row {
 typedef struct pl_dataset {
     pl_arena *arena;
     const pl_dialect *dialect;
+    pl_code_path path;
     pl_roots roots;
     pl_resource_groups resource_groups;
     pl_resources resources;

@@ -6,6 +6,10 @@
 
 #include "base/hash.h"
 
+enum {
+    SLOTS_PER_ROW = 3,
+};
+
 static bool is_compared(const pl_dataset *data, pl_column column)
 {
     return pl_has(data, column) && pl_columns[column].type != PL_CELL_ID &&
@@ -57,26 +61,62 @@ static bool rows_equal(const pl_equality *equality, pl_table table, uint32_t a, 
                         pl_unknown_fields(equality->data, table, b));
 }
 
-static void hash_column(const pl_equality *equality, pl_column column, uint64_t *hashes)
+/* Half the work of pl_hash_number(). Only the high bits of a last product are well mixed. */
+static uint64_t mix(uint64_t hash, uint64_t number)
+{
+    return ((hash << 32 | hash >> 32) ^ number) * UINT64_C(0x9e3779b97f4a7c15);
+}
+
+static void hash_refs(const pl_equality *equality, pl_column column, uint64_t *hashes)
 {
     const pl_dataset *data = equality->data;
-    uint32_t count = pl_cell_count(data, column);
-    if (pl_columns[column].type == PL_CELL_NUMBER) {
-        const uint64_t *numbers = pl_cells(data, column);
+    const uint32_t *classes = equality->classes[pl_columns[column].target];
+    const pl_ref *refs = pl_refs(data, column);
+    for (uint32_t row = 0, count = pl_cell_count(data, column); row < count; row++)
+        hashes[row] = mix(hashes[row], PL_UNLIKELY(pl_is_broken(refs[row]))
+                                           ? ~pl_unpack(&data->wide, refs[row])
+                                           : classes[refs[row]]);
+}
+
+static void hash_spans(const pl_equality *equality, pl_column column, uint64_t *hashes)
+{
+    const pl_dataset *data = equality->data;
+    pl_table target = pl_columns[column].target;
+    if (pl_row_count(data, target) == 0)
+        return;
+    const uint32_t *classes = equality->classes[target];
+    const pl_span *spans = pl_spans(data, column);
+    uint64_t seed = pl_hash_seed();
+    for (uint32_t row = 0, count = pl_cell_count(data, column); row < count; row++)
+        hashes[row] =
+            mix(hashes[row], spans[row].count == 1
+                                 ? classes[spans[row].start]
+                                 : pl_hash_bytes(seed, cell_bytes(equality, column, row)));
+}
+
+static void hash_column(const pl_equality *equality, pl_column column, uint64_t *hashes)
+{
+    const void *cells = pl_cells(equality->data, column);
+    uint32_t count = pl_cell_count(equality->data, column);
+    uint64_t seed = pl_hash_seed();
+    switch (pl_columns[column].type) {
+    case PL_CELL_REF:
+        hash_refs(equality, column, hashes);
+        break;
+    case PL_CELL_SPAN:
+        hash_spans(equality, column, hashes);
+        break;
+    case PL_CELL_TEXT:
         for (uint32_t row = 0; row < count; row++)
-            hashes[row] = pl_hash_number(hashes[row], numbers[row]);
-    } else if (pl_columns[column].type == PL_CELL_REF) {
-        const uint32_t *classes = equality->classes[pl_columns[column].target];
-        const pl_ref *refs = pl_refs(data, column);
+            hashes[row] = mix(hashes[row], pl_hash_bytes(seed, ((const pl_str *)cells)[row]));
+        break;
+    case PL_CELL_FLAG:
         for (uint32_t row = 0; row < count; row++)
-            hashes[row] = pl_hash_number(hashes[row], pl_is_broken(refs[row])
-                                                          ? ~pl_unpack(&data->wide, refs[row])
-                                                          : classes[refs[row]]);
-    } else {
-        uint64_t seed = pl_hash_seed();
+            hashes[row] = mix(hashes[row], ((const bool *)cells)[row]);
+        break;
+    default: /* a number can have any bits, and a product carries none downwards */
         for (uint32_t row = 0; row < count; row++)
-            hashes[row] =
-                pl_hash_number(hashes[row], pl_hash_bytes(seed, cell_bytes(equality, column, row)));
+            hashes[row] = pl_hash_number(hashes[row], ((const uint64_t *)cells)[row]);
     }
 }
 
@@ -96,21 +136,41 @@ static const uint64_t *hash_rows(const pl_equality *equality, pl_table table)
     return hashes;
 }
 
+/* Empties the slots, of which there are so many that few rows meet another. Returns their number's
+ * logarithm. */
+static unsigned reset_slots(pl_equality *equality, uint32_t rows)
+{
+    unsigned bits = 2;
+    while (((size_t)1 << bits) / SLOTS_PER_ROW < rows)
+        bits++;
+    size_t count = (size_t)1 << bits;
+    if (count > equality->slot_count) {
+        equality->slots = pl_alloc(equality->arena, count, sizeof *equality->slots);
+        equality->slot_count = count;
+    }
+    memset(equality->slots, 0, count * sizeof *equality->slots);
+    return bits;
+}
+
 /* Classifies the rows of `group` among themselves. */
 static void classify_group(pl_equality *equality, pl_table table, pl_span group,
                            const uint64_t *hashes, uint32_t *classes)
 {
-    if (!equality->firsts.arena)
-        equality->firsts = pl_map_new(equality->arena, 0);
-    pl_map_reset(&equality->firsts, group.count);
+    unsigned bits = reset_slots(equality, group.count);
+    size_t mask = ((size_t)1 << bits) - 1;
+    uint32_t *slots = equality->slots;
     PL_EACH_ITEM (row, group) {
-        uint32_t first;
-        uint64_t key = hashes[row];
-        do
-            first = pl_map_add(&equality->firsts, key++, row + 1) - 1;
-        while (first != row && !rows_equal(equality, table, first, row));
-        classes[row] = first;
-        equality->has_twins[table] |= first != row;
+        size_t at = (size_t)(mix(hashes[row], 0) >> (64 - bits));
+        while (slots[at] && (hashes[slots[at] - 1] != hashes[row] ||
+                             !rows_equal(equality, table, slots[at] - 1, row)))
+            at = (at + 1) & mask;
+        if (slots[at]) {
+            equality->has_twins[table] = true;
+            classes[row] = slots[at] - 1;
+        } else {
+            slots[at] = row + 1;
+            classes[row] = row;
+        }
     }
 }
 

@@ -17,7 +17,8 @@ typedef struct pl_equality {
     pl_arena *arena;
     const uint32_t *classes[PL_TABLE_COUNT];
     bool has_twins[PL_TABLE_COUNT];
-    pl_map firsts; /* by hash, for the table in hand */
+    uint32_t *slots; /* by hash, for the table in hand: one more than a first row, or 0 */
+    size_t slot_count;
 } pl_equality;
 
 /* For each row of the samples or of a dictionary table, the first row that equals it. */

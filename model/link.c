@@ -28,10 +28,11 @@ static void link_by_row(pl_dataset *data, pl_table table)
     PL_EACH_REFERRER (column, data, table) {
         pl_ref *refs = pl_refs(data, column);
         uint32_t count = pl_cell_count(data, column);
-        uint32_t row = pl_next_outside(refs, 0, count, 1, end);
-        data->state[table].refs_were_sound &= row == count;
-        while ((row = pl_next_outside(refs, row, count, 0, end)) < count)
-            refs[row++] |= PL_BROKEN;
+        pl_ref_range range = pl_range_of_refs(refs, count, data->path);
+        data->state[table].refs_were_sound &=
+            count == 0 || (range.least > 0 && range.greatest < end);
+        for (uint32_t row = 0; range.greatest >= end && row < count; row++)
+            refs[row] |= refs[row] >= end ? PL_BROKEN : 0;
     }
 }
 

@@ -1,19 +1,43 @@
 #include "model/reach.h"
 
+static void mark_rows(const pl_ref *refs, uint32_t count, const bool *users, bool *targets,
+                      pl_code_path path)
+{
+    if (!users && !pl_is_broken(pl_range_of_refs(refs, count, path).greatest)) {
+        for (uint32_t row = 0; row < count; row++)
+            targets[refs[row]] = true;
+        return;
+    }
+    for (uint32_t row = 0; row < count; row++)
+        if (!users || users[row])
+            targets[pl_row_of(refs[row])] = true;
+}
+
+/* Spans mostly follow each other, and are then marked as one. */
+static void mark_spans(const pl_span *spans, uint32_t count, const bool *users, bool *targets)
+{
+    pl_span run = {0};
+    for (uint32_t row = 0; row < count; row++) {
+        if ((users && !users[row]) || spans[row].count == 0)
+            continue;
+        if (spans[row].start != run.start + run.count) {
+            memset(targets + run.start, true, run.count);
+            run = (pl_span){spans[row].start, 0};
+        }
+        run.count += spans[row].count;
+    }
+    memset(targets + run.start, true, run.count);
+}
+
 void pl_mark_targets(const pl_dataset *data, pl_column column, const bool *users, bool *targets)
 {
     uint32_t count = pl_cell_count(data, column);
-    if (pl_columns[column].type == PL_CELL_REF) {
-        const pl_ref *refs = pl_refs(data, column);
-        for (uint32_t row = 0; row < count; row++)
-            if (!users || users[row])
-                targets[pl_row_of(refs[row])] = true;
-    } else {
-        const pl_span *spans = pl_spans(data, column);
-        for (uint32_t row = 0; row < count; row++)
-            if (!users || users[row])
-                memset(targets + spans[row].start, true, spans[row].count);
-    }
+    if (users && !memchr(users, false, count))
+        users = NULL;
+    if (pl_columns[column].type == PL_CELL_REF)
+        mark_rows(pl_refs(data, column), count, users, targets, data->path);
+    else
+        mark_spans(pl_spans(data, column), count, users, targets);
 }
 
 pl_marks pl_used_rows(const pl_dataset *data, pl_arena *arena)

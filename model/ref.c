@@ -32,3 +32,31 @@ uint32_t pl_next_outside(const pl_ref *refs, uint32_t from, uint32_t count, pl_r
         from++;
     return from;
 }
+
+/* The compiler turns this into the vector instructions of whichever function it is part of. */
+PL_INLINE pl_ref_range find_range(const pl_ref *refs, size_t count)
+{
+    pl_ref_range range = {UINT32_MAX, 0};
+    for (size_t i = 0; i < count; i++) {
+        range.least = PL_MIN(range.least, refs[i]);
+        range.greatest = PL_MAX(range.greatest, refs[i]);
+    }
+    return range;
+}
+
+#if PL_HAS_AVX2_PATH
+PL_AVX2 static pl_ref_range find_range_avx2(const pl_ref *refs, size_t count)
+{
+    return find_range(refs, count);
+}
+#endif
+
+pl_ref_range pl_range_of_refs(const pl_ref *refs, uint32_t count, pl_code_path path)
+{
+#if PL_HAS_AVX2_PATH
+    if (path == PL_PATH_AVX2)
+        return find_range_avx2(refs, count);
+#endif
+    (void)path;
+    return find_range(refs, count);
+}

@@ -3,6 +3,7 @@
 #define PL_MODEL_REF_H
 
 #include "base/arena.h"
+#include "base/cpu.h"
 
 /* A row, PL_UNSET, or broken. A broken reference is PL_BROKEN over the packed form of the number
  * that the file holds there, so it can be quoted, and linked again under another reading. */
@@ -46,6 +47,14 @@ static inline uint32_t pl_row_of(pl_ref ref)
  * at the speed of memory over sound references. */
 uint32_t pl_next_outside(const pl_ref *refs, uint32_t from, uint32_t count, pl_ref least,
                          pl_ref end);
+
+/* The least and the greatest of some references. With none, the least is the greater. */
+typedef struct pl_ref_range {
+    pl_ref least;
+    pl_ref greatest;
+} pl_ref_range;
+
+pl_ref_range pl_range_of_refs(const pl_ref *refs, uint32_t count, pl_code_path path);
 
 #define PL_EACH_OUTSIDE(row, refs, count, least, end)                                 \
     for (uint32_t row = pl_next_outside(refs, 0, count, least, end); (row) < (count); \

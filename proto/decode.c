@@ -8,6 +8,9 @@
 enum {
     /* Slices may overlap, so a small file could describe stacks without end. */
     MOST_FRAMES_PER_BYTE = 256,
+    LONGEST_SHORT_RECORD = 3 + 0x7f,
+    LONG_MESSAGE = 1024,
+    READ_AHEAD = 1024,
 };
 
 const uint8_t *pl_decode_any_field(pl_decoder *d, const pl_message *message, const uint8_t *start,
@@ -27,9 +30,10 @@ const uint8_t *pl_decode_any_field(pl_decoder *d, const pl_message *message, con
     else if (!pl_field_takes(field, wire.type))
         pl_note_wrong_type(d, message, wire, start);
     else if (wire.type == PL_WIRE_BYTES)
-        pl_store_bytes(d, message, field, pl_field_bytes(&wire), start);
+        pl_store_bytes(d, d->data, message, field, pl_open_owner(d->data, field),
+                       pl_field_bytes(&wire), start, at <= d->roomy_end);
     else
-        pl_store_number(d, field,
+        pl_store_number(d, d->data, field, pl_open_owner(d->data, field),
                         wire.type == PL_WIRE_VARINT ? wire.value : pl_read_fixed64(wire.content),
                         start);
     return at;
@@ -45,28 +49,75 @@ typedef struct census {
     pl_table last;
 } census;
 
+/* Whether a field's records have rows of their own to count. */
+static bool is_outer(const pl_field *field)
+{
+    return pl_is_decoded(field) &&
+           (pl_field_table(field) <= PL_PROFILES || field->kind == PL_FIELD_PART);
+}
+
+/* For each one-byte tag of records that only need counting, their table plus one; else 0. */
+typedef struct tag_tables {
+    uint8_t of[UINT8_MAX + 1];
+} tag_tables;
+
+static void find_tag_tables(tag_tables *tables, const pl_message *message)
+{
+    *tables = (tag_tables){0};
+    for (unsigned number = 1; number < 16; number++) {
+        const pl_field *field = pl_field_of(message, number);
+        if (!is_outer(field) && field->kind != PL_FIELD_DATASETS)
+            tables->of[number << 3 | PL_WIRE_BYTES] = (uint8_t)(pl_field_table(field) + 1);
+    }
+}
+
+static inline void count_record(census *seen, pl_table table, size_t size, pl_table *previous)
+{
+    seen->rows[table]++;
+    seen->bytes[table] += size;
+    seen->runs[table] += table != *previous;
+    *previous = table;
+}
+
+/* Counts the usual records from `at` on, and returns their end. */
+static const uint8_t *skim_briskly(census *seen, const tag_tables *tables, const uint8_t *at,
+                                   const uint8_t *end, pl_table *previous)
+{
+    pl_table last = *previous;
+    while (end - at >= LONGEST_SHORT_RECORD && tables->of[*at]) {
+        const uint8_t *content = at + 1;
+        uint64_t size;
+        if (!pl_read_length(&content, &size) || (size >= 0x80 && size > (size_t)(end - content)))
+            break;
+        PL_PREFETCH(at, READ_AHEAD);
+        count_record(seen, tables->of[*at] - 1U, size, &last);
+        at = content + size;
+    }
+    *previous = last;
+    return at;
+}
+
 /* Counts records down to a profile's and a dictionary's, and does not look inside those. */
 static void skim(census *seen, const pl_message *message, pl_str bytes)
 {
+    tag_tables tables;
+    bool is_long = bytes.size >= LONG_MESSAGE;
+    if (is_long)
+        find_tag_tables(&tables, message);
     pl_table previous = PL_NO_TABLE;
     pl_wire_field wire;
     for (const uint8_t *at = bytes.data, *end = at + bytes.size;
          at < end && pl_read_field(&at, end, &wire) == PL_WIRE_OK;) {
         const pl_field *field = pl_field_of(message, wire.number);
-        pl_table table = pl_field_table(field);
-        if (PL_UNLIKELY(table <= PL_PROFILES || field->kind == PL_FIELD_PART) &&
-            wire.type == PL_WIRE_BYTES) {
-            if (field->kind == PL_FIELD_DATASETS) {
-                seen->datasets++;
-                continue;
-            }
-            if (pl_is_decoded(field))
-                skim(seen, field->message, pl_field_bytes(&wire));
+        if (wire.type == PL_WIRE_BYTES && field->kind == PL_FIELD_DATASETS) {
+            seen->datasets++;
+            continue;
         }
-        seen->rows[table]++;
-        seen->bytes[table] += (size_t)(at - wire.content);
-        seen->runs[table] += table != previous;
-        previous = table;
+        if (wire.type == PL_WIRE_BYTES && is_outer(field))
+            skim(seen, field->message, pl_field_bytes(&wire));
+        count_record(seen, pl_field_table(field), (size_t)(at - wire.content), &previous);
+        if (is_long)
+            at = skim_briskly(seen, &tables, at, end, &previous);
     }
     seen->last = previous;
 }
@@ -137,6 +188,7 @@ static void decode_dataset(pl_decoder *d, const pl_message *message, pl_str byte
     pl_dataset *outer = d->data;
     d->data = &d->document->datasets[d->document->dataset_count++];
     pl_init_dataset(d->data, d->dialect, arena);
+    d->data->path = d->path;
     reserve_tables(d->data, seen);
     message->decode(d, bytes);
     complete(d, d->data, bytes.size);
@@ -176,7 +228,7 @@ void pl_decode(const pl_reader *reader, pl_document *document, const pl_layout *
         .root = layout->root,
         .dialect = pl_cached_dialect(reader->cache, layout),
         .scratch = reader->scratch,
-        .end = document->payload.data + document->payload.size,
+        .roomy_end = pl_roomy_end(document->payload),
         .path = reader->path,
         .max_nesting = reader->limits.nesting,
     };
@@ -198,7 +250,8 @@ static bool embed(void *context, uint64_t *number, pl_str *text)
     embedding *e = context;
     e->is_unwelcome |= !e->field->list;
     if (e->field->list) {
-        pl_extend_list(e->data, e->field, pl_open_row(e->data, PL_EMBEDDED), 1);
+        size_t owner = pl_open_owner(e->data, e->field);
+        pl_extend_list(e->data, e->field, owner, pl_open_row(e->data, PL_EMBEDDED), 1);
         PL_OPEN_CELL(pl_ref, e->data, PL_EMBEDDED_TEXT) =
             pl_pack(e->data->arena, &e->data->wide, *number);
     }

@@ -3,6 +3,10 @@
 #include "model/any_value.h"
 #include "model/link.h"
 
+enum {
+    SHORT_END = 1 << 21, /* of the numbers that take up to three bytes */
+};
+
 typedef struct encoder {
     const pl_dataset *data;
     const pl_dataset *last_dataset; /* that was written */
@@ -38,6 +42,18 @@ PL_INLINE uint64_t number_of_cell(const encoder *e, pl_column column, uint32_t r
     return ((const uint64_t *)cells)[row];
 }
 
+/* Writes a number below SHORT_END with no branch on its length, and up to three bytes beyond. */
+PL_INLINE uint8_t *write_short(uint8_t *at, uint32_t number)
+{
+    uint32_t extra = (uint32_t)(number >= 1 << 7) + (number >= 1 << 14);
+    static const uint32_t tops[] = {0, 0x80, 0x8080};
+    uint32_t sevens = number + (number & 0x1fff80) + (number & 0x1fc000) * 2 + tops[extra];
+    const uint8_t bytes[] = {(uint8_t)sevens, (uint8_t)(sevens >> 8), (uint8_t)(sevens >> 16),
+                             (uint8_t)(sevens >> 24)};
+    memcpy(at, bytes, sizeof bytes);
+    return at + 1 + extra;
+}
+
 static void put_run(encoder *e, size_t number, const pl_field *field, pl_span rows)
 {
     pl_column column = field->column;
@@ -54,8 +70,11 @@ static void put_run(encoder *e, size_t number, const pl_field *field, pl_span ro
     if (pl_columns[column].type == PL_CELL_REF) {
         const pl_ref *refs = pl_refs(e->data, column);
         pl_table target = pl_columns[column].target;
+        bool are_rows = e->written_as_rows & PL_TABLE_BIT(target);
         PL_EACH_ITEM (row, rows)
-            at = pl_write_varint(at, number_of_ref(e, target, refs[row]));
+            at = PL_LIKELY(are_rows && refs[row] < SHORT_END)
+                     ? write_short(at, refs[row])
+                     : pl_write_varint(at, number_of_ref(e, target, refs[row]));
     } else {
         PL_EACH_ITEM (row, rows)
             at = field->kind == PL_FIELD_FIXEDS

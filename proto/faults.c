@@ -100,7 +100,7 @@ void pl_note_unreadable(pl_decoder *d, const pl_message *message, pl_wire_field 
 
     const pl_field *field = pl_field_of(message, wire.number);
     const char *name = name_field(d, message, wire.number);
-    size_t rest = (size_t)(d->end - at);
+    size_t rest = d->document->payload.size - (size_t)(at - d->document->payload.data);
     if (status == PL_WIRE_CUT && field->name && pl_field_takes(field, wire.type))
         note(d, PL_DAMAGE_PAYLOAD_CUT, at)->description = pl_format(
             d->data->arena, "the %s ends %zu byte%s into %s",

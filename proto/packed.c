@@ -1,11 +1,15 @@
-/* Each step takes eight bytes. It decodes, side by side, the varint that would start at each of
- * them, and then keeps those that do start there. No step waits for the one before, and no branch
- * depends on a varint's length. */
+/* A step takes 32 bytes, and finds where varints start in them. Each eight bytes then have theirs
+ * gathered and decoded side by side. No part waits for the one before, and no branch depends on a
+ * varint's length. */
 #include "proto/packed.h"
 
 #if PL_HAS_AVX2_PATH
 
 #include <immintrin.h>
+
+enum {
+    STEP = 32,
+};
 
 /* For each 8-bit mask, the positions of its set bits in order, a byte each. */
 #define BIT(mask, i) (((mask) >> (i)) & 1)
@@ -23,21 +27,25 @@
 
 static const uint64_t positions[256] = {ROWS_64(0), ROWS_64(64), ROWS_64(128), ROWS_64(192)};
 
-#define AVX2 __attribute__((target("avx2,popcnt")))
-
-/* Lane i is the varint of up to four bytes that starts at byte i. */
-AVX2 PL_INLINE __m256i decode_at_each_byte(__m128i bytes)
+/* Lane i is the four bytes from the i-th of `starts`. */
+PL_AVX2 PL_INLINE __m256i gather(const uint8_t *at, uint8_t starts)
 {
-    const __m256i four_from_each =
-        _mm256_setr_epi32(0x03020100, 0x04030201, 0x05040302, 0x06050403, 0x07060504, 0x08070605,
-                          0x09080706, 0x0a090807);
-    const __m256i payload_bits = _mm256_set1_epi8(0x7f);
-    __m256i lanes = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(bytes), four_from_each);
+    const __m256i each_four_times = _mm256_setr_epi32(
+        0, 0x01010101, 0x02020202, 0x03030303, 0x04040404, 0x05050505, 0x06060606, 0x07070707);
+    __m256i firsts =
+        _mm256_shuffle_epi8(_mm256_set1_epi64x((long long)positions[starts]), each_four_times);
+    __m256i bytes = _mm256_broadcastsi128_si256(_mm_loadu_si128((const __m128i *)at));
+    return _mm256_shuffle_epi8(bytes, _mm256_add_epi8(firsts, _mm256_set1_epi32(0x03020100)));
+}
 
+/* Makes each lane the varint that it starts with. */
+PL_AVX2 PL_INLINE __m256i decode_lanes(__m256i lanes)
+{
     /* `ends` has the top bit of each byte that ends a varint. Less one, it is all ones below the
      * first of those bits and unchanged above, where the payload bits are zeros. */
     __m256i ends = _mm256_andnot_si256(lanes, _mm256_set1_epi8(-0x80));
-    __m256i own = _mm256_and_si256(_mm256_sub_epi32(ends, _mm256_set1_epi32(1)), payload_bits);
+    __m256i own =
+        _mm256_and_si256(_mm256_sub_epi32(ends, _mm256_set1_epi32(1)), _mm256_set1_epi8(0x7f));
     __m256i sevens = _mm256_and_si256(lanes, own);
 
     /* Weigh pairs of bytes by 1 and 2^7, then pairs of those by 1 and 2^14. */
@@ -45,27 +53,30 @@ AVX2 PL_INLINE __m256i decode_at_each_byte(__m128i bytes)
     return _mm256_madd_epi16(fourteens, _mm256_set1_epi32(0x40000001));
 }
 
-AVX2 uint32_t pl_decode_packed_avx2(pl_str run, pl_ref *out)
+PL_AVX2 PL_INLINE pl_ref *decode_eight(const uint8_t *at, uint8_t starts, pl_ref *out)
 {
-    if (run.data[run.size - 1] >= 0x80)
-        return 0;
+    _mm256_storeu_si256((__m256i *)out, decode_lanes(gather(at, starts)));
+    return out + __builtin_popcount(starts);
+}
 
+PL_AVX2 uint32_t pl_decode_packed_avx2(pl_str run, pl_ref *out)
+{
     pl_ref *next = out;
-    unsigned carried = 0; /* whether the byte before this step continues into it */
-    unsigned too_long = 0;
-    for (size_t at = 0; at < run.size; at += 8) {
-        __m128i bytes = _mm_loadu_si128((const __m128i *)(run.data + at));
-        unsigned continues = (unsigned)_mm_movemask_epi8(bytes);
-        unsigned in_run = (1U << PL_MIN(run.size - at, 8)) - 1;
-        unsigned starts = ~(continues << 1 | carried) & in_run;
-        unsigned twice = continues & continues >> 1;
-        too_long |= twice & twice >> 2 & starts;
-        carried = continues >> 7 & 1;
+    uint64_t continues = 0; /* a bit for each byte of the step, above those of the step before */
+    uint64_t too_long = 0;
+    for (size_t done = 0; done < run.size; done += STEP) {
+        const uint8_t *at = run.data + done;
+        uint32_t in_run = _bzhi_u32(UINT32_MAX, (unsigned)PL_MIN(run.size - done, STEP));
+        uint32_t tops = (uint32_t)_mm256_movemask_epi8(_mm256_loadu_si256((const __m256i *)at));
+        continues = continues >> STEP | (uint64_t)(tops & in_run) << STEP;
+        uint64_t twice = continues & continues >> 1;
+        too_long |= twice & twice >> 2;
 
-        __m256i order = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i *)&positions[starts]));
-        _mm256_storeu_si256((__m256i *)next,
-                            _mm256_permutevar8x32_epi32(decode_at_each_byte(bytes), order));
-        next += __builtin_popcount(starts);
+        uint32_t starts = ~(uint32_t)(continues >> (STEP - 1)) & in_run;
+        next = decode_eight(at, (uint8_t)starts, next);
+        next = decode_eight(at + 8, (uint8_t)(starts >> 8), next);
+        next = decode_eight(at + 16, (uint8_t)(starts >> 16), next);
+        next = decode_eight(at + 24, (uint8_t)(starts >> 24), next);
     }
     return too_long ? 0 : (uint32_t)(next - out);
 }

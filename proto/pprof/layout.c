@@ -20,14 +20,14 @@ static const pl_field label_fields[] = {
     [3] = {"num", PL_FIELD_NUMBER, .column = PL_ATTRIBUTE_NUMBER},
     [4] = {"num_unit", PL_FIELD_REF, .column = PL_ATTRIBUTE_UNIT},
 };
-PL_MESSAGE(label, "Label", PL_LABELS, PL_LABEL_ATTRIBUTE);
+PL_FREQUENT_MESSAGE(label, "Label", PL_LABELS, PL_LABEL_ATTRIBUTE);
 
 static const pl_field sample_fields[] = {
     [1] = {"location_id", PL_FIELD_REFS, .column = PL_FRAME_LOCATION, .list = PL_STACK_FRAMES},
     [2] = {"value", PL_FIELD_NUMBERS, .column = PL_VALUE, .list = PL_SAMPLE_VALUES},
     [3] = {"label", PL_FIELD_MESSAGES, .message = &label, .list = PL_SAMPLE_LABELS},
 };
-PL_MESSAGE(sample, "Sample", PL_SAMPLES, PL_SAMPLE_STACK);
+PL_FREQUENT_MESSAGE(sample, "Sample", PL_SAMPLES, PL_SAMPLE_STACK);
 
 static const pl_field mapping_fields[] = {
     [1] = {"id", PL_FIELD_NUMBER, .column = PL_MAPPING_ID},
@@ -48,7 +48,7 @@ static const pl_field line_fields[] = {
     [2] = {"line", PL_FIELD_NUMBER, .column = PL_LINE_NUMBER},
     [3] = {"column", PL_FIELD_NUMBER, .column = PL_LINE_COLUMN},
 };
-PL_MESSAGE(line, "Line", PL_LINES);
+PL_FREQUENT_MESSAGE(line, "Line", PL_LINES);
 
 static const pl_field location_fields[] = {
     [1] = {"id", PL_FIELD_NUMBER, .column = PL_LOCATION_ID},
@@ -57,7 +57,7 @@ static const pl_field location_fields[] = {
     [4] = {"line", PL_FIELD_MESSAGES, .message = &line, .list = PL_LOCATION_LINES},
     [5] = {"is_folded", PL_FIELD_FLAG, .column = PL_LOCATION_IS_FOLDED},
 };
-PL_MESSAGE(location, "Location", PL_LOCATIONS);
+PL_FREQUENT_MESSAGE(location, "Location", PL_LOCATIONS);
 
 static const pl_field function_fields[] = {
     [1] = {"id", PL_FIELD_NUMBER, .column = PL_FUNCTION_ID},
@@ -66,7 +66,7 @@ static const pl_field function_fields[] = {
     [4] = {"filename", PL_FIELD_REF, .column = PL_FUNCTION_FILENAME},
     [5] = {"start_line", PL_FIELD_NUMBER, .column = PL_FUNCTION_START_LINE},
 };
-PL_MESSAGE(function, "Function", PL_FUNCTIONS);
+PL_FREQUENT_MESSAGE(function, "Function", PL_FUNCTIONS);
 
 static const pl_field profile_fields[] = {
     [1] = {"sample_type", PL_FIELD_MESSAGES, .message = &sample_type,

@@ -42,7 +42,7 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
     for (const pl_column *column = columns; column < columns + PL_COUNT_OF(columns); column++) {
         const pl_str *cells = pl_cells(data, *column);
         uint32_t count = pl_has(data, *column) ? pl_cell_count(data, *column) : 0;
-        for (uint32_t row = 0; row < count; row++) {
+        for (uint32_t row = 0; (row = pl_next_non_ascii(cells, row, count)) < count; row++) {
             pl_str text = find_invalid(*column, cells[row]);
             if (text.data && pl_flag(check, 0, pl_at(*column, row)))
                 pl_say(check, "\"%s\" is not valid UTF-8 at its byte %zu",

@@ -82,11 +82,41 @@ TEST(an_excerpt_keeps_both_ends_and_whole_characters)
     }
 }
 
+enum {
+    TEXT_COUNT = 70,
+    TEXT_SIZE = 9,
+};
+
+/* `gap` is 2 for a string table on the wire. A byte between two texts belongs to neither. */
+static void check_next_non_ascii(size_t gap, size_t odd_byte)
+{
+    uint8_t room[TEXT_COUNT * (TEXT_SIZE + 3)];
+    pl_str texts[TEXT_COUNT];
+    size_t stride = TEXT_SIZE + gap;
+    memset(room, 'a', sizeof room);
+    room[odd_byte] = 0x80;
+    for (size_t i = 0; i < TEXT_COUNT; i++)
+        texts[i] = (pl_str){room + i * stride, TEXT_SIZE};
+    uint32_t holder = odd_byte % stride < TEXT_SIZE ? (uint32_t)(odd_byte / stride) : TEXT_COUNT;
+    for (uint32_t from = 0; from <= TEXT_COUNT; from += 7)
+        assert_int_equal(pl_next_non_ascii(texts, from, TEXT_COUNT),
+                         from <= holder ? holder : TEXT_COUNT);
+}
+
+TEST(the_one_text_that_is_not_ascii_is_found_among_its_neighbours)
+{
+    for (size_t gap = 0; gap <= 3; gap++)
+        for (size_t odd_byte = 0; odd_byte < TEXT_COUNT * (TEXT_SIZE + gap); odd_byte++)
+            check_next_non_ascii(gap, odd_byte);
+    assert_int_equal(pl_next_non_ascii((pl_str[3]){0}, 0, 3), 3);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         CASE(only_the_shortest_form_of_a_scalar_value_is_valid),
         CASE(a_bad_byte_is_seen_at_every_position),
+        CASE(the_one_text_that_is_not_ascii_is_found_among_its_neighbours),
         CASE(a_cut_character_is_invalid),
         CASE(each_escape_takes_what_it_promises),
         CASE(an_excerpt_keeps_both_ends_and_whole_characters),
