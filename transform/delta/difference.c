@@ -181,6 +181,9 @@ const pl_differences *pl_find_differences(pl_pairing *pairing)
                      PL_NEW(delta->arena, bool, numbers), .amounts.arena = delta->arena};
 
     delta->columns.count = 0;
+    delta->columns.capacity = pairing->after.series.count;
+    delta->columns.items =
+        pl_alloc(delta->arena, delta->columns.capacity, sizeof(pl_column_change));
     delta->seen.of[PL_SEEN_VANISHED] = delta->seen.of[PL_SEEN_OVERFLOW] = (pl_observation){0};
 
     const pl_snapshot *after = &pairing->after;

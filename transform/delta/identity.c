@@ -266,6 +266,10 @@ pl_identified pl_identify(pl_identities *identities, const pl_dataset *data)
     rows.numbers[PL_LINKS] = number_table(&n, PL_LINKS, number_link);
     rows.numbers[PL_OLD_LABELS] = number_table(&n, PL_OLD_LABELS, number_old_label);
     rows.numbers[PL_SAMPLES] = number_table(&n, PL_SAMPLES, number_sample);
+
+    identities->of[PL_RESOURCES].arena = identities->of[PL_PAIRS].arena = identities->arena;
+    pl_expect_keys(&identities->of[PL_RESOURCES], data->resources.count);
+    pl_expect_keys(&identities->of[PL_PAIRS], data->resources.count);
     return rows;
 }
 

@@ -37,12 +37,13 @@ static uint32_t identify_resource(pl_pairing *p, const pl_scope_site *site)
 
 static uint32_t identify_process(pl_pairing *p, const pl_scope_site *site, uint32_t resource)
 {
-    pl_buffer key = {.arena = p->delta->arena};
-    pl_append(&key, pl_key_of(&resource, sizeof resource));
+    pl_buffer *key = &p->process_key;
+    key->size = 0;
+    pl_append(key, pl_key_of(&resource, sizeof resource));
     if (site)
         PL_EACH_ITEM (scope, site->envelope->data->scope_groups.scope[site->group])
-            pl_append(&key, site->envelope->data->scopes.name[scope]);
-    return pl_number(&p->processes, pl_buffer_bytes(&key));
+            pl_append(key, site->envelope->data->scopes.name[scope]);
+    return pl_number(&p->processes, pl_buffer_bytes(key));
 }
 
 static void add_series(pl_pairing *p, pl_snapshot *snapshot, const pl_profile_group *group,
@@ -80,6 +81,10 @@ static pl_snapshot read_snapshot(pl_pairing *p, const pl_document *document, con
     };
     for (size_t i = 0; i < document->dataset_count; i++)
         snapshot.datasets[i] = pl_identify(&p->identities, &document->datasets[i]);
+    for (size_t i = 0; i < snapshot.groups.count; i++)
+        snapshot.series.capacity += snapshot.groups.items[i]->column_count;
+    snapshot.series.items = pl_alloc(arena, snapshot.series.capacity, sizeof(pl_series));
+    pl_expect_keys(&p->processes, snapshot.groups.count);
 
     /* A resource or scope is numbered once, however many groups it has. */
     const pl_scope_site *last = NULL;
@@ -118,6 +123,7 @@ static uint32_t number_of_string(const pl_series *series, pl_ref string)
 static const pl_series *find_partners(pl_pairing *p, bool uses_headers, const pl_snapshot **crowded)
 {
     pl_numbering keys = {.arena = p->delta->arena};
+    pl_expect_keys(&keys, p->before.series.count);
     const pl_snapshot *snapshots[] = {&p->before, &p->after};
     for (size_t side = 0; side < PL_COUNT_OF(snapshots); side++)
         for (size_t i = 0; i < snapshots[side]->series.count; i++)
@@ -164,14 +170,32 @@ static const pl_series *find_stray(const pl_pairing *p, const pl_snapshot *own,
     return NULL;
 }
 
-/* Empty if it has none, which agrees with any. */
-static const char *describe_period(const pl_series *series, pl_arena *arena)
+/* A row of PL_PERIOD_TYPES; PL_NO_ROW if it has none. */
+static uint32_t period_type_of(const pl_series *series)
 {
     const pl_dataset *data = series->rows->data;
     PL_EACH_ITEM (row, data->profiles.period_type[series->profile])
         if (!pl_is_blank(data, data->period_types.name[row]))
-            return pl_describe_type(data, &data->period_types, row, arena);
-    return "";
+            return row;
+    return PL_NO_ROW;
+}
+
+/* One that has none agrees with any. */
+static bool have_same_period_type(const pl_series *a, const pl_series *b)
+{
+    const pl_value_types *of_a = &a->rows->data->period_types;
+    const pl_value_types *of_b = &b->rows->data->period_types;
+    uint32_t in_a = period_type_of(a);
+    uint32_t in_b = period_type_of(b);
+    return in_a == PL_NO_ROW || in_b == PL_NO_ROW ||
+           (number_of_string(a, of_a->name[in_a]) == number_of_string(b, of_b->name[in_b]) &&
+            number_of_string(a, of_a->unit[in_a]) == number_of_string(b, of_b->unit[in_b]));
+}
+
+static const char *describe_period(const pl_series *series, pl_arena *arena)
+{
+    const pl_dataset *data = series->rows->data;
+    return pl_describe_type(data, &data->period_types, period_type_of(series), arena);
 }
 
 static bool check_partners(pl_pairing *p)
@@ -192,9 +216,11 @@ static bool check_partners(pl_pairing *p)
         if (!series->partner)
             continue;
         has_pair = true;
+        if (have_same_period_type(series, series->partner))
+            continue;
         const char *earlier = describe_period(series->partner, arena);
         const char *later = describe_period(series, arena);
-        if (*earlier && *later && strcmp(earlier, later) != 0)
+        if (strcmp(earlier, later) != 0)
             return is_incompatible(p->delta,
                                    pl_format(arena,
                                              "the period is of %s in BEFORE, but of %s in AFTER",
@@ -220,7 +246,8 @@ bool pl_pair_series(pl_pairing *p, pl_delta *delta)
                                          describe_format(delta->after, arena)),
                                "give them one format and layout with proflint convert");
 
-    *p = (pl_pairing){delta, .identities.arena = arena, .processes.arena = arena};
+    *p = (pl_pairing){delta, .identities.arena = arena, .processes.arena = arena,
+                      .process_key.arena = arena};
     p->after = read_snapshot(p, delta->after, "AFTER");
     p->before = read_snapshot(p, delta->before, "BEFORE");
 

@@ -34,6 +34,7 @@ typedef struct pl_pairing {
     pl_delta *delta;
     pl_identities identities;
     pl_numbering processes;
+    pl_buffer process_key;
     pl_snapshot before;
     pl_snapshot after;
     bool *is_reset; /* for each process */
