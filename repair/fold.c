@@ -2,8 +2,6 @@
  * hold weight, and every sample goes to the nearest of those at or above its own. */
 #include "repair/fold.h"
 
-#include <stdlib.h>
-
 #include "repair/values.h"
 
 enum {
@@ -22,6 +20,7 @@ typedef struct member {
     uint32_t kind;
     uint32_t position;
     uint32_t node;
+    uint32_t shared; /* with the one before it, as count_shared() */
 } member;
 
 /* Node 0 stands for none. */
@@ -49,7 +48,7 @@ typedef struct pricing {
 } pricing;
 
 typedef struct ranking {
-    double weight;
+    uint64_t weight; /* the bits of a double, which are in its order since it is not negative */
     uint32_t node;
 } ranking;
 
@@ -63,34 +62,71 @@ struct pl_folder {
     uint32_t *upwards; /* the nodes, each before its parent */
     uint32_t closed;
     ranking *ranked;
+    ranking *spare; /* for sorting */
     uint32_t ranked_count;
     outcome *outcomes;
     pl_fate *fates;
 };
 
-/* ---- The trees ---- */
+/* ---- Sorting stacks ---- */
 
-static uint32_t shared_depth(const member *a, const member *b)
+/* One for the kind, and then one for each frame from the root. The first `known` are shared. */
+static uint32_t count_shared(const member *a, const member *b, uint32_t known)
 {
+    if (a->kind != b->kind)
+        return 0;
     uint32_t most = PL_MIN(a->depth, b->depth);
-    uint32_t depth = a->root == b->root ? most : 0;
+    uint32_t depth = a->root == b->root ? most : known - (known > 0);
     while (depth < most && *(a->root - depth - 1) == *(b->root - depth - 1))
         depth++;
-    return depth;
+    return depth + 1;
 }
 
-static int compare_members(const void *left, const void *right)
+static bool is_in_order(const member *a, const member *b, uint32_t shared)
 {
-    const member *a = left;
-    const member *b = right;
-    if (a->kind != b->kind)
-        return PL_COMPARE(a->kind, b->kind);
-    uint32_t depth = shared_depth(a, b);
-    if (depth < a->depth && depth < b->depth)
-        return PL_COMPARE(*(a->root - depth - 1), *(b->root - depth - 1));
-    return a->depth != b->depth ? PL_COMPARE(a->depth, b->depth)
-                                : PL_COMPARE(a->position, b->position);
+    if (shared == 0)
+        return a->kind < b->kind;
+    if (shared > a->depth || shared > b->depth)
+        return a->depth <= b->depth;
+    return *(a->root - shared) < *(b->root - shared);
 }
+
+/* Merges the runs from `a` to `middle` and from there to `end`. The head of each knows what it
+ * shares with the member written last, and the one that shares more is next. So frames that were
+ * found equal are not read again. */
+static void merge_runs(member *a, member *middle, member *end, member *out)
+{
+    member *b = middle;
+    while (a < middle && b < end) {
+        bool takes_a = a->shared > b->shared;
+        if (a->shared == b->shared) {
+            uint32_t shared = count_shared(a, b, a->shared);
+            takes_a = is_in_order(a, b, shared);
+            (takes_a ? b : a)->shared = shared;
+        }
+        *out++ = takes_a ? *a++ : *b++;
+    }
+    while (a < middle)
+        *out++ = *a++;
+    while (b < end)
+        *out++ = *b++;
+}
+
+/* By kind, then by stack from the root; equals keep their order. Returns one of the two arrays. */
+static member *sort_members(member *from, member *to, size_t count)
+{
+    for (size_t run = 1; run < count; run *= 2) {
+        for (size_t at = 0; at < count; at += 2 * run)
+            merge_runs(from + at, from + PL_MIN(at + run, count),
+                       from + PL_MIN(at + 2 * run, count), to + at);
+        member *merged = to;
+        to = from;
+        from = merged;
+    }
+    return from;
+}
+
+/* ---- The trees ---- */
 
 static uint32_t add_node(pl_folder *folder, uint32_t parent, uint32_t depth)
 {
@@ -117,8 +153,8 @@ static void grow_trees(pl_folder *folder)
     uint32_t open = 0;
     for (uint32_t i = 0; i < folder->request.count; i++) {
         member *next = &folder->members[i];
-        bool is_akin = i > 0 && next[-1].kind == next->kind;
-        uint32_t depth = is_akin ? shared_depth(next - 1, next) : 0;
+        bool is_akin = next->shared > 0;
+        uint32_t depth = next->shared - is_akin;
         if (!is_akin || depth < next->depth) {
             open = add_node(folder, climb(folder, open, depth), next->depth);
             folder->nodes[open].resident = next->position + 1;
@@ -168,12 +204,21 @@ static uint64_t weight_of(const pl_folder *folder, uint32_t position, const doub
     return (uint64_t)(weight * WHOLE);
 }
 
-static int compare_rankings(const void *left, const void *right)
+/* A radix sort, in which equals keep their order. */
+static void sort_rankings(pl_folder *folder)
 {
-    const ranking *a = left;
-    const ranking *b = right;
-    /* Of equals a callee goes first, since its caller may then take it without moving. */
-    return a->weight != b->weight ? PL_COMPARE(a->weight, b->weight) : PL_COMPARE(b->node, a->node);
+    for (int shift = 0; shift < 64; shift += 8) {
+        ranking *from = folder->ranked;
+        uint32_t starts[UINT8_MAX + 2] = {0};
+        for (uint32_t i = 0; i < folder->ranked_count; i++)
+            starts[(uint8_t)(from[i].weight >> shift) + 1]++;
+        for (int byte = 1; byte <= UINT8_MAX; byte++)
+            starts[byte] += starts[byte - 1];
+        for (uint32_t i = 0; i < folder->ranked_count; i++)
+            folder->spare[starts[(uint8_t)(from[i].weight >> shift)]++] = from[i];
+        folder->ranked = folder->spare;
+        folder->spare = from;
+    }
 }
 
 static void rank_nodes(pl_folder *folder, pricing way)
@@ -187,13 +232,17 @@ static void rank_nodes(pl_folder *folder, pricing way)
             way.is_per_byte ? folder->request.sizes[next->position] : 1;
     }
     folder->ranked_count = 0;
-    for (uint32_t at = 1; at <= folder->node_count; at++) {
+    /* Of equals a callee goes first, since its caller may then take it without moving. */
+    for (uint32_t at = folder->node_count; at > 0; at--) {
         const node *here = &folder->nodes[at];
-        if (here->resident)
-            folder->ranked[folder->ranked_count++] =
-                (ranking){(double)here->weight / (double)here->size, at};
+        if (!here->resident)
+            continue;
+        double weight = (double)here->weight / (double)here->size;
+        ranking *next = &folder->ranked[folder->ranked_count++];
+        memcpy(&next->weight, &weight, sizeof weight);
+        next->node = at;
     }
-    qsort(folder->ranked, folder->ranked_count, sizeof *folder->ranked, compare_rankings);
+    sort_rankings(folder);
     for (uint32_t rank = 0; rank < folder->ranked_count; rank++)
         folder->nodes[folder->ranked[rank].node].rank = rank;
 }
@@ -209,7 +258,8 @@ pl_folder *pl_new_folder(const pl_fold_request *request)
         .members = PL_NEW(arena, member, request->count),
         .nodes = PL_NEW(arena, node, most_nodes),
         .upwards = PL_NEW(arena, uint32_t, most_nodes),
-        .ranked = PL_NEW(arena, ranking, request->count),
+        .ranked = pl_alloc(arena, request->count, sizeof(ranking)),
+        .spare = pl_alloc(arena, request->count, sizeof(ranking)),
         .outcomes = PL_NEW(arena, outcome, most_nodes),
         .fates = PL_NEW(arena, pl_fate, request->count),
     };
@@ -225,7 +275,8 @@ pl_folder *pl_new_folder(const pl_fold_request *request)
                      .kind = folder->columns ? request->kinds[i] : i,
                      .position = i};
     }
-    qsort(folder->members, request->count, sizeof *folder->members, compare_members);
+    folder->members = sort_members(folder->members, pl_alloc(arena, request->count, sizeof(member)),
+                                   request->count);
     grow_trees(folder);
     return folder;
 }
