@@ -84,14 +84,6 @@ static const char *refusal(const pl_document *document, pl_arena *scratch)
     return pl_graph_has_start_line(data, column, scratch) ? NULL : FAILS " for want of start lines";
 }
 
-static bool has_start_lines(const pl_dataset *data)
-{
-    PL_EACH_ENTRY (function, data->functions)
-        if (data->functions.start_line[function] != 0)
-            return true;
-    return false;
-}
-
 /* Other profilers copy the sample types of Go's, and some watch Go programs from outside. */
 static bool is_go_cpu_profile(const pl_document *document)
 {
@@ -102,7 +94,7 @@ static bool is_go_cpu_profile(const pl_document *document)
     if (data->samples.count == 0)
         return has_runtime_types && document->is_streamed;
     return time != PL_NO_ROW && pl_has_go_file(data) &&
-           (has_runtime_types || has_start_lines(data));
+           (has_runtime_types || pl_has_start_lines(data));
 }
 
 /* ---- Single faults ---- */

@@ -36,16 +36,24 @@ static int64_t start_line_at(const pl_dataset *data, uint32_t line)
     return data->functions.start_line[pl_row_of(data->lines.function[line])];
 }
 
-/* Returns whether weights may cancel out. */
-static bool weigh_locations(const pl_dataset *data, uint32_t column, weight *weights)
+static bool may_cancel_out(const pl_dataset *data, uint32_t column)
 {
-    bool may_cancel = false;
     uint64_t total = 0;
+    uint64_t bits = 0;
+    PL_EACH_ROW (sample, data->samples) {
+        uint64_t value = (uint64_t)pl_sample_value(data, sample, column);
+        total += value;
+        bits |= value | total;
+    }
+    return bits > INT64_MAX;
+}
+
+static const weight *weigh_locations(const pl_dataset *data, uint32_t column, pl_arena *scratch)
+{
+    weight *weights = PL_NEW(scratch, weight, data->locations.count);
     PL_EACH_ROW (sample, data->samples) {
         uint64_t value = (uint64_t)pl_sample_value(data, sample, column);
         pl_span frames = pl_graph_frames(data, sample, column);
-        total += value;
-        may_cancel |= (value | total) > INT64_MAX;
         if (frames.count == 0)
             continue;
         uint32_t leaf = pl_row_of(data->frames.location[frames.start]);
@@ -54,7 +62,7 @@ static bool weigh_locations(const pl_dataset *data, uint32_t column, weight *wei
         weights[leaf].cumulative += value;
         weights[caller].cumulative += caller != leaf ? value : 0;
     }
-    return may_cancel;
+    return weights;
 }
 
 /* Lines are one node if they agree in all that this hashes. */
@@ -90,15 +98,34 @@ static bool has_weighty_node(const pl_dataset *data, const weight *locations, pl
     return false;
 }
 
+bool pl_has_start_lines(const pl_dataset *data)
+{
+    PL_EACH_ENTRY (function, data->functions)
+        if (data->functions.start_line[function] != 0)
+            return true;
+    return false;
+}
+
 bool pl_graph_has_start_line(const pl_dataset *data, uint32_t column, pl_arena *scratch)
 {
-    weight *weights = PL_NEW(scratch, weight, data->locations.count);
-    if (weigh_locations(data, column, weights))
-        return has_weighty_node(data, weights, scratch);
-    PL_EACH_ENTRY (location, data->locations)
-        PL_EACH_ITEM (line, data->locations.lines[location])
-            if (weights[location].cumulative != 0 && start_line_at(data, line) != 0)
-                return true;
+    if (!pl_has_start_lines(data))
+        return false;
+    if (may_cancel_out(data, column))
+        return has_weighty_node(data, weigh_locations(data, column, scratch), scratch);
+
+    bool *is_seen = PL_NEW(scratch, bool, data->locations.count);
+    PL_EACH_ROW (sample, data->samples) {
+        pl_span frames = pl_graph_frames(data, sample, column);
+        PL_EACH_ITEM (frame, frames) {
+            uint32_t location = pl_row_of(data->frames.location[frame]);
+            if (is_seen[location])
+                continue;
+            is_seen[location] = true;
+            PL_EACH_ITEM (line, data->locations.lines[location])
+                if (start_line_at(data, line) != 0)
+                    return true;
+        }
+    }
     return false;
 }
 
@@ -139,6 +166,6 @@ const bool *pl_compiled_functions(const pl_dataset *data, pl_arena *scratch)
     bool has_go_file = pl_has_go_file(data);
     bool *is_compiled = PL_NEW(scratch, bool, data->functions.count);
     PL_EACH_ENTRY (function, data->functions)
-        is_compiled[function] = !has_go_file || pl_is_in_go_file(data, function);
+        is_compiled[function] = pl_is_compiled(data, function, has_go_file);
     return is_compiled;
 }

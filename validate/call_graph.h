@@ -29,6 +29,8 @@ static inline pl_span pl_graph_frames(const pl_dataset *data, uint32_t sample, u
     return frames;
 }
 
+bool pl_has_start_lines(const pl_dataset *data);
+
 /* Whether a node with a start line is left with any weight, as the compiler demands. */
 bool pl_graph_has_start_line(const pl_dataset *data, uint32_t column, pl_arena *scratch);
 
@@ -42,8 +44,14 @@ static inline bool pl_is_in_go_file(const pl_dataset *data, uint32_t function)
 
 bool pl_has_go_file(const pl_dataset *data);
 
-/* For each function, whether the compiler may meet it: not assembly, nor the C of cgo. Where no
- * file name shows which are Go, all may be. */
+/* Whether the compiler may meet a function: not assembly, nor the C of cgo. Where no file name
+ * shows which are Go, all may be. */
+static inline bool pl_is_compiled(const pl_dataset *data, uint32_t function, bool has_go_file)
+{
+    return !has_go_file || pl_is_in_go_file(data, function);
+}
+
+/* The same for each function. */
 const bool *pl_compiled_functions(const pl_dataset *data, pl_arena *scratch);
 
 #endif

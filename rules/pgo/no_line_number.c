@@ -1,17 +1,30 @@
 #include "validate/call_graph.h"
 #include "validate/check.h"
 
+static bool lacks_number(const pl_dataset *data, uint32_t line)
+{
+    return data->lines.line[line] == 0 &&
+           data->functions.start_line[pl_row_of(data->lines.function[line])] != 0;
+}
+
+static bool any_lacks_number(const pl_dataset *data)
+{
+    PL_EACH_ROW (line, data->lines)
+        if (lacks_number(data, line))
+            return true;
+    return false;
+}
+
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
     uint32_t column = pl_graph_column(data);
-    if (column == PL_NO_ROW)
+    if (column == PL_NO_ROW || !any_lacks_number(data))
         return;
     const bool *calls = pl_graph_call_sites(data, column, check->scratch);
     const bool *is_compiled = pl_compiled_functions(data, check->scratch);
     PL_EACH_ROW (line, data->lines) {
         uint32_t function = pl_row_of(data->lines.function[line]);
-        if (calls[line] && data->lines.line[line] == 0 && is_compiled[function] &&
-            data->functions.start_line[function] != 0 &&
+        if (calls[line] && lacks_number(data, line) && is_compiled[function] &&
             pl_flag(check, 0, pl_at(PL_LINE_NUMBER, line)))
             pl_say(check, "a call in %s has no line number",
                    pl_quote(check, data->functions.name[function]));

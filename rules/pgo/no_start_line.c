@@ -68,6 +68,16 @@ static const int64_t *find_start_lines(const pl_dataset *data, const pl_dataset 
 
 /* ---- The check ---- */
 
+static bool may_be_in_need(const pl_dataset *data)
+{
+    bool has_go_file = pl_has_go_file(data);
+    PL_EACH_ENTRY (function, data->functions)
+        if (data->functions.start_line[function] == 0 &&
+            pl_is_compiled(data, function, has_go_file))
+            return true;
+    return false;
+}
+
 /* For each function, whether the compiler needs its start line and there is none. */
 static const bool *find_callers_in_need(const pl_dataset *data, uint32_t column, pl_arena *scratch)
 {
@@ -137,6 +147,8 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
         flag_refusal(check, column, starts);
         return;
     }
+    if (!may_be_in_need(data))
+        return;
     const bool *is_in_need = find_callers_in_need(data, column, check->scratch);
     PL_EACH_ENTRY (function, data->functions)
         if (is_in_need[function])
