@@ -61,18 +61,26 @@ size_t pl_limit_position(const pl_target *target, const char *name)
     return PL_MOST_TARGET_LIMITS;
 }
 
-bool pl_is_about(const pl_reaction *reaction, const pl_rule *rule)
+/* Most reactions are to another family, and this tells so without a call. */
+static bool starts_alike(const pl_reaction *reaction, const pl_rule *rule)
 {
-    return strcmp(reaction->rule, rule->id) == 0 ||
-           pl_is_family_of(pl_str_of(reaction->rule), rule);
+    return reaction->rule[0] == rule->id[0] && reaction->rule[1] == rule->id[1];
 }
 
-pl_target_set pl_targets_minding(const pl_target *const *catalogue, const pl_rule *rule)
+bool pl_is_about(const pl_reaction *reaction, const pl_rule *rule)
+{
+    return starts_alike(reaction, rule) && (strcmp(reaction->rule, rule->id) == 0 ||
+                                            pl_is_family_of(pl_str_of(reaction->rule), rule));
+}
+
+pl_target_set pl_targets_minding(const pl_target *const *catalogue, pl_target_set set,
+                                 const pl_rule *rule)
 {
     pl_target_set minding = 0;
-    for (pl_target_id id = PL_NO_TARGET + 1; id < PL_TARGET_END; id++)
+    PL_EACH_TARGET (id, set)
         for (const pl_reaction *reaction = catalogue[id]->reactions; reaction->rule; reaction++)
-            if (reaction->verdict != PL_ACCEPTED && strcmp(reaction->rule, rule->id) == 0)
+            if (reaction->verdict != PL_ACCEPTED && starts_alike(reaction, rule) &&
+                strcmp(reaction->rule, rule->id) == 0)
                 minding |= PL_TARGET_BIT(id);
     return minding;
 }

@@ -118,7 +118,8 @@ size_t pl_limit_position(const pl_target *target, const char *name);
 /* Whether a reaction is to this rule, in some case. */
 bool pl_is_about(const pl_reaction *reaction, const pl_rule *rule);
 
-/* The targets that reject or lose data for some fault of this rule, by their reactions. */
-pl_target_set pl_targets_minding(const pl_target *const *catalogue, const pl_rule *rule);
+/* Those of `set` that reject or lose data for some fault of this rule, by their reactions. */
+pl_target_set pl_targets_minding(const pl_target *const *catalogue, pl_target_set set,
+                                 const pl_rule *rule);
 
 #endif

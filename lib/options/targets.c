@@ -64,8 +64,9 @@ proflint_status proflint_options_add_targets(proflint_options *options, const ch
 
     options->settings.audience = audience;
     for (size_t i = 0; i < pl_all_rules.count; i++)
-        options->wishes[i].is_minded = (pl_targets_minding(pl_all_targets, pl_all_rules.rules[i]) &
-                                        pl_possible_targets(&audience)) != 0;
+        options->wishes[i].is_minded =
+            pl_targets_minding(pl_all_targets, pl_possible_targets(&audience),
+                               pl_all_rules.rules[i]) != 0;
     return PROFLINT_OK;
 }
 

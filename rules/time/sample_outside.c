@@ -88,9 +88,9 @@ static unsigned explain(const pl_check *check, const mending *m, extent seen)
         return OUTSIDE;
     if (m->own.duration == 0)
         return NO_DURATION;
-    pl_target_set minding =
-        pl_targets_minding(check->settings->audience.catalogue, check->stance.rule);
-    return check->readership.readers & minding ? TOO_NARROW : OUTSIDE;
+    pl_target_set minding = pl_targets_minding(check->settings->audience.catalogue,
+                                               check->readership.readers, check->stance.rule);
+    return minding ? TOO_NARROW : OUTSIDE;
 }
 
 static void describe(pl_check *check, window own, uint64_t time)
