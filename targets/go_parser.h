@@ -20,7 +20,8 @@ bool pl_go_finds_valid(const pl_dataset *data, bool (*looks_up)(const pl_dataset
 static inline bool pl_all_lead_somewhere(const pl_dataset *data, pl_column column, pl_ref least)
 {
     uint32_t count = pl_cell_count(data, column);
-    return pl_next_outside(pl_refs(data, column), 0, count, least, PL_BROKEN) == count;
+    return data->state[pl_columns[column].target].refs_were_sound ||
+           pl_next_outside(pl_refs(data, column), 0, count, least, PL_BROKEN) == count;
 }
 
 #endif

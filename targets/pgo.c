@@ -61,6 +61,17 @@ static bool looks_up(const pl_dataset *data, pl_place place)
     return place.column != PL_ATTRIBUTE_UNIT && place.column != PL_PROFILE_DOC_URL;
 }
 
+static bool reads_lost_location(const pl_dataset *data, uint32_t column)
+{
+    PL_EACH_ROW (sample, data->samples) {
+        pl_span frames = pl_graph_frames(data, sample, column);
+        PL_EACH_ITEM (frame, frames)
+            if (pl_row_of(data->frames.location[frame]) == PL_UNSET)
+                return true;
+    }
+    return false;
+}
+
 static const char *refusal(const pl_document *document, pl_arena *scratch)
 {
     const pl_dataset *data = document->datasets;
@@ -75,12 +86,8 @@ static const char *refusal(const pl_document *document, pl_arena *scratch)
     uint32_t column = pl_graph_column(data);
     if (column == PL_NO_ROW)
         return FAILS " for want of samples/count or cpu/nanoseconds";
-    PL_EACH_ROW (sample, data->samples) {
-        pl_span frames = pl_graph_frames(data, sample, column);
-        PL_EACH_ITEM (frame, frames)
-            if (pl_row_of(data->frames.location[frame]) == PL_UNSET)
-                return CRASHES;
-    }
+    if (!pl_all_lead_somewhere(data, PL_FRAME_LOCATION, 1) && reads_lost_location(data, column))
+        return CRASHES;
     return pl_graph_has_start_line(data, column, scratch) ? NULL : FAILS " for want of start lines";
 }
 

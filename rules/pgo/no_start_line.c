@@ -120,7 +120,7 @@ static uint32_t find_example(const pl_dataset *data, uint32_t column, const int6
 static void flag_refusal(pl_check *check, uint32_t column, const int64_t *starts)
 {
     const pl_dataset *data = check->data;
-    uint32_t example = find_example(data, column, starts);
+    uint32_t example = check->settings->reference ? find_example(data, column, starts) : PL_UNSET;
     if (example != PL_UNSET) {
         flag_function(check, NONE_RESTORABLE, example, starts[example]);
         PL_EACH_ENTRY (function, data->functions)
