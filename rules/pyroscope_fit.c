@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/hash.h"
+#include "rules/dense_size.h"
 #include "rules/pyroscope_size.h"
 #include "rules/text_set.h"
 
@@ -21,8 +22,14 @@ enum {
     LOCATION_BYTES = 64,
     /* The most by which numbering rows in another way can multiply a size. */
     RENUMBERING_FACTOR = 5,
+    /* The most that a dense id, a value, and the tags and lengths of a sample can take. */
+    MOST_ID_BYTES = 3,
+    MOST_VALUE_BYTES = 10,
+    MOST_FRAMING_BYTES = 33,
     /* In the set of hashes by which stacks are counted. A collision only makes the count low. */
     BITS_FOR_A_STACK = 32,
+    TELLING_FRAMES = 9, /* at the leaf, which with the depth tell most stacks apart */
+    RECENT_HEIRS = 1024,
 };
 
 typedef struct limits {
@@ -40,10 +47,17 @@ typedef struct plan {
     struct fitter *fitter;
 } plan;
 
+/* How a dataset of one push can be made to fit. */
+typedef struct pl_fit {
+    const pl_dataset *data;
+    uint64_t size;
+    pl_measure measure;
+} pl_fit;
+
 typedef struct fitter {
     pl_arena *arena;
     pl_equality equality;
-    pl_scales *scales;
+    pl_scales *scales; /* NULL until they are needed */
     limits most;
     /* Of each location; NULL until they are needed. */
     uint32_t *uses;
@@ -67,8 +81,14 @@ static fitter *new_fitter(pl_check *check)
                   .equality = {.data = check->data, .arena = check->scratch},
                   .most = limits_of(check),
                   .pushes = pl_pyroscope_pushes(check->data, check->scratch)};
-    f->scales = pl_new_scales(&f->equality);
     return f;
+}
+
+static pl_scales *scales_of(fitter *f)
+{
+    if (!f->scales)
+        f->scales = pl_new_scales(&f->equality);
+    return f->scales;
 }
 
 /* ---- Which samples may be joined ---- */
@@ -135,17 +155,34 @@ static pl_str kind_of(fitter *f, const plan *p, uint32_t sample)
     return (pl_str){(const uint8_t *)words, count * sizeof *words};
 }
 
+/* Whether a sample has only its stack and one value of each type, as most do. */
+static bool is_bare(const pl_dataset *data, uint32_t sample, uint32_t types)
+{
+    return data->samples.labels[sample].count == 0 && data->samples.values[sample].count == types &&
+           data->samples.timestamps[sample].count == 0 && data->samples.link[sample] == PL_UNSET &&
+           pl_unknown_fields(data, PL_SAMPLES, sample).size == 0;
+}
+
 static const uint32_t *number_kinds(fitter *f, const plan *p)
 {
+    const pl_dataset *data = f->equality.data;
+    uint32_t types = data->profiles.sample_types[p->push.profile].count;
     pl_text_set known = {.arena = f->arena};
     uint32_t *kinds = pl_alloc(f->arena, p->push.count, sizeof *kinds);
-    if (f->equality.data->labels.count > 0)
+    if (data->labels.count > 0)
         pl_first_equal(&f->equality, PL_ATTRIBUTES);
     pl_str last = {0};
+    bool follows_bare = false;
     for (uint32_t i = 0; i < p->push.count; i++) {
-        pl_str kind = kind_of(f, p, p->push.samples[i]);
+        uint32_t sample = p->push.samples[i];
+        if (follows_bare && is_bare(data, sample, types)) {
+            kinds[i] = kinds[i - 1];
+            continue;
+        }
+        pl_str kind = kind_of(f, p, sample);
         kinds[i] = i > 0 && pl_str_equal(kind, last) ? kinds[i - 1] : pl_number_text(&known, kind);
         last = kind;
+        follows_bare = is_bare(data, sample, types) && !stays_apart(data, p, sample);
     }
     return kinds;
 }
@@ -162,13 +199,14 @@ static uint64_t most_bytes(const plan *p)
 static bool fits(void *context, const pl_fate *fates)
 {
     const plan *p = context;
-    const fitter *f = p->fitter;
+    fitter *f = p->fitter;
     uint32_t count = 0;
     for (uint32_t i = 0; i < p->push.count; i++)
         count += fates[i].heir == i;
     if (count > f->most.samples || !p->is_too_large)
         return count <= f->most.samples;
-    return pl_pyroscope_size(f->scales, p->push, fates, p->measure != PL_TIDYING) <= most_bytes(p);
+    return pl_pyroscope_size(scales_of(f), p->push, fates, p->measure != PL_TIDYING) <=
+           most_bytes(p);
 }
 
 /* The samples that have a location share its bytes. */
@@ -210,8 +248,9 @@ static const uint64_t *hash_locations(const pl_dataset *data, pl_arena *arena)
     return hashes;
 }
 
-/* Whether more stacks differ in their addresses and line numbers than there may be samples. */
-static bool surely_needs_folding(fitter *f, pl_push push)
+/* Whether more stacks than there may be samples differ in their depth, or in the addresses and line
+ * numbers of their `most_frames` innermost frames. */
+static bool has_too_many_stacks(fitter *f, pl_push push, uint32_t most_frames)
 {
     const pl_dataset *data = f->equality.data;
     if (push.count <= f->most.samples)
@@ -224,14 +263,39 @@ static bool surely_needs_folding(fitter *f, pl_push push)
     uint64_t *seen = PL_NEW(f->arena, uint64_t, mask / 64 + 1);
     uint32_t distinct = 0;
     for (uint32_t i = 0; i < push.count && distinct <= f->most.samples; i++) {
-        uint64_t hash = 0;
-        PL_EACH_ITEM (frame, pl_sample_frames(data, push.samples[i]))
+        pl_span frames = pl_sample_frames(data, push.samples[i]);
+        uint64_t hash = frames.count;
+        frames.count = PL_MIN(frames.count, most_frames);
+        PL_EACH_ITEM (frame, frames)
             hash = 33 * hash + f->hashes[pl_row_of(data->frames.location[frame])];
         size_t bit = (size_t)pl_hash_number(0, hash) & mask;
         distinct += !(seen[bit / 64] >> bit % 64 & 1);
         seen[bit / 64] |= UINT64_C(1) << bit % 64;
     }
     return distinct > f->most.samples;
+}
+
+static bool surely_needs_folding(fitter *f, pl_push push)
+{
+    return has_too_many_stacks(f, push, TELLING_FRAMES) || has_too_many_stacks(f, push, UINT32_MAX);
+}
+
+/* Where references are rows, dropping some makes none longer. So a pprof loses at least a byte for
+ * each frame, and only the heirs can grow. */
+static bool fits_without_frames(const plan *p, const pl_fate *fates)
+{
+    const pl_dataset *data = p->fitter->equality.data;
+    if (pl_pyroscope_converts(data) || !pl_refers_by_rows(data))
+        return false;
+    uint64_t types = data->profiles.sample_types[p->push.profile].count;
+    uint64_t size = p->whole_size;
+    for (uint32_t i = 0; i < p->push.count; i++) {
+        size -= fates[i].depth;
+        if (fates[i].heir == i)
+            size += MOST_FRAMING_BYTES + MOST_VALUE_BYTES * types +
+                    MOST_ID_BYTES * (uint64_t)fates[i].depth;
+    }
+    return size <= most_bytes(p);
 }
 
 /* Folding leaves at most one sample for each kind and root, with a part of its stack. This tells
@@ -243,18 +307,29 @@ static bool surely_fits_folded(fitter *f, const plan *p)
     pl_fate *fates = pl_alloc(f->arena, p->push.count, sizeof *fates);
     pl_map heirs = pl_map_new(f->arena, 0);
     pl_sum weight = {0};
+    /* Roots are few, so most look-ups end here. An heir is 1 more than its position. */
+    struct {
+        uint64_t key;
+        uint32_t heir;
+    } recent[RECENT_HEIRS] = {{0}};
     for (uint32_t i = 0; i < p->push.count; i++) {
         pl_span frames = pl_sample_frames(data, p->push.samples[i]);
         pl_ref root = frames.count > 0 ? data->frames.location[frames.start + frames.count - 1] : 0;
         uint64_t key = (uint64_t)kinds[i] << 33 | (uint64_t)(frames.count > 0) << 32 | root;
-        fates[i] = (pl_fate){pl_map_add(&heirs, key, i + 1) - 1, frames.count};
+        size_t slot = (root + kinds[i]) % RECENT_HEIRS;
+        if (recent[slot].key != key || !recent[slot].heir) {
+            recent[slot].key = key;
+            recent[slot].heir = pl_map_add(&heirs, key, i + 1);
+        }
+        fates[i] = (pl_fate){recent[slot].heir - 1, frames.count};
         pl_entries entries = pl_entries_of(data, p->push.samples[i], 1);
         for (uint32_t k = 0; k < entries.count; k++)
             pl_sum_add_magnitude(&weight, pl_entry(&entries, k));
     }
     return heirs.count <= f->most.samples && pl_sum_fits_int64(weight) &&
-           (!p->is_too_large || pl_pyroscope_rough_size(f->scales, p->push, fates) <=
-                                    most_bytes(p) / RENUMBERING_FACTOR);
+           (!p->is_too_large || fits_without_frames(p, fates) ||
+            pl_pyroscope_rough_size(scales_of(f), p->push, fates) <=
+                most_bytes(p) / RENUMBERING_FACTOR);
 }
 
 /* A folder sorts all stacks, so the usual answer is first sought without one. */
@@ -293,7 +368,7 @@ static const plan *flag_plans(pl_check *check, fitter *f, pl_column column)
             worst = f->plans.items[i];
     if (!worst)
         return NULL;
-    pl_place place = {PL_PROFILES, column, worst->push.profile};
+    pl_place place = {PL_PROFILES, column, worst->whole.profile};
     bool is_shown = pl_flag_hint(check, worst->measure, place, (uintptr_t)f);
     pl_count_as(check, f->plans.count);
     return is_shown ? worst : NULL;
@@ -312,6 +387,29 @@ static bool is_measurable(const pl_check *check)
            pl_count_sampled_frames(check->data) <= pl_pyroscope_limit(check, "body-bytes");
 }
 
+/* A push that is over both limits has the same plan under both rules. They run one after the other,
+ * so only in a repair can the dataset change between them. */
+static void hand_on_fit(pl_check *check, const fitter *f)
+{
+    if (check->is_repairing || f->pushes.count != 1 || f->plans.count != 1 ||
+        !f->plans.items[0]->is_too_large)
+        return;
+    pl_fit *fit = PL_NEW(check->arena, pl_fit, 1);
+    *fit = (pl_fit){check->data, f->plans.items[0]->whole_size, f->plans.items[0]->measure};
+    check->last_fit = fit;
+}
+
+static bool take_over_fit(const pl_check *check, fitter *f)
+{
+    const pl_fit *fit = check->last_fit;
+    if (!fit || fit->data != check->data)
+        return false;
+    plan *p = PL_NEW(f->arena, plan, 1);
+    *p = (plan){.whole = f->pushes.items[0], .whole_size = fit->size, .measure = fit->measure};
+    PL_PUSH(f->arena, f->plans) = p;
+    return true;
+}
+
 void pl_check_pyroscope_samples(pl_check *check, const pl_dataset *data)
 {
     if (data->samples.count <= limits_of(check).samples || !is_measurable(check))
@@ -321,9 +419,10 @@ void pl_check_pyroscope_samples(pl_check *check, const pl_dataset *data)
         pl_push push = f->pushes.items[i];
         if (push.count <= f->most.samples)
             continue;
-        uint64_t size = pl_pyroscope_size(f->scales, push, NULL, false);
+        uint64_t size = pl_pyroscope_size(scales_of(f), push, NULL, false);
         add_plan(f, push, size, size > f->most.size);
     }
+    hand_on_fit(check, f);
     const plan *p = flag_plans(check, f, PL_PROFILE_SAMPLES);
     if (p)
         pl_say(check, "%s has %" PRIu32 " samples, and pyroscope.samples is %" PRIu64 "%s",
@@ -341,8 +440,9 @@ void pl_check_pyroscope_size(pl_check *check, const pl_dataset *data)
 
     fitter *f = new_fitter(check);
     uint64_t most_written = pl_pyroscope_limit(check, "profile-bytes");
-    for (size_t i = 0; i < f->pushes.count; i++) {
-        uint64_t size = pl_pyroscope_size(f->scales, f->pushes.items[i], NULL, false);
+    bool is_planned = take_over_fit(check, f);
+    for (size_t i = 0; !is_planned && i < f->pushes.count; i++) {
+        uint64_t size = pl_pyroscope_size(scales_of(f), f->pushes.items[i], NULL, false);
         if (written > most_written || size > f->most.size)
             add_plan(f, f->pushes.items[i], size, true);
     }

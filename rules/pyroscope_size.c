@@ -1,8 +1,9 @@
-/* A measurement first numbers the rows that the samples reach, and then adds up their messages.
- * Every field of a pprof has a tag of one byte. */
+/* A measurement first numbers the rows that the samples reach, and then adds up their messages. */
 #include "rules/pyroscope_size.h"
 
 #include "model/link.h"
+#include "rules/dense_size.h"
+#include "rules/wire_size.h"
 
 enum {
     LINK_TEXTS = 2 + 16 + 2 + 32, /* a span id and a trace id, in hex */
@@ -21,7 +22,6 @@ struct pl_scales {
     uint32_t samples_measured;
     int64_t *sums;
     size_t sum_count;
-    uint8_t *written_id_sizes; /* of each location; NULL until a measurement as written */
 
     /* Of the measurement in hand. */
     bool is_as_written;
@@ -29,6 +29,7 @@ struct pl_scales {
     const uint32_t *firsts[PL_TABLE_COUNT]; /* NULL where equal rows stay apart */
     uint32_t counts[PL_TABLE_COUNT];
     PL_VECTOR(pl_row) reached;
+    uint8_t *id_sizes; /* of each location, for a pprof */
 };
 
 static const pl_table pprof_tables[] = {PL_LOCATIONS, PL_MAPPINGS, PL_FUNCTIONS, PL_STRINGS};
@@ -46,6 +47,7 @@ pl_scales *pl_new_scales(pl_equality *equality)
         s->numbers[pprof_tables[i]] =
             PL_NEW(s->arena, uint32_t, pl_row_count(data, pprof_tables[i]));
     s->numbers[PL_ATTRIBUTES] = PL_NEW(s->arena, uint32_t, data->attributes.count);
+    s->id_sizes = pl_alloc(s->arena, data->locations.count, 1);
     s->numbers[PL_LINKS] = PL_NEW(s->arena, uint32_t, data->links.count);
     return s;
 }
@@ -66,7 +68,7 @@ static uint32_t row_for(const pl_scales *s, pl_table table, pl_ref ref)
 }
 
 /* The values of attributes and the ids of links become strings. */
-static void reach(pl_scales *s, pl_table table, pl_ref ref)
+PL_INLINE void reach(pl_scales *s, pl_table table, pl_ref ref)
 {
     uint32_t row = row_for(s, table, ref);
     if (s->numbers[table][row] || (row == 0 && (table == PL_STRINGS || !s->is_converted)))
@@ -77,8 +79,9 @@ static void reach(pl_scales *s, pl_table table, pl_ref ref)
     PL_PUSH(s->arena, s->reached) = (pl_row){table, row};
 }
 
-static void reach_strings(pl_scales *s, pl_table table, pl_span rows)
+PL_INLINE void reach_strings(pl_scales *s, pl_table table, pl_span rows)
 {
+#pragma GCC unroll 16
     PL_EACH_COLUMN (column, table)
         if (pl_columns[column].target == PL_STRINGS)
             PL_EACH_ITEM (row, rows)
@@ -98,11 +101,13 @@ static void reach_from(pl_scales *s, pl_row from)
         reach(s, PL_MAPPINGS, data->locations.mapping[from.row]);
         PL_EACH_ITEM (line, data->locations.lines[from.row])
             reach(s, PL_FUNCTIONS, data->lines.function[line]);
-    } else if (from.table == PL_MAPPINGS || from.table == PL_FUNCTIONS) {
-        reach_strings(s, from.table, (pl_span){from.row, 1});
+    } else if (from.table == PL_FUNCTIONS) {
+        reach_strings(s, PL_FUNCTIONS, (pl_span){from.row, 1});
+    } else if (from.table == PL_MAPPINGS) {
+        reach_strings(s, PL_MAPPINGS, (pl_span){from.row, 1});
+        if (build_id_of(data, from.row))
+            reach(s, PL_ATTRIBUTES, build_id_of(data, from.row));
     }
-    if (from.table == PL_MAPPINGS && build_id_of(data, from.row))
-        reach(s, PL_ATTRIBUTES, build_id_of(data, from.row));
 }
 
 static bool has_label(const pl_scales *s, uint32_t attribute)
@@ -127,8 +132,11 @@ static void reach_from_sample(pl_scales *s, uint32_t sample, pl_span frames)
     }
     if (pl_row_of(data->samples.link[sample]))
         reach(s, PL_LINKS, data->samples.link[sample]);
+    const pl_ref *locations = data->frames.location;
+    const uint32_t *numbers = s->numbers[PL_LOCATIONS];
     PL_EACH_ITEM (frame, frames)
-        reach(s, PL_LOCATIONS, data->frames.location[frame]);
+        if (!numbers[pl_row_of(locations[frame])])
+            reach(s, PL_LOCATIONS, locations[frame]);
     for (; next < s->reached.count; next++)
         reach_from(s, s->reached.items[next]);
 }
@@ -163,30 +171,6 @@ static void number_in_order(pl_scales *s, pl_table table)
 
 /* ---- Sizes ---- */
 
-PL_INLINE uint64_t varint(uint64_t number)
-{
-    uint64_t size = 1U + (number >= 1 << 7) + (number >= 1 << 14);
-    if (number >> 21)
-        for (int bits = 21; bits < 64; bits += 7)
-            size += number >> bits != 0;
-    return size;
-}
-
-static uint64_t field(uint64_t number)
-{
-    return number ? 1 + varint(number) : 0;
-}
-
-static uint64_t message(uint64_t size)
-{
-    return 1 + varint(size) + size;
-}
-
-static uint64_t packed(uint64_t size)
-{
-    return size ? message(size) : 0;
-}
-
 PL_INLINE uint64_t number_of(const pl_scales *s, pl_table table, pl_ref ref)
 {
     if (!s->is_as_written)
@@ -206,15 +190,15 @@ PL_INLINE uint64_t cells(const pl_scales *s, pl_table table, uint32_t row)
         const pl_column_info *info = &pl_columns[column];
         const void *all = pl_cells(s->data, column);
         if (info->type == PL_CELL_ID)
-            size += field(number_of(s, table, row));
+            size += pl_number_bytes(number_of(s, table, row));
         else if (!pl_has(s->data, column) || (s->is_converted && column == PL_LINE_COLUMN))
             continue;
         else if (info->type == PL_CELL_NUMBER)
-            size += field(((const uint64_t *)all)[row]);
+            size += pl_number_bytes(((const uint64_t *)all)[row]);
         else if (info->type == PL_CELL_FLAG)
-            size += field(((const bool *)all)[row]);
+            size += pl_number_bytes(((const bool *)all)[row]);
         else if (info->type == PL_CELL_REF)
-            size += field(number_of(s, info->target, ((const pl_ref *)all)[row]));
+            size += pl_number_bytes(number_of(s, info->target, ((const pl_ref *)all)[row]));
     }
     return size;
 }
@@ -223,7 +207,7 @@ PL_INLINE uint64_t list(const pl_scales *s, pl_table table, pl_span rows)
 {
     uint64_t size = 0;
     PL_EACH_ITEM (row, rows)
-        size += message(cells(s, table, row));
+        size += pl_message_bytes(cells(s, table, row));
     return size;
 }
 
@@ -232,18 +216,19 @@ PL_INLINE uint64_t entry_size(const pl_scales *s, pl_row entry)
     const pl_dataset *data = s->data;
     switch (entry.table) {
     case PL_STRINGS:
-        return message(data->strings.text[entry.row].size);
+        return pl_message_bytes(data->strings.text[entry.row].size);
     case PL_ATTRIBUTES:
-        return message(pl_pyroscope_text(pl_pyroscope_label(data, entry.row), s->arena).size);
+        return pl_message_bytes(
+            pl_pyroscope_text(pl_pyroscope_label(data, entry.row), s->arena).size);
     case PL_LINKS:
         return LINK_TEXTS;
     case PL_LOCATIONS:
-        return message(cells(s, PL_LOCATIONS, entry.row) +
-                       list(s, PL_LINES, data->locations.lines[entry.row]));
+        return pl_message_bytes(cells(s, PL_LOCATIONS, entry.row) +
+                                list(s, PL_LINES, data->locations.lines[entry.row]));
     case PL_MAPPINGS:
-        return s->is_converted ? 0 : message(cells(s, PL_MAPPINGS, entry.row));
+        return s->is_converted ? 0 : pl_message_bytes(cells(s, PL_MAPPINGS, entry.row));
     default:
-        return message(cells(s, PL_FUNCTIONS, entry.row));
+        return pl_message_bytes(cells(s, PL_FUNCTIONS, entry.row));
     }
 }
 
@@ -260,51 +245,57 @@ static uint64_t repeated_mappings(pl_scales *s, pl_span frames)
             continue;
         s->last_users[mapping] = s->samples_measured;
         s->numbers[PL_MAPPINGS][mapping] = ++s->counts[PL_MAPPINGS];
-        size += message(cells(s, PL_MAPPINGS, mapping) +
-                        field(s->numbers[PL_ATTRIBUTES][build_id_of(data, mapping)]) +
-                        (data->locations.lines[location].count > 0 ? SYMBOL_FLAGS : 0));
+        size += pl_message_bytes(
+            cells(s, PL_MAPPINGS, mapping) +
+            pl_number_bytes(s->numbers[PL_ATTRIBUTES][build_id_of(data, mapping)]) +
+            (data->locations.lines[location].count > 0 ? SYMBOL_FLAGS : 0));
     }
     return size;
 }
 
-static uint64_t labels_size(const pl_scales *s, uint32_t sample)
+PL_INLINE uint64_t labels_size(const pl_scales *s, uint32_t sample)
 {
     const pl_dataset *data = s->data;
     uint64_t size = 0;
     PL_EACH_ITEM (label, data->samples.labels[sample]) {
         uint32_t row = pl_row_of(data->labels.attribute[label]);
         if (has_label(s, row))
-            size += message(s->is_converted
-                                ? field(number_of(s, PL_STRINGS, data->attributes.key[row])) +
-                                      field(s->numbers[PL_ATTRIBUTES][row])
-                                : cells(s, PL_ATTRIBUTES, row));
+            size += pl_message_bytes(
+                s->is_converted
+                    ? pl_number_bytes(number_of(s, PL_STRINGS, data->attributes.key[row])) +
+                          pl_number_bytes(s->numbers[PL_ATTRIBUTES][row])
+                    : cells(s, PL_ATTRIBUTES, row));
     }
     uint32_t link = pl_row_of(data->samples.link[sample]);
-    return size + (link ? LINK_LABELS * message(field(1) + field(s->numbers[PL_LINKS][link])) : 0);
+    return size + (link
+                       ? LINK_LABELS * pl_message_bytes(pl_number_bytes(1) +
+                                                        pl_number_bytes(s->numbers[PL_LINKS][link]))
+                       : 0);
 }
 
-static uint64_t location_ids_size(const pl_scales *s, pl_span frames)
+PL_INLINE uint64_t location_ids_size(const pl_scales *s, pl_span frames)
 {
     const pl_ref *locations = s->data->frames.location;
-    uint32_t known = s->is_as_written ? s->data->locations.count : 0;
     uint64_t size = 0;
+    uint32_t known = s->is_converted ? 0 : s->data->locations.count;
     PL_EACH_ITEM (frame, frames)
         size += PL_LIKELY(locations[frame] < known)
-                    ? s->written_id_sizes[locations[frame]]
-                    : varint(number_of(s, PL_LOCATIONS, locations[frame]));
+                    ? s->id_sizes[locations[frame]]
+                    : pl_varint_bytes(number_of(s, PL_LOCATIONS, locations[frame]));
     return size;
 }
 
-static uint64_t sample_size(pl_scales *s, uint32_t sample, pl_span frames, const int64_t *values,
-                            uint32_t types)
+PL_INLINE uint64_t sample_size(pl_scales *s, uint32_t sample, pl_span frames, const int64_t *values,
+                               uint32_t types)
 {
     uint64_t ids = location_ids_size(s, frames);
     uint64_t numbers = 0;
     for (uint32_t type = 0; type < types; type++)
-        numbers += varint((uint64_t)values[type]);
-    uint64_t size = packed(ids) + packed(numbers) + labels_size(s, sample);
-    return s->is_converted ? message(size) + repeated_mappings(s, frames)
-                           : message(size + pl_unknown_fields(s->data, PL_SAMPLES, sample).size);
+        numbers += pl_varint_bytes((uint64_t)values[type]);
+    uint64_t size = pl_packed_bytes(ids) + pl_packed_bytes(numbers) + labels_size(s, sample);
+    return s->is_converted
+               ? pl_message_bytes(size) + repeated_mappings(s, frames)
+               : pl_message_bytes(size + pl_unknown_fields(s->data, PL_SAMPLES, sample).size);
 }
 
 static uint64_t header_size(const pl_scales *s, uint32_t profile)
@@ -312,10 +303,11 @@ static uint64_t header_size(const pl_scales *s, uint32_t profile)
     const pl_profiles *profiles = &s->data->profiles;
     uint64_t comments = 0;
     PL_EACH_ITEM (row, profiles->comments[profile])
-        comments += varint(number_of(s, PL_STRINGS, s->data->comments.text[row]));
+        comments += pl_varint_bytes(number_of(s, PL_STRINGS, s->data->comments.text[row]));
     return cells(s, PL_PROFILES, profile) +
            list(s, PL_SAMPLE_TYPES, profiles->sample_types[profile]) +
-           list(s, PL_PERIOD_TYPES, profiles->period_type[profile]) + packed(comments) + message(0);
+           list(s, PL_PERIOD_TYPES, profiles->period_type[profile]) + pl_packed_bytes(comments) +
+           pl_message_bytes(0);
 }
 
 /* ---- A measurement ---- */
@@ -361,24 +353,18 @@ static const int64_t *sum_values(pl_scales *s, pl_push push, const pl_fate *fate
     return s->sums;
 }
 
-static pl_span kept_frames(const pl_dataset *data, uint32_t sample, const pl_fate *fate)
+PL_INLINE pl_span kept_frames(const pl_dataset *data, uint32_t sample, const pl_fate *fate)
 {
     pl_span frames = pl_sample_frames(data, sample);
     return fate ? (pl_span){frames.start + frames.count - fate->depth, fate->depth} : frames;
 }
 
 /* The tables as they stand, with all of their rows. */
-static uint64_t written_tables_size(pl_scales *s)
+static uint64_t written_tables_size(const pl_scales *s)
 {
-    const pl_dataset *data = s->data;
-    if (!s->written_id_sizes) {
-        s->written_id_sizes = pl_alloc(s->arena, data->locations.count, 1);
-        PL_EACH_ROW (row, data->locations)
-            s->written_id_sizes[row] = (uint8_t)varint(number_of(s, PL_LOCATIONS, row));
-    }
     uint64_t size = 0;
     for (size_t i = 0; i < PL_COUNT_OF(pprof_tables); i++)
-        for (uint32_t row = 1; row < pl_row_count(data, pprof_tables[i]); row++)
+        for (uint32_t row = 1; row < pl_row_count(s->data, pprof_tables[i]); row++)
             size += entry_size(s, (pl_row){pprof_tables[i], row});
     return size;
 }
@@ -406,6 +392,8 @@ static uint64_t measure(pl_scales *scales, pl_push push, const pl_fate *fates)
     uint64_t size = scales->is_as_written ? written_tables_size(scales)
                                           : reached_tables_size(scales, push, fates);
     size += header_size(scales, push.profile);
+    for (uint32_t row = 0; !scales->is_converted && row < data->locations.count; row++)
+        scales->id_sizes[row] = (uint8_t)pl_varint_bytes(number_of(scales, PL_LOCATIONS, row));
 
     /* Values that are missing take no room, however many types there are. */
     uint32_t types = data->profiles.sample_types[push.profile].count;
@@ -424,6 +412,8 @@ uint64_t pl_pyroscope_size(pl_scales *scales, pl_push push, const pl_fate *fates
                            bool drops_unread_labels)
 {
     start(scales, fates != NULL, drops_unread_labels, fates != NULL);
+    if (scales->is_as_written && !drops_unread_labels && pl_is_dense(scales->data, push))
+        return header_size(scales, push.profile) + pl_dense_size(scales->data, push, scales->arena);
     return measure(scales, push, fates);
 }
 

@@ -139,12 +139,16 @@ static void push_by_service(pl_pushes *pushes, const pl_dataset *data, uint32_t 
 {
     pl_span rows = data->profiles.samples[profile];
     uint32_t *samples = pl_alloc(arena, rows.count, sizeof *samples);
+    if (!services) {
+        for (uint32_t i = 0; i < rows.count; i++)
+            samples[i] = rows.start + i;
+        PL_PUSH(arena, *pushes) = (pl_push){profile, rows.count, samples};
+        return;
+    }
     uint64_t *keys = pl_alloc(arena, rows.count, sizeof *keys);
     PL_EACH_ITEM (sample, rows)
-        keys[sample - rows.start] =
-            (services ? service_of(data, services, sample) << 32 : 0) | sample;
-    if (services)
-        qsort(keys, rows.count, sizeof *keys, compare_keys);
+        keys[sample - rows.start] = service_of(data, services, sample) << 32 | sample;
+    qsort(keys, rows.count, sizeof *keys, compare_keys);
 
     PL_PUSH(arena, *pushes) = (pl_push){profile, 0, samples};
     for (uint32_t i = 0; i < rows.count; i++) {
