@@ -1,8 +1,7 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
-
-#include "base/pages.h"
+#include <stdlib.h>
 
 /* Under AddressSanitizer, objects are fenced off from each other as if each came from malloc(). */
 #if defined(__has_feature)
@@ -29,7 +28,8 @@ enum {
 struct pl_block {
     pl_block *next;
     size_t size;
-    bool idle; /* unused since the last trim */
+    bool is_small_work; /* then it is from malloc() */
+    bool idle;          /* unused since the last trim */
     alignas(max_align_t) uint8_t bytes[];
 };
 
@@ -56,7 +56,10 @@ static void free_spare(pl_block **link)
     pl_block *block = *link;
     *link = block->next;
     ASAN_UNPOISON_MEMORY_REGION(block->bytes, block->size);
-    pl_free_pages(block, sizeof *block + block->size);
+    if (block->is_small_work)
+        free(block);
+    else
+        pl_free_pages(block, sizeof *block + block->size);
 }
 
 void pl_pool_trim(pl_pool *pool)
@@ -76,6 +79,7 @@ void pl_pool_release(pl_pool *pool)
 {
     while (pool->spare)
         free_spare(&pool->spare);
+    pl_free_page_rest(&pool->rest);
 }
 
 /* The smallest spare block that holds `size` bytes without wasting as many again, or NULL. */
@@ -110,6 +114,19 @@ static void trade_in_spares(pl_pool *pool, size_t size)
     }
 }
 
+/* Small work is not worth a huge page. */
+static pl_block *new_block(pl_pool *pool, size_t size)
+{
+    bool is_small_work = pool->held + size <= SMALL_WORK;
+    size_t whole = sizeof(pl_block) + size;
+    pl_block *block = is_small_work ? malloc(whole) : pl_allocate_pages(&pool->rest, whole);
+    if (!block)
+        pl_pool_fail(pool, PL_OUT_OF_MEMORY);
+    *block = (pl_block){.size = size, .is_small_work = is_small_work};
+    ASAN_POISON_MEMORY_REGION(block->bytes, size);
+    return block;
+}
+
 static pl_block *add_block(pl_arena *arena, size_t size)
 {
     pl_pool *pool = arena->pool;
@@ -119,11 +136,7 @@ static pl_block *add_block(pl_arena *arena, size_t size)
     pl_block *block = take_spare(pool, size);
     if (!block) {
         trade_in_spares(pool, size);
-        block = pl_allocate_pages(sizeof *block + size);
-        if (!block)
-            pl_pool_fail(pool, PL_OUT_OF_MEMORY);
-        block->size = size;
-        ASAN_POISON_MEMORY_REGION(block->bytes, size);
+        block = new_block(pool, size);
     }
     block->idle = false;
     block->next = arena->blocks;
@@ -159,12 +172,11 @@ void pl_arena_absorb(pl_arena *to, pl_arena *from)
     *from = (pl_arena){.pool = from->pool};
 }
 
-/* A huge page is resident whole, so objects share those only once one is a small part of their
- * arena. */
+/* Larger blocks keep a large arena's few. */
 static size_t next_block_size(const pl_arena *arena, size_t wanted)
 {
-    size_t usual = arena->size > HUGE_WORK ? PL_HUGE_PAGE - sizeof(pl_block) : SMALL_BLOCK;
-    return PL_MAX(wanted, usual);
+    size_t whole = arena->size > HUGE_WORK ? PL_HUGE_PAGE : SMALL_BLOCK;
+    return PL_MAX(wanted, whole - sizeof(pl_block));
 }
 
 void *pl_alloc(pl_arena *arena, size_t count, size_t size)

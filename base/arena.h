@@ -9,6 +9,7 @@
 #include <setjmp.h>
 
 #include "base/base.h"
+#include "base/pages.h"
 
 typedef enum pl_outcome {
     PL_COMPLETED,
@@ -25,6 +26,7 @@ typedef struct pl_pool {
     size_t budget; /* bytes that arenas may hold at once */
     size_t held;
     pl_block *spare;
+    pl_page_rest rest;
     jmp_buf *escape;
     pl_outcome outcome;
 } pl_pool;

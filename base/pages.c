@@ -9,18 +9,19 @@
 
 #if defined(MADV_HUGEPAGE)
 
+static size_t round_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
 static size_t whole_pages(size_t size)
 {
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    return (size + page - 1) / page * page;
+    return round_up(size, (size_t)sysconf(_SC_PAGESIZE));
 }
 
 /* Maps a huge page more than is wanted, and keeps the part that starts on a boundary. */
-void *pl_allocate_pages(size_t size)
+static char *map_huge_pages(size_t size)
 {
-    if (size < PL_HUGE_PAGE)
-        return malloc(size);
-    size = whole_pages(size);
     char *mapped =
         mmap(NULL, size + PL_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (mapped == MAP_FAILED)
@@ -34,18 +35,33 @@ void *pl_allocate_pages(size_t size)
     return mapped + head;
 }
 
+void *pl_allocate_pages(pl_page_rest *rest, size_t size)
+{
+    size = whole_pages(size);
+    if (size <= rest->size) {
+        char *pages = rest->start;
+        *rest = (pl_page_rest){pages + size, rest->size - size};
+        return pages;
+    }
+    /* A request of a huge page or more may be a generous guess, so its end stays in small pages. */
+    char *pages = map_huge_pages(size < PL_HUGE_PAGE ? PL_HUGE_PAGE : size);
+    if (pages && size < PL_HUGE_PAGE) {
+        pl_free_page_rest(rest);
+        *rest = (pl_page_rest){pages + size, PL_HUGE_PAGE - size};
+    }
+    return pages;
+}
+
 void pl_free_pages(void *pages, size_t size)
 {
-    if (size < PL_HUGE_PAGE)
-        free(pages);
-    else
-        munmap(pages, whole_pages(size));
+    munmap(pages, whole_pages(size));
 }
 
 #else
 
-void *pl_allocate_pages(size_t size)
+void *pl_allocate_pages(pl_page_rest *rest, size_t size)
 {
+    (void)rest;
     return malloc(size);
 }
 
@@ -56,3 +72,10 @@ void pl_free_pages(void *pages, size_t size)
 }
 
 #endif
+
+void pl_free_page_rest(pl_page_rest *rest)
+{
+    if (rest->size > 0)
+        pl_free_pages(rest->start, rest->size);
+    *rest = (pl_page_rest){0};
+}
