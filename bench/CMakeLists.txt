@@ -9,7 +9,12 @@ function(proflint_add_benchmark name)
     PRIVATE proflint_bench_measure ${ARGN} proflint_warnings)
 endfunction()
 
-proflint_add_benchmark(inflate proflint_dependencies)
+# It is linked as the program is.
+if(PROFLINT_BUNDLE AND PROFLINT_deflate_ARCHIVE)
+  proflint_add_benchmark(inflate ${PROFLINT_deflate_ARCHIVE})
+else()
+  proflint_add_benchmark(inflate proflint_dependencies)
+endif()
 proflint_add_benchmark(otlp proflint::static proflint_upb)
 proflint_add_benchmark(validate proflint::static)
 
