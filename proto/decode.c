@@ -8,7 +8,7 @@
 enum {
     /* Slices may overlap, so a small file could describe stacks without end. */
     MOST_FRAMES_PER_BYTE = 256,
-    LONGEST_SHORT_RECORD = 3 + 0x7f,
+    LONGEST_SHORT_RECORD = 1 + PL_LONGEST_VARINT + 0x7f,
     LONG_MESSAGE = 1024,
     READ_AHEAD = 1024,
 };

@@ -143,19 +143,9 @@ PL_INLINE bool pl_read_number(const pl_field *field, const uint8_t **at, uint64_
 {
     if (field->column == PL_LOCATION_ADDRESS)
         return pl_read_long_varint(at, value);
-    if (field->column == PL_LINE_NUMBER || field->column == PL_FUNCTION_START_LINE ||
-        field->column == PL_VALUE)
+    if (field->column == PL_LINE_NUMBER || field->column == PL_FUNCTION_START_LINE)
         return pl_read_erratic_varint(at, value);
     return pl_read_steady_varint(at, value);
-}
-
-PL_INLINE bool pl_read_fixed(const uint8_t **at, const uint8_t *end, uint64_t *value)
-{
-    if ((size_t)(end - *at) < sizeof *value)
-        return false;
-    *value = pl_read_fixed64(*at);
-    *at += sizeof *value;
-    return true;
 }
 
 /* Appends a packed run to the field's table. Returns false if it ends in a malformed number. */
@@ -180,10 +170,15 @@ PL_INLINE bool pl_store_run(pl_decoder *d, pl_dataset *data, const pl_field *fie
         at = end;
 #endif
     bool is_sound = true;
+    if (field->kind == PL_FIELD_FIXEDS) {
+        for (size_t i = 0; i < most; i++)
+            ((uint64_t *)cells)[first + i] = pl_read_fixed64(at + i * sizeof(uint64_t));
+        row += (uint32_t)most;
+        is_sound = run.size % sizeof(uint64_t) == 0;
+        at = end;
+    }
     for (uint64_t number = 0; at < end; row++) {
-        if (field->kind == PL_FIELD_FIXEDS)
-            is_sound = pl_read_fixed(&at, end, &number);
-        else if (PL_LIKELY(is_roomy))
+        if (PL_LIKELY(is_roomy))
             is_sound = pl_read_number(field, &at, &number);
         else
             is_sound = pl_read_varint(&at, end, &number) == PL_WIRE_OK;

@@ -59,18 +59,13 @@ PL_INLINE bool pl_read_erratic_varint(const uint8_t **at, uint64_t *value)
     return true;
 }
 
-/* For a length. This one returns false from three bytes on. */
+/* For a length, which is too long from 2 GiB on. */
 PL_INLINE bool pl_read_length(const uint8_t **at, uint64_t *value)
 {
-    const uint8_t *start = *at;
-    if (PL_LIKELY(start[0] < 0x80)) {
-        *value = start[0];
-        *at = start + 1;
-        return true;
-    }
-    *value = start[0] + ((uint64_t)start[1] << 7) - 0x80;
-    *at = start + 2;
-    return start[1] < 0x80;
+    if (PL_UNLIKELY(**at >= 0x80))
+        return pl_read_steady_varint(at, value) && *value <= INT32_MAX;
+    *value = *(*at)++;
+    return true;
 }
 
 #endif

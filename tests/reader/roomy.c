@@ -14,7 +14,7 @@ static void check_varint(const uint8_t *start)
     for (size_t i = 0; i < PL_COUNT_OF(readers); i++) {
         const uint8_t *at = start;
         uint64_t value = 0;
-        bool is_taken = is_sound && (readers[i] != pl_read_length || end - start <= 2);
+        bool is_taken = is_sound && (readers[i] != pl_read_length || expected <= INT32_MAX);
         assert_int_equal(readers[i](&at, &value), is_taken);
         assert_true(!is_taken || (at == end && value == expected));
     }
