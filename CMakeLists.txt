@@ -9,6 +9,7 @@ option(PROFLINT_TESTS "Build the tests and the examples, which need protobuf"
 option(PROFLINT_GATE "Build the gate, which needs network libraries" ${PROJECT_IS_TOP_LEVEL})
 option(PROFLINT_ELF "Check mappings against ELF files, if libelf is found" ON)
 option(PROFLINT_BUNDLE "Link the codecs into the program, where they come as archives" ON)
+option(PROFLINT_HARDEN "Use the usual hardening flags in optimised builds" ON)
 option(PROFLINT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(PROFLINT_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -19,6 +20,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
+include(cmake/Hardening.cmake)
 include(cmake/Library.cmake)
 add_subdirectory(cli)
 if(PROFLINT_GATE)

@@ -8,10 +8,10 @@ target_compile_definitions(proflint_cli_parts
   PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(proflint_cli_parts
   PUBLIC proflint::static proflint_dependencies Threads::Threads
-  PRIVATE proflint_warnings)
+  PRIVATE proflint_warnings proflint_hardening)
 
 add_executable(proflint main.c)
-target_link_libraries(proflint PRIVATE proflint_cli_parts proflint_warnings)
+target_link_libraries(proflint PRIVATE proflint_cli_parts proflint_warnings proflint_hardening)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 install(TARGETS proflint)
 

@@ -73,7 +73,9 @@ add_library(proflint_objects OBJECT ${sources})
 add_dependencies(proflint_objects proflint_page)
 target_include_directories(proflint_objects PUBLIC
   ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_BINARY_DIR}/generated)
-target_link_libraries(proflint_objects PUBLIC proflint_dependencies PRIVATE proflint_warnings)
+target_link_libraries(proflint_objects
+  PUBLIC proflint_dependencies
+  PRIVATE proflint_warnings proflint_hardening)
 target_compile_definitions(proflint_objects PRIVATE _DEFAULT_SOURCE)
 set_target_properties(proflint_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 
@@ -85,6 +87,7 @@ foreach(kind static shared)
   target_link_libraries(proflint_${kind} PRIVATE proflint_dependencies)
   set_target_properties(proflint_${kind} PROPERTIES OUTPUT_NAME proflint)
 endforeach()
+target_link_libraries(proflint_shared PRIVATE proflint_hardening)
 # libiberty is static, and its symbols are not ours to export.
 target_link_options(proflint_shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
 set_target_properties(proflint_shared PROPERTIES

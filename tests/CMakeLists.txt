@@ -58,6 +58,7 @@ proflint_add_tests(shared proflint::shared)
 
 add_subdirectory(cli)
 add_subdirectory(browser)
+add_subdirectory(package)
 if(PROFLINT_GATE)
   add_subdirectory(gate)
 endif()
