@@ -1,11 +1,31 @@
 #include "base/demangle.h"
 
 #include <libiberty/demangle.h>
+#include <libiberty/safe-ctype.h>
 #include <setjmp.h>
 
 enum {
     LONGEST_MANGLED = 1024, /* beyond this libiberty gives up, to spare the stack */
     LONGEST_DEMANGLED = 16 << 10,
+};
+
+#define WITHIN(c, first, last) ((c) >= (first) && (c) <= (last))
+#define IS_DIGIT(c) WITHIN(c, '0', '9')
+#define IS_LETTER(c) WITHIN((c) | 0x20, 'a', 'z')
+#define CLASSES(c)                                                     \
+    (_sch_isdigit * IS_DIGIT(c) | _sch_islower * WITHIN(c, 'a', 'z') | \
+     _sch_isupper * WITHIN(c, 'A', 'Z') |                              \
+     _sch_isxdigit * (IS_DIGIT(c) || WITHIN((c) | 0x20, 'a', 'f')) |   \
+     _sch_isidst * (IS_LETTER(c) || (c) == '_'))
+#define CLASSES_4(c) CLASSES(c), CLASSES((c) + 1), CLASSES((c) + 2), CLASSES((c) + 3)
+#define CLASSES_16(c) CLASSES_4(c), CLASSES_4((c) + 4), CLASSES_4((c) + 8), CLASSES_4((c) + 12)
+
+/* The classes of the characters in names, which the Rust demangler looks up. Defining the table
+ * keeps libiberty's safe-ctype.o out of the link: unlike the demanglers, that is under the LGPL
+ * with no exception for linking. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+const unsigned short _sch_istable[256] = {
+    ['0'] = CLASSES_16('0'), CLASSES_16(0x40), CLASSES_16(0x50), CLASSES_16(0x60), CLASSES_16(0x70),
 };
 
 typedef struct collector {
