@@ -4,8 +4,8 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-# Last, so that a Go of the user's own wins.
-export PATH=$PATH:$PWD/.deps/go/bin
+# There is a Go in it only if the user had none, or one that is too old.
+export PATH=$PWD/.deps/go/bin:$PATH
 
 cores=$(getconf _NPROCESSORS_ONLN)
 
@@ -33,7 +33,9 @@ build() {
     local folder=$1 targets
     IFS=, read -ra targets <<<"$2"
     shift 2
-    say "Building in $folder/"
+    say "Building in $folder/, which takes some minutes the first time"
+    # It counts only for a new folder. Make starts several processes of its own for every file.
+    ! has ninja || export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
     quietly cmake -B "$folder" "$@"
     quietly cmake --build "$folder" --target "${targets[@]}" --parallel "$cores"
 }
