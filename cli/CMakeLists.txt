@@ -7,18 +7,20 @@ add_library(proflint_cli_parts STATIC ${sources})
 target_compile_definitions(proflint_cli_parts
   PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(proflint_cli_parts
-  PUBLIC proflint::static proflint_dependencies Threads::Threads
+  PUBLIC proflint_internal proflint_dependencies Threads::Threads
   PRIVATE proflint_warnings proflint_hardening)
 
 add_executable(proflint main.c)
 target_link_libraries(proflint PRIVATE proflint_cli_parts proflint_warnings proflint_hardening)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS proflint)
+if(NOT PROFLINT_GATE)
+  set_source_files_properties(gate.c PROPERTIES COMPILE_DEFINITIONS WITHOUT_GATE)
+endif()
 
 # Loading a shared library takes longer than checking a small profile. An archive that comes ahead
 # of its shared twin leaves that unneeded. libelf stays shared for its licence, and it loads zlib.
 if(PROFLINT_BUNDLE AND CMAKE_SYSTEM_NAME STREQUAL Linux)
-  target_link_libraries(proflint PRIVATE proflint::static)
+  target_link_libraries(proflint PRIVATE proflint_internal)
   target_link_options(proflint PRIVATE LINKER:--as-needed,--gc-sections)
   foreach(name deflate zstd lz4 yajl_s pcre2-8)
     find_library(PROFLINT_${name}_ARCHIVE lib${name}.a)
@@ -32,8 +34,8 @@ if(PROFLINT_SANITIZE AND CMAKE_C_COMPILER_ID STREQUAL GNU)
   target_link_options(proflint PRIVATE -static-libasan -static-libubsan -no-pie)
 endif()
 
-# Makes `file` with `proflint generate WHAT`, and installs it in `folder`.
-function(proflint_generate what file folder)
+# Makes `file` with `proflint generate WHAT`.
+function(proflint_generate what file)
   set(path ${CMAKE_CURRENT_BINARY_DIR}/${what}/${file})
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${what})
   add_custom_command(OUTPUT ${path}
@@ -41,12 +43,12 @@ function(proflint_generate what file folder)
     DEPENDS proflint
     VERBATIM)
   add_custom_target(proflint_${what} ALL DEPENDS ${path})
-  install(FILES ${path} DESTINATION ${folder})
+  set_target_properties(proflint_${what} PROPERTIES FILE ${path})
 endfunction()
 
 if(NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR)
-  proflint_generate(man proflint.1 ${CMAKE_INSTALL_MANDIR}/man1)
-  proflint_generate(bash proflint ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-  proflint_generate(zsh _proflint ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
-  proflint_generate(fish proflint.fish ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+  proflint_generate(man proflint.1)
+  proflint_generate(bash proflint)
+  proflint_generate(zsh _proflint)
+  proflint_generate(fish proflint.fish)
 endif()

@@ -9,6 +9,12 @@
 
 static char program_name[] = "proflint-gate";
 
+#ifdef WITHOUT_GATE
+static const char absence[] = "the gate was left out of this build (-DPROFLINT_GATE=OFF)";
+#else
+static const char absence[] = "the gate is not installed";
+#endif
+
 /* Where the gate of this very installation would be, or NULL. */
 static char *path_beside_self(const char *called_as)
 {
@@ -37,8 +43,7 @@ exit_code become_gate(const arguments *parsed, char **words)
 
     /* A folder of PATH that cannot be searched gives EACCES. */
     if (program == program_name && (errno == ENOENT || errno == EACCES))
-        complain("the gate is not installed: there is no %s to run beside proflint or on PATH",
-                 program_name);
+        complain("%s: there is no %s to run beside proflint or on PATH", absence, program_name);
     else
         complain("cannot run %s: %s", program, strerror(errno));
     free(beside);

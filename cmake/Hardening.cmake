@@ -15,20 +15,6 @@ check_pie_supported(LANGUAGES C)
 
 set(PROFLINT_HARDENED_TYPES Release RelWithDebInfo MinSizeRel)
 
-# Sets `result` to every flag that a build of this type gets from outside.
-function(proflint_given_flags result type)
-  string(TOUPPER ${type} type)
-  set(given "")
-  foreach(name C_FLAGS EXE_LINKER_FLAGS SHARED_LINKER_FLAGS)
-    list(APPEND given "${CMAKE_${name}}" "${CMAKE_${name}_${type}}")
-  endforeach()
-  foreach(property COMPILE_OPTIONS COMPILE_DEFINITIONS LINK_OPTIONS)
-    get_directory_property(inherited ${property})
-    list(APPEND given "${inherited}")
-  endforeach()
-  set(${result} "${given}" PARENT_SCOPE)
-endfunction()
-
 # Usage: proflint_harden(NAME COMPILE|LINK PATTERN FLAG...)
 # Adds the flags unless a given one matches PATTERN. PROFLINT_TAKES_NAME says whether they work.
 function(proflint_harden name step pattern)

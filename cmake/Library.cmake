@@ -17,6 +17,7 @@ function(proflint_require target package header)
   endif()
   target_include_directories(${target} SYSTEM INTERFACE ${${key}_DIRECTORY})
   target_link_libraries(${target} INTERFACE ${library})
+  set_property(TARGET ${target} APPEND PROPERTY LIBRARY_NAMES ${ARGN})
 endfunction()
 
 proflint_require(proflint_dependencies libdeflate-dev libdeflate.h deflate)
@@ -36,6 +37,7 @@ if(PROFLINT_ELF)
 endif()
 if(PROFLINT_ELF AND PROFLINT_ELF_DIRECTORY AND PROFLINT_ELF_LIBRARY)
   set(PROFLINT_HAS_LIBELF ON)
+  set_property(TARGET proflint_dependencies APPEND PROPERTY LIBRARY_NAMES elf)
   target_link_libraries(proflint_dependencies INTERFACE ${PROFLINT_ELF_LIBRARY})
   target_include_directories(proflint_dependencies SYSTEM INTERFACE ${PROFLINT_ELF_DIRECTORY})
   set_source_files_properties(${PROJECT_SOURCE_DIR}/proto/elf/read.c
@@ -79,16 +81,49 @@ target_link_libraries(proflint_objects
 target_compile_definitions(proflint_objects PRIVATE _DEFAULT_SOURCE)
 set_target_properties(proflint_objects PROPERTIES C_VISIBILITY_PRESET hidden)
 
-foreach(kind static shared)
-  string(TOUPPER ${kind} type)
-  add_library(proflint_${kind} ${type} $<TARGET_OBJECTS:proflint_objects>)
-  add_library(proflint::${kind} ALIAS proflint_${kind})
-  target_include_directories(proflint_${kind} PUBLIC ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(proflint_${kind} PRIVATE proflint_dependencies)
-  set_target_properties(proflint_${kind} PROPERTIES OUTPUT_NAME proflint)
-endforeach()
-target_link_libraries(proflint_shared PRIVATE proflint_hardening)
-# libiberty is static, and its symbols are not ours to export.
-target_link_options(proflint_shared PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+# The library with its internal symbols, for this project's own programs.
+add_library(proflint_internal STATIC $<TARGET_OBJECTS:proflint_objects>)
+target_include_directories(proflint_internal PUBLIC ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(proflint_internal PRIVATE proflint_dependencies)
+
+add_library(proflint_shared SHARED $<TARGET_OBJECTS:proflint_objects>)
+target_link_libraries(proflint_shared PRIVATE proflint_dependencies proflint_hardening)
 set_target_properties(proflint_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+# PROFLINT_NEEDS names the libraries that a user of the static one must link too.
+get_target_property(PROFLINT_NEEDS proflint_dependencies LIBRARY_NAMES)
+if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
+  set(exports ${PROJECT_SOURCE_DIR}/cmake/exports.map)
+  target_link_options(proflint_shared PRIVATE LINKER:--version-script=${exports})
+  set_target_properties(proflint_shared PROPERTIES LINK_DEPENDS ${exports})
+
+  # An archive hides nothing, so its members and the demangler are first joined into one object,
+  # whose other symbols can then be local. That takes machine code, and so no LTO.
+  set_target_properties(proflint_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+  proflint_given_flags(given "${CMAKE_BUILD_TYPE}")
+  if(given MATCHES -flto)
+    target_compile_options(proflint_objects PRIVATE -fno-lto)
+  endif()
+  set(sealed ${PROJECT_BINARY_DIR}/sealed$<CONFIG>.o)
+  add_custom_command(OUTPUT ${sealed}
+    COMMAND ${CMAKE_LINKER} -r -o ${sealed} --whole-archive $<TARGET_FILE:proflint_internal>
+            --no-whole-archive ${PROFLINT_libiberty_demangle_h_LIBRARY}
+    COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=proflint_* ${sealed}
+    DEPENDS proflint_internal
+    VERBATIM)
+  add_library(proflint_static STATIC ${sealed})
+  list(REMOVE_ITEM PROFLINT_NEEDS iberty)
+else()
+  add_library(proflint_static STATIC $<TARGET_OBJECTS:proflint_objects>)
+endif()
+get_target_property(libraries proflint_dependencies INTERFACE_LINK_LIBRARIES)
+target_link_libraries(proflint_static INTERFACE "$<BUILD_INTERFACE:${libraries}>")
+
+foreach(kind static shared)
+  add_library(proflint::${kind} ALIAS proflint_${kind})
+  target_include_directories(proflint_${kind}
+    INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  set_target_properties(proflint_${kind} PROPERTIES
+    OUTPUT_NAME proflint EXPORT_NAME ${kind} LINKER_LANGUAGE C)
+endforeach()

@@ -36,4 +36,3 @@ target_link_libraries(proflint_gate_parts
 add_executable(proflint-gate main.c)
 target_link_libraries(proflint-gate PRIVATE proflint_gate_parts proflint_warnings proflint_hardening)
 set_target_properties(proflint-gate PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-install(TARGETS proflint-gate)

@@ -33,3 +33,14 @@ prints() {
 omits() {
     ! grep -E -- "$1" <<<"$output" >&2 || fail "$last: '$1' in the lines above"
 }
+
+# Usage: mends PROFLINT COMMAND...
+# The command filters the profile $broken into a sound one, as PROFLINT judges it.
+mends() {
+    run 1 "$1" validate "${broken:?}"
+    "${@:2}" <"$broken" >"$scratch/mended" 2>"$scratch/log" || fail "${*:2}: $(<"$scratch/log")"
+    grep -q index/dangling-location "$scratch/log" || fail "${*:2} does not tell what it mended"
+    run 0 "$1" validate "$scratch/mended" --fail-on warning
+    run 0 "$1" show "$scratch/mended" --view top
+    prints '7\.20s in all'
+}

@@ -1,0 +1,30 @@
+# `cpack` makes a tarball, and a .deb where dpkg-shlibdeps can work out its dependencies.
+
+set(CPACK_GENERATOR TGZ)
+find_program(PROFLINT_SHLIBDEPS dpkg-shlibdeps)
+if(PROFLINT_SHLIBDEPS)
+  list(APPEND CPACK_GENERATOR DEB)
+endif()
+set(CPACK_SOURCE_GENERATOR "")
+
+set(CPACK_PACKAGE_CONTACT "The proflint maintainers" CACHE STRING "The maintainer of the .deb")
+set(CPACK_PACKAGE_DESCRIPTION
+"proflint names the faults of pprof, OTLP and other profiles, and rewrites them
+so that they conform. This package has the programs, the C library and its
+header.")
+string(TOLOWER proflint-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}
+  CPACK_PACKAGE_FILE_NAME)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+  OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_PRE_BUILD_SCRIPTS ${PROJECT_SOURCE_DIR}/cmake/DebianLayout.cmake)
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY >=)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+include(CPack)
