@@ -173,8 +173,8 @@ PROFLINT_API proflint_status proflint_options_set_kind(proflint_options *options
 PROFLINT_API proflint_status proflint_options_set_reference(proflint_options *options,
                                                             const void *data, size_t size);
 
-/* What validation expects of a profile: the text of a file as docs/expect.md describes it. It is
- * copied, and replaces any earlier one. A miss is a finding of the family `expect`. */
+/* What validation expects of a profile: the text of a file as docs/checks/expectations.md describes
+ * it. It is copied, and replaces any earlier one. A miss is a finding of the family `expect`. */
 PROFLINT_API proflint_status proflint_options_set_expectations(proflint_options *options,
                                                                const void *data, size_t size);
 

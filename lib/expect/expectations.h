@@ -1,5 +1,5 @@
-/* A file of expectations, once it is read. docs/expect.md describes it. Nothing here changes during
- * a run, so threads may share it. */
+/* A file of expectations, once it is read. docs/checks/expectations.md describes it. Nothing here
+ * changes during a run, so threads may share it. */
 #ifndef PL_LIB_EXPECT_EXPECTATIONS_H
 #define PL_LIB_EXPECT_EXPECTATIONS_H
 

@@ -1,5 +1,5 @@
-/* Chrome's JSON trace format, as Perfetto exported CPU samples in it. docs/convert.md has the
- * events. */
+/* Chrome's JSON trace format, as Perfetto exported CPU samples in it. docs/commands/convert.md has
+ * the events. */
 #ifndef PL_PROTO_CHROME_CHROME_H
 #define PL_PROTO_CHROME_CHROME_H
 

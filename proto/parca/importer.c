@@ -1,4 +1,4 @@
-/* Parca's query responses. docs/parca.md says what is read, and how. */
+/* Parca's query responses. docs/formats/parca.md says what is read, and how. */
 #include "proto/importer.h"
 
 #include "base/utf8.h"

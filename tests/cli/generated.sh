@@ -18,7 +18,7 @@ mapfile -t known < <(for command in validate repair convert delta show; do
 done | grep -oE -- '--[a-z-]+' | sort -u)
 for option in "${known[@]}"; do
     has "$out" "$option"
-    grep -qF -- "$option" "$root"/docs/{commands,convert}.md || fail "the docs lack $option"
+    grep -qF -- "$option" "$root"/docs/commands{,/*}.md || fail "the docs lack $option"
 done
 
 # These print what the shell offers for the last word of a line, one a line.

@@ -1,4 +1,5 @@
-/* The dump: a file as it is written, with its faults marked. docs/dump.md describes the lines. */
+/* The dump: a file as it is written, with its faults marked. docs/commands/show.md describes the
+ * lines. */
 #include <inttypes.h>
 
 #include "proto/foreign.h"
