@@ -62,3 +62,7 @@ add_subdirectory(package)
 if(PROFLINT_GATE)
   add_subdirectory(gate)
 endif()
+# The manual's programs in C are not built to load a sanitized library.
+if(PROFLINT_GATE AND NOT PROFLINT_SANITIZE)
+  add_subdirectory(docs)
+endif()
