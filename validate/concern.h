@@ -1,6 +1,5 @@
 /* What an occurrence concerns. That must be the same in tomorrow's profile from the same producer,
- * and so is never a row, a number, a function or a stack. docs/checks/baselines.md has the table.
- */
+ * and so is never a row, a number, a function or a stack. See docs/checks/baselines.md. */
 #ifndef PL_VALIDATE_CONCERN_H
 #define PL_VALIDATE_CONCERN_H
 

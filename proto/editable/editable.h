@@ -1,6 +1,5 @@
 /* Editable JSON, which stands for the bytes of an input, faults and all. Reading it gives those
- * bytes back, so nothing else in the library knows of it. docs/formats/json.md describes the text.
- */
+ * bytes back, so nothing else in the library knows of it. docs/formats/json.md has the text. */
 #ifndef PL_PROTO_EDITABLE_EDITABLE_H
 #define PL_PROTO_EDITABLE_EDITABLE_H
 
