@@ -188,14 +188,16 @@ static void print_fixes(FILE *stream, const summary *total, const arguments *par
         fixes += total->rules[i].fixes;
     }
     (void)fprintf(stream, "%zu finding%s: ", findings, plural(findings));
-    if (only_validates(parsed))
+    if (only_validates(parsed) && fixes == 0)
+        (void)fputs("`proflint repair` would fix none", stream);
+    else if (only_validates(parsed))
         (void)fprintf(stream, "`proflint repair` has a fix for %zu", fixes);
     else
         (void)fprintf(stream, "%zu %sfixed", fixes, parsed->is_dry_run ? "would be " : "");
     for (size_t i = 0; i < total->waiting_count; i++) {
         size_t count = total->waiting[i].findings;
-        (void)fprintf(stream, "; %zu more need%s %s", count, count == 1 ? "s" : "",
-                      total->waiting[i].option);
+        (void)fprintf(stream, "; %zu %sneed%s %s", count, fixes > 0 ? "more " : "",
+                      count == 1 ? "s" : "", total->waiting[i].option);
     }
     (void)fputc('\n', stream);
     if (total->held_back > 0)
