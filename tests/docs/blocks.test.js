@@ -99,7 +99,7 @@ async function checkBlock(desk, block) {
     if (check) await runCommand(desk, check);
 }
 
-describe("the blocks of", { concurrency: 3 }, () => {
+describe("the blocks of", { concurrency: 6 }, () => {
     for (const { path, blocks } of PAGES.filter((page) => page.blocks.length > 0))
         it(path, { concurrency: 1 }, async (t) => {
             const desk = await Desk.open(t);

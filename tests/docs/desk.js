@@ -102,6 +102,10 @@ export class Desk {
             places[name] = at < 0 ? keys[name]?.toString() : words.splice(at, 2)[1];
             if (places[name]) assert.match(places[name], shape);
         }
+        assert(
+            places.upstream || places.kafka,
+            "the test finds no --upstream or --kafka to replace",
+        );
         assert.doesNotMatch(words.join(" "), /--(listen|admin|upstream|kafka|quarantine)[= ]/);
         return { places, words };
     }
