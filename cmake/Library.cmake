@@ -105,10 +105,14 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
   if(given MATCHES -flto)
     target_compile_options(proflint_objects PRIVATE -fno-lto)
   endif()
+  # A section group would be merged with the host's, and take its local symbols away.
+  execute_process(COMMAND ${CMAKE_LINKER} --help OUTPUT_VARIABLE help ERROR_QUIET)
+  string(REGEX MATCH --force-group-allocation ungroup "${help}")
   set(sealed ${PROJECT_BINARY_DIR}/sealed$<CONFIG>.o)
   add_custom_command(OUTPUT ${sealed}
-    COMMAND ${CMAKE_LINKER} -r -o ${sealed} --whole-archive $<TARGET_FILE:proflint_internal>
-            --no-whole-archive ${PROFLINT_libiberty_demangle_h_LIBRARY}
+    COMMAND ${CMAKE_LINKER} -r ${ungroup} -o ${sealed}
+            --whole-archive $<TARGET_FILE:proflint_internal> --no-whole-archive
+            ${PROFLINT_libiberty_demangle_h_LIBRARY}
     COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=proflint_* ${sealed}
     DEPENDS proflint_internal
     VERBATIM)
