@@ -1,4 +1,4 @@
-#include "rules/binary_fit.h"
+#include "rules/binary/evidence/fit.h"
 
 enum {
     OUTSIDE,

@@ -1,4 +1,4 @@
-#include "rules/binary_fit.h"
+#include "rules/binary/evidence/fit.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {

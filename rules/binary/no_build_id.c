@@ -2,7 +2,7 @@
 #include "model/attribute.h"
 #include "model/binaries.h"
 #include "repair/edit.h"
-#include "rules/binary_fit.h"
+#include "rules/binary/evidence/fit.h"
 
 enum {
     NOTED,

@@ -1,6 +1,6 @@
 #include "base/utf8.h"
-#include "rules/binary_fit.h"
-#include "rules/binary_match.h"
+#include "rules/binary/evidence/fit.h"
+#include "rules/binary/evidence/match.h"
 
 enum {
     NONE,

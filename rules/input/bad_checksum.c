@@ -1,4 +1,4 @@
-#include "rules/salvage.h"
+#include "rules/input/evidence/salvage.h"
 
 enum {
     UNSURE,

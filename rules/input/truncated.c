@@ -1,5 +1,5 @@
+#include "rules/input/evidence/salvage.h"
 #include "rules/references.h"
-#include "rules/salvage.h"
 #include "rules/units.h"
 
 enum {

@@ -1,5 +1,5 @@
 #include "repair/edit.h"
-#include "rules/address_space.h"
+#include "rules/mapping/evidence/address_space.h"
 
 enum {
     REPEATED,

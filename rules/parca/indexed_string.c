@@ -1,7 +1,7 @@
 #include "base/utf8.h"
 #include "model/attribute.h"
 #include "rules/inline_values.h"
-#include "rules/stored_attributes.h"
+#include "rules/parca/evidence/stored_attributes.h"
 
 enum {
     RESOURCE_KEY,

@@ -1,6 +1,6 @@
 #include "base/utf8.h"
 #include "model/attribute.h"
-#include "rules/stored_attributes.h"
+#include "rules/parca/evidence/stored_attributes.h"
 #include "validate/check.h"
 
 enum {

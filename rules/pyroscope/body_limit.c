@@ -1,4 +1,4 @@
-#include "rules/pyroscope_size.h"
+#include "rules/pyroscope/evidence/size.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {

@@ -1,6 +1,6 @@
 #include "base/utf8.h"
 #include "rules/inline_values.h"
-#include "rules/pyroscope_series.h"
+#include "rules/pyroscope/evidence/series.h"
 
 enum {
     KEY,

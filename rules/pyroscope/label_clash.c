@@ -1,5 +1,5 @@
 #include "base/utf8.h"
-#include "rules/pyroscope_series.h"
+#include "rules/pyroscope/evidence/series.h"
 
 enum {
     REFUSED,

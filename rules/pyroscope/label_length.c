@@ -1,7 +1,7 @@
 #include "base/utf8.h"
 #include "rules/inline_values.h"
-#include "rules/pyroscope_series.h"
-#include "rules/shorten.h"
+#include "rules/pyroscope/evidence/series.h"
+#include "rules/pyroscope/evidence/shorten.h"
 
 enum {
     NAME,

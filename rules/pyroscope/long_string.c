@@ -1,5 +1,5 @@
+#include "rules/pyroscope/evidence/shorten.h"
 #include "rules/pyroscope_view.h"
-#include "rules/shorten.h"
 
 enum {
     CUT,

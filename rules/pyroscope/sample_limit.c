@@ -1,4 +1,4 @@
-#include "rules/pyroscope_fit.h"
+#include "rules/pyroscope/evidence/fit.h"
 
 /* clang-format off */
 const pl_rule pl_rule_pyroscope_sample_limit = {

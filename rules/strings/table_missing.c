@@ -1,4 +1,4 @@
-#include "rules/lost_strings.h"
+#include "rules/strings/evidence/lost_strings.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {

@@ -1,7 +1,7 @@
 #include "model/flamegraph.h"
 #include "rules/references.h"
-#include "rules/string_zero.h"
-#include "rules/tree_strings.h"
+#include "rules/strings/evidence/string_zero.h"
+#include "rules/strings/evidence/tree_strings.h"
 #include "rules/units.h"
 
 enum {

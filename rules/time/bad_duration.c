@@ -1,5 +1,5 @@
 #include "repair/edit.h"
-#include "rules/dates.h"
+#include "rules/time/evidence/dates.h"
 
 enum {
     END_TIME,

@@ -1,6 +1,6 @@
 #include "model/upload.h"
 #include "repair/edit.h"
-#include "rules/dates.h"
+#include "rules/time/evidence/dates.h"
 
 static const struct {
     int64_t tick; /* in nanoseconds */

@@ -33,7 +33,7 @@ for table in "${tables[@]}"; do
 done
 
 # Every limit that a rule reads, by pl_limit_of() or a pl_TARGET_limit(), is one that the target has.
-limits=$(cat "$root"/rules/{,*/}*.[ch] | tr -d ' \n' | sed 's/pl_/\n&/g' |
+limits=$(cat "$root"/rules/{*.[ch],*/*.c,*/evidence/*.[ch]} | tr -d ' \n' | sed 's/pl_/\n&/g' |
     sed -nE -e 's/^pl_limit_of\([^,]*,PL_([A-Z]+)[A-Z_]*,"([^"]*)".*/\L\1.\2/p' \
         -e 's/^pl_([a-z]+)_limit\([^,]*,"([^"]*)".*/\1.\2/p' | sort -u)
 [[ $limits ]] || fail "no rule reads a limit"
