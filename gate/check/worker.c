@@ -10,7 +10,7 @@
 #include "gate/check/inbox.h"
 #include "gate/check/process.h"
 #include "gate/clock.h"
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 enum {
     PIECE_SIZE = 64 << 10,

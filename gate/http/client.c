@@ -5,8 +5,8 @@
 #include "cli/console.h"
 #include "gate/clock.h"
 #include "gate/http/connection.h"
+#include "gate/log/log.h"
 #include "gate/net/socket.h"
-#include "gate/watch/log.h"
 
 enum {
     /* Milliseconds. A client that has just come, or just asked, is likely to be sending. */

@@ -4,7 +4,7 @@
 #include "cli/console.h"
 #include "gate/clock.h"
 #include "gate/http/pool.h"
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 enum {
     /* Less than servers and load balancers commonly allow, so that the gate is the one to close. */

@@ -6,8 +6,8 @@
 #include "cli/console.h"
 #include "gate/clock.h"
 #include "gate/http/client.h"
+#include "gate/log/log.h"
 #include "gate/net/socket.h"
-#include "gate/watch/log.h"
 
 enum {
     ACCEPTS_IN_A_TURN = 32,

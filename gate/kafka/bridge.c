@@ -10,7 +10,7 @@
 #include "gate/clock.h"
 #include "gate/kafka/membership.h"
 #include "gate/kafka/survey.h"
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 enum {
     TICK = 50, /* milliseconds between turns in which nothing has happened */

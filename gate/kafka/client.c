@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 enum {
     CAUSE_SIZE = 512,

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "gate/clock.h"
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 typedef rd_kafka_topic_partition_list_t partition_list;
 

@@ -6,7 +6,7 @@
 
 #include "cli/console.h"
 #include "gate/kafka/wording.h"
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 enum {
     HEADER_OVERHEAD = 64,

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "gate/log/log.h"
 #include "gate/run/system.h"
-#include "gate/watch/log.h"
 
 /* Its own, so that it answers when the gate is full. */
 static const gate_limits admin_limits = {

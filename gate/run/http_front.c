@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
+#include "gate/log/log.h"
 #include "gate/proxy/proxy.h"
 #include "gate/run/gate.h"
 #include "gate/run/system.h"
-#include "gate/watch/log.h"
 
 typedef struct http_state {
     proxy proxy;

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "gate/kafka/bridge.h"
+#include "gate/log/log.h"
 #include "gate/run/gate.h"
-#include "gate/watch/log.h"
 
 typedef struct kafka_state {
     kafka_setup *setup; /* as it was started */

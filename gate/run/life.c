@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "gate/clock.h"
+#include "gate/log/log.h"
 #include "gate/run/gate.h"
 #include "gate/run/system.h"
-#include "gate/watch/log.h"
 
 /* How long each step of stopping may take, in milliseconds, once the drain is over. */
 enum {

@@ -12,7 +12,7 @@
 #include "base/base.h"
 #include "cli/console.h"
 #include "gate/clock.h"
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 enum {
     SPARE_FILES = 32, /* for the standard streams, the loop, the listeners, look-ups and reloads */

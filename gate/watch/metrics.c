@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "gate/log/text.h"
 #include "gate/watch/memory.h"
 #include "gate/watch/tally.h"
-#include "gate/watch/text.h"
 
 /* A metric whose samples are being written. */
 typedef struct family {

@@ -4,7 +4,7 @@
 
 #include "base/hash.h"
 #include "cli/console.h"
-#include "gate/watch/text.h"
+#include "gate/log/text.h"
 
 enum {
     QUIET_MILLISECONDS = 15 * 60 * 1000,

@@ -8,7 +8,7 @@
 #define GATE_WATCH_SERVICES_H
 
 #include "gate/check/decision.h"
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 #define OTHER_SERVICES "(other)"
 #define UNNAMED_SERVICE "(unnamed)"

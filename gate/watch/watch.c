@@ -5,8 +5,8 @@
 #include "base/hash.h"
 #include "cli/console.h"
 #include "gate/clock.h"
+#include "gate/log/text.h"
 #include "gate/watch/tally.h"
-#include "gate/watch/text.h"
 
 enum {
     NUMBER_SIZE = 24,

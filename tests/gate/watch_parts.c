@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
+#include "gate/log/sink.h"
+#include "gate/log/text.h"
 #include "gate/watch/services.h"
-#include "gate/watch/sink.h"
-#include "gate/watch/text.h"
 #include "support/test.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "gate/watch/sink.h"
+#include "gate/log/sink.h"
 
 #include <fcntl.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 /* Writing lines to standard error without ever waiting for its reader. */
-#ifndef GATE_WATCH_SINK_H
-#define GATE_WATCH_SINK_H
+#ifndef GATE_LOG_SINK_H
+#define GATE_LOG_SINK_H
 
 #include <limits.h>
 #include <stdbool.h>

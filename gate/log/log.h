@@ -1,7 +1,7 @@
 /* The log: one JSON object a line on standard error. It never blocks the loop, and each kind of
  * entry is limited in rate. No header's value and no query may be given to it. */
-#ifndef GATE_WATCH_LOG_H
-#define GATE_WATCH_LOG_H
+#ifndef GATE_LOG_LOG_H
+#define GATE_LOG_LOG_H
 
 #include <stdint.h>
 

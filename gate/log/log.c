@@ -1,4 +1,4 @@
-#include "gate/watch/log.h"
+#include "gate/log/log.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -7,8 +7,8 @@
 
 #include "base/base.h"
 #include "gate/clock.h"
-#include "gate/watch/sink.h"
-#include "gate/watch/text.h"
+#include "gate/log/sink.h"
+#include "gate/log/text.h"
 
 enum {
     TEXT_SIZE = 1024,

@@ -1,4 +1,4 @@
-#include "gate/watch/text.h"
+#include "gate/log/text.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* Text from anywhere, made fit for a log line, a metric's label or a page. */
-#ifndef GATE_WATCH_TEXT_H
-#define GATE_WATCH_TEXT_H
+#ifndef GATE_LOG_TEXT_H
+#define GATE_LOG_TEXT_H
 
 #include <stddef.h>
 
