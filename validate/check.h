@@ -27,8 +27,8 @@ struct pl_check {
     const pl_settings *settings;
     pl_readership readership;
     pl_arena *scratch; /* lasts until the rule's fixes have been applied */
-    /* What pyroscope/sample-limit has found, for the rule after it; NULL if nothing. */
-    const struct pl_fit *last_fit;
+    /* Costly evidence that a rule leaves for a later one. The engine forgets it at any fix. */
+    const struct pl_kept_fit *kept_fit;
 
     /* For the engine. */
     pl_arena *arena;

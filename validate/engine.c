@@ -8,6 +8,15 @@ static bool is_in_scope(const pl_rule *rule, const pl_dataset *data)
     return rule->trees != (pl_is_call_tree(data) ? PL_NOT_TREES : PL_ONLY_TREES);
 }
 
+static void apply_pending(const pl_engine *engine, pl_check *check, size_t dataset)
+{
+    if (check->pending.count == 0)
+        return;
+    engine->apply(engine->context, dataset, check->pending.items, check->pending.count);
+    memset(&check->pending, 0, sizeof check->pending);
+    check->kept_fit = NULL;
+}
+
 static void check_datasets(const pl_engine *engine, pl_check *check)
 {
     for (size_t i = 0; i < check->document->dataset_count; i++) {
@@ -23,9 +32,7 @@ static void check_datasets(const pl_engine *engine, pl_check *check)
             if (finding->blame)
                 pl_settle_blame(finding->blame, check->document, check->data, engine->scratch);
         }
-        if (check->pending.count > 0)
-            engine->apply(engine->context, i, check->pending.items, check->pending.count);
-        memset(&check->pending, 0, sizeof check->pending);
+        apply_pending(engine, check, i);
         check->users = NULL;
         if (engine->scratch->blocks)
             pl_arena_clear(engine->scratch);
@@ -36,9 +43,7 @@ static void check_datasets(const pl_engine *engine, pl_check *check)
 static void check_upload(const pl_engine *engine, pl_check *check)
 {
     check->stance.rule->check_upload(check, engine->upload);
-    if (check->pending.count > 0)
-        engine->apply(engine->context, 0, check->pending.items, check->pending.count);
-    memset(&check->pending, 0, sizeof check->pending);
+    apply_pending(engine, check, 0);
     if (engine->scratch->blocks)
         pl_arena_clear(engine->scratch);
 }

@@ -48,11 +48,11 @@ typedef struct plan {
 } plan;
 
 /* How a dataset of one push can be made to fit. */
-typedef struct pl_fit {
+typedef struct pl_kept_fit {
     const pl_dataset *data;
     uint64_t size;
     pl_measure measure;
-} pl_fit;
+} pl_kept_fit;
 
 typedef struct fitter {
     pl_arena *arena;
@@ -387,21 +387,21 @@ static bool is_measurable(const pl_check *check)
            pl_count_sampled_frames(check->data) <= pl_pyroscope_limit(check, "body-bytes");
 }
 
-/* A push that is over both limits has the same plan under both rules. They run one after the other,
- * so only in a repair can the dataset change between them. */
+/* A push that is over both limits has the same plan under both rules. Enough of it is kept for a
+ * finding, but not for a fix. */
 static void hand_on_fit(pl_check *check, const fitter *f)
 {
     if (check->is_repairing || f->pushes.count != 1 || f->plans.count != 1 ||
         !f->plans.items[0]->is_too_large)
         return;
-    pl_fit *fit = PL_NEW(check->arena, pl_fit, 1);
-    *fit = (pl_fit){check->data, f->plans.items[0]->whole_size, f->plans.items[0]->measure};
-    check->last_fit = fit;
+    pl_kept_fit *fit = PL_NEW(check->arena, pl_kept_fit, 1);
+    *fit = (pl_kept_fit){check->data, f->plans.items[0]->whole_size, f->plans.items[0]->measure};
+    check->kept_fit = fit;
 }
 
 static bool take_over_fit(const pl_check *check, fitter *f)
 {
-    const pl_fit *fit = check->last_fit;
+    const pl_kept_fit *fit = check->kept_fit;
     if (!fit || fit->data != check->data)
         return false;
     plan *p = PL_NEW(f->arena, plan, 1);
