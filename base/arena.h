@@ -66,6 +66,11 @@ void *pl_alloc_zeroed(pl_arena *arena, size_t count, size_t size);
 /* Room for `capacity` objects that starts with a copy of the `count` at `items`. */
 void *pl_alloc_copy(pl_arena *arena, const void *items, size_t count, size_t capacity, size_t size);
 
+static inline pl_str pl_copy_str(pl_arena *arena, pl_str text)
+{
+    return (pl_str){pl_alloc_copy(arena, text.data, text.size, text.size, 1), text.size};
+}
+
 #define PL_NEW(arena, type, count) ((type *)pl_alloc_zeroed(arena, count, sizeof(type)))
 
 /* A growing array. All zeros is an empty one. */

@@ -134,6 +134,12 @@ static inline const char *pl_plural(uint64_t count)
     return count == 1 ? "" : "s";
 }
 
+/* Of ASCII, whatever the locale. */
+static inline bool pl_is_letter(int character)
+{
+    return (character | 0x20) >= 'a' && (character | 0x20) <= 'z';
+}
+
 static inline bool pl_is_digit(int character)
 {
     return character >= '0' && character <= '9';

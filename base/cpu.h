@@ -4,9 +4,8 @@
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #define PL_HAS_AVX2_PATH 1
-#define PL_AVX2                                                                       \
-    __attribute__((target("avx2,bmi,bmi2,popcnt"))) /* for the functions of that path \
-                                                     */
+/* Marks the functions of that path. */
+#define PL_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #else
 #define PL_HAS_AVX2_PATH 0
 #endif

@@ -52,11 +52,6 @@ static bool is_in(int c, const char *set)
     return c > 0 && strchr(set, c);
 }
 
-static bool is_letter(int c)
-{
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 /* After a backslash. Returns the character if it stands for itself. */
 static int scan_escape(scanner *s, bool in_class)
 {
@@ -70,9 +65,9 @@ static int scan_escape(scanner *s, bool in_class)
             skip(s, 1);
     else if (pl_is_digit(c))
         s->error = "a back-reference";
-    else if (is_letter(c) && !is_in(c, "afnrtvdDsSwW") && (in_class || !is_in(c, "AbBz")))
+    else if (pl_is_letter(c) && !is_in(c, "afnrtvdDsSwW") && (in_class || !is_in(c, "AbBz")))
         s->error = "an unknown escape";
-    else if (!is_letter(c))
+    else if (!pl_is_letter(c))
         return c;
     return NOT_LITERAL;
 }
@@ -91,7 +86,7 @@ static void scan_class(scanner *s)
         if (s->rest.size == 0) {
             s->error = "an unclosed bracket";
         } else if (accept(s, "[:")) {
-            while (is_letter(peek(s, 0)) || peek(s, 0) == '^')
+            while (pl_is_letter(peek(s, 0)) || peek(s, 0) == '^')
                 skip(s, 1);
             accept(s, ":]");
         } else {

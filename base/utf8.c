@@ -178,6 +178,13 @@ static size_t boundary_before(pl_str text, size_t index)
     return index;
 }
 
+const char *pl_printable(pl_arena *arena, pl_str text)
+{
+    pl_buffer out = {.arena = arena};
+    pl_append_printable(&out, text);
+    return pl_buffer_text(&out);
+}
+
 const char *pl_excerpt(pl_arena *arena, pl_str text)
 {
     pl_buffer out = {.arena = arena};

@@ -35,6 +35,9 @@ bool pl_is_unprintable(uint32_t character);
 /* Appends `text` with \xNN for invalid bytes, and for those of unprintable characters. */
 void pl_append_printable(pl_buffer *out, pl_str text);
 
+/* The same as a C string. */
+const char *pl_printable(pl_arena *arena, pl_str text);
+
 /* A printable C string of `text`, with its middle left out if it is long. */
 const char *pl_excerpt(pl_arena *arena, pl_str text);
 

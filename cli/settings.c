@@ -253,6 +253,12 @@ const setting *find_setting(const settings *list, option_id id)
     return found;
 }
 
+size_t setting_number(const settings *list, option_id id, size_t otherwise)
+{
+    const setting *found = find_setting(list, id);
+    return found ? found->number : otherwise;
+}
+
 const char *setting_text(const settings *list, option_id id)
 {
     const setting *found = find_setting(list, id);

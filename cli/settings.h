@@ -51,6 +51,9 @@ const setting *find_setting(const settings *list, option_id id);
 /* Its text; NULL too if it was taken back. */
 const char *setting_text(const settings *list, option_id id);
 
+/* Its number, or `otherwise` if there is no such setting. */
+size_t setting_number(const settings *list, option_id id, size_t otherwise);
+
 /* Hands a setting to the library, unless it is the command line's own or names a file. */
 proflint_status apply_setting(const setting *item, proflint_options *target);
 

@@ -17,8 +17,7 @@ const char *pl_name_part(uint64_t number, const pl_dataset *data, pl_arena *aren
         data->sample_types.count > 0 ? pl_text(data, data->sample_types.name[0]) : (pl_str){0};
     for (size_t i = 0; i < type.size && name.size < LONGEST_PART_NAME; i++) {
         uint8_t c = type.data[i];
-        bool is_plain =
-            (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || pl_is_digit(c) || c == '-';
+        bool is_plain = pl_is_letter(c) || pl_is_digit(c) || c == '-';
         pl_append_format(&name, "%s%c", i == 0 ? "-" : "", is_plain ? c : '_');
     }
     return pl_buffer_text(&name);

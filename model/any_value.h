@@ -47,6 +47,17 @@ typedef struct pl_value {
 /* As pl_parse_any(), but a string index comes back as its string. */
 pl_any pl_resolve_any(const pl_dataset *data, pl_value value);
 
+/* Empty unless it is a string. */
+static inline pl_str pl_any_string(pl_any any)
+{
+    return any.kind == PL_ANY_STRING ? any.content : (pl_str){0};
+}
+
+static inline pl_str pl_string_value(const pl_dataset *data, pl_value value)
+{
+    return pl_any_string(pl_resolve_any(data, value));
+}
+
 /* What a walk calls, in order of occurrence and at any depth. Each may be NULL. */
 typedef struct pl_any_visitor {
     /* For each inline string and key; returns the text to write. */

@@ -83,7 +83,7 @@ static void add_key(pl_binaries *set, pl_map *map, pl_binary *binary, pl_str tex
         set->by_name = pl_map_new(&set->arena, 0);
         set->unusable = pl_map_new(&set->arena, 0);
     }
-    text.data = pl_alloc_copy(&set->arena, text.data, text.size, text.size, 1);
+    text = pl_copy_str(&set->arena, text);
     pl_binary_key key = {binary, text, 0};
     PL_PUSH(&set->arena, set->keys) = key;
     uint32_t number = (uint32_t)set->keys.count;

@@ -2,9 +2,8 @@
  * by its target's class and a span as an array of classes, so no comparison ever recurses. */
 #include "model/equal.h"
 
-#include <stdlib.h>
-
 #include "base/hash.h"
+#include "base/sort.h"
 
 enum {
     SLOTS_PER_ROW = 3,
@@ -202,11 +201,6 @@ static const uint32_t *classify_frames(const pl_equality *equality)
     return classes;
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return PL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 /* A label's class is its attribute's. Attributes are a set, and are put in order of class. pprof's
  * labels are put in order of key, since the values of one key are a list. */
 static const uint32_t *classify_labels(const pl_equality *equality)
@@ -224,8 +218,7 @@ static const uint32_t *classify_labels(const pl_equality *equality)
     PL_EACH_REFERRER (column, data, PL_LABELS) {
         for (uint32_t row = 0; row < pl_cell_count(data, column); row++) {
             pl_span labels = pl_spans(data, column)[row];
-            if (labels.count > 1)
-                qsort(order + labels.start, labels.count, sizeof *order, compare_numbers);
+            pl_sort_64(order + labels.start, labels.count);
         }
     }
 

@@ -87,6 +87,15 @@ uint32_t pl_first_user(const pl_dataset *data, pl_column column, uint32_t row);
  * plain value a row: those are the large ones, and memory that is never touched costs nothing. */
 void pl_reserve_rows(pl_dataset *data, pl_table table, size_t extra);
 
+/* The same, and counts them in. The caller fills them. */
+static inline pl_span pl_extend_table(pl_dataset *data, pl_table table, size_t extra)
+{
+    pl_reserve_rows(data, table, extra);
+    pl_span rows = {pl_row_count(data, table), (uint32_t)extra};
+    *pl_row_counter(data, table) += rows.count;
+    return rows;
+}
+
 /* Whether every cell of the row is zero or empty. A link's ids may also be all zero bytes. */
 bool pl_is_blank_row(const pl_dataset *data, pl_table table, uint32_t row);
 

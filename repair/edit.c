@@ -42,8 +42,7 @@ pl_ref pl_intern(pl_editor *edit, pl_str text)
     pl_ref row = enter_string(edit, text, data->strings.count);
     if (row == data->strings.count) {
         pl_append_row(data, PL_STRINGS);
-        data->strings.text[row] =
-            (pl_str){pl_alloc_copy(data->arena, text.data, text.size, text.size, 1), text.size};
+        data->strings.text[row] = pl_copy_str(data->arena, text);
     }
     return row;
 }
@@ -53,7 +52,7 @@ void pl_set_text(pl_editor *edit, pl_place place, pl_str text)
     if (!pl_has(edit->data, place.column))
         return;
     if (pl_columns[place.column].type == PL_CELL_TEXT) {
-        text.data = pl_alloc_copy(edit->data->arena, text.data, text.size, text.size, 1);
+        text = pl_copy_str(edit->data->arena, text);
         ((pl_str *)pl_cells(edit->data, place.column))[place.row] = text;
         return;
     }

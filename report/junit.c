@@ -39,9 +39,7 @@ static const char *escaped(pl_arena *arena, const char *text)
 /* Any bytes as XML. */
 static const char *attribute(pl_arena *arena, const char *bytes)
 {
-    pl_buffer text = {.arena = arena};
-    pl_append_printable(&text, pl_str_of(bytes));
-    return escaped(arena, pl_buffer_text(&text));
+    return escaped(arena, pl_printable(arena, pl_str_of(bytes)));
 }
 
 static void put_findings(pl_buffer *out, const pl_result *result, const char *input)

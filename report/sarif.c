@@ -26,8 +26,7 @@ static const char *literal(pl_arena *arena, const char *text)
 
 static bool stands_for_itself(char c)
 {
-    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') ||
-           strchr("-._~/", c);
+    return pl_is_letter(c) || pl_is_digit(c) || strchr("-._~/", c);
 }
 
 /* A relative path stays relative, which is how a code host finds the file in its repository. */
@@ -197,9 +196,9 @@ void pl_render_sarif_results(pl_buffer *out, const pl_result *result, const char
 void pl_render_sarif_notification(pl_buffer *out, const char *input, const char *cause)
 {
     pl_arena *arena = out->arena;
-    pl_buffer text = {.arena = arena};
-    pl_append_printable(&text, pl_str_of(input ? pl_format(arena, "%s: %s", input, cause) : cause));
-    const char *message = literal(arena, pl_buffer_text(&text));
+    const char *message = literal(
+        arena,
+        pl_printable(arena, pl_str_of(input ? pl_format(arena, "%s: %s", input, cause) : cause)));
     const char *uri = input ? uri_of(arena, input) : NULL;
 
     pl_json json = pl_json_begin();

@@ -12,13 +12,6 @@ typedef struct subject {
     bool is_wrapped;
 } subject;
 
-static const char *printable(pl_arena *arena, const char *name)
-{
-    pl_buffer text = {.arena = arena};
-    pl_append_printable(&text, pl_str_of(name));
-    return pl_buffer_text(&text);
-}
-
 static void put_offset(pl_painter p, const pl_site *site, subject file)
 {
     if (site->has_offset)
@@ -319,14 +312,15 @@ void pl_render_text(pl_buffer *out, const pl_result *result, const char *input, 
                     bool color)
 {
     pl_painter p = {out, color};
-    subject source = {printable(out->arena, input), result->is_packed};
+    subject source = {pl_printable(out->arena, pl_str_of(input)), result->is_packed};
     if (result->job == PROFLINT_SHOW) {
         put_view_report(p, result, source);
         return;
     }
-    subject before = {printable(out->arena, result->before ? result->before : "BEFORE"),
-                      result->is_before_packed};
-    const char *stored = output ? printable(out->arena, output) : NULL;
+    subject before = {
+        pl_printable(out->arena, pl_str_of(result->before ? result->before : "BEFORE")),
+        result->is_before_packed};
+    const char *stored = output ? pl_printable(out->arena, pl_str_of(output)) : NULL;
     subject rewritten = {
         stored ? stored
                : pl_format(out->arena, "%s, once %s", source.name, outcome_of(result->job)),

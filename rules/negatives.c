@@ -8,7 +8,7 @@ enum {
     SEEN_NEGATIVE = 1 << 1,
 };
 
-static bool has_negative_value(const pl_dataset *data)
+bool pl_has_negative_value(const pl_dataset *data)
 {
     uint64_t bits = 0;
     PL_EACH_ROW (row, data->values)
@@ -86,7 +86,7 @@ static pl_twins **find_twins(const pl_dataset *data, pl_arena *arena)
 
 pl_negatives pl_find_negatives(const pl_dataset *data, pl_arena *arena)
 {
-    bool exist = has_negative_value(data);
+    bool exist = pl_has_negative_value(data);
     return (pl_negatives){data, exist, exist ? find_twins(data, arena) : NULL};
 }
 

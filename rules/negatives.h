@@ -5,6 +5,8 @@
 #include "model/table.h"
 #include "rules/value_kinds.h"
 
+bool pl_has_negative_value(const pl_dataset *data);
+
 /* All the samples without timestamps that have one stack and label set, where they have both signs
  * in some column. Their running sums fit 64 bits. */
 typedef struct pl_twins {

@@ -6,7 +6,7 @@
 
 static inline bool pl_is_name_character(uint8_t c)
 {
-    return pl_is_digit(c) || c == '_' || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+    return pl_is_digit(c) || c == '_' || pl_is_letter(c);
 }
 
 /* `name` with one _ for each character that is not allowed. */

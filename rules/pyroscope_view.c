@@ -1,7 +1,6 @@
 #include "rules/pyroscope_view.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "rules/text_set.h"
 
 enum {
@@ -129,11 +128,6 @@ static uint64_t service_of(const pl_dataset *data, const uint32_t *services, uin
     return 0;
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return PL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static void push_by_service(pl_pushes *pushes, const pl_dataset *data, uint32_t profile,
                             const uint32_t *services, pl_arena *arena)
 {
@@ -148,7 +142,7 @@ static void push_by_service(pl_pushes *pushes, const pl_dataset *data, uint32_t 
     uint64_t *keys = pl_alloc(arena, rows.count, sizeof *keys);
     PL_EACH_ITEM (sample, rows)
         keys[sample - rows.start] = service_of(data, services, sample) << 32 | sample;
-    qsort(keys, rows.count, sizeof *keys, compare_keys);
+    pl_sort_64(keys, rows.count);
 
     PL_PUSH(arena, *pushes) = (pl_push){profile, 0, samples};
     for (uint32_t i = 0; i < rows.count; i++) {

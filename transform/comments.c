@@ -142,7 +142,7 @@ typedef struct search {
 
 static bool is_in_word(uint8_t byte)
 {
-    return pl_is_digit(byte) || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+    return pl_is_digit(byte) || pl_is_letter(byte);
 }
 
 static bool splits_no_word(pl_str line, size_t at)

@@ -87,7 +87,7 @@ static pl_span copy_lines(pl_copier *copier, pl_span lines)
 {
     const pl_lines *from = &copier->from->lines;
     pl_lines *to = &copier->out->data->lines;
-    pl_span copies = pl_add_rows(copier->out, PL_LINES, lines.count);
+    pl_span copies = pl_extend_table(copier->out->data, PL_LINES, lines.count);
     PL_EACH_ITEM (copy, copies) {
         uint32_t line = lines.start + (copy - copies.start);
         to->function[copy] = copy_row(copier, PL_FUNCTIONS, from->function[line], make_function);
@@ -161,7 +161,7 @@ static uint32_t copy_frames(pl_copier *copier, pl_span frames)
     if (!copier->locations && copier->frames_copied > copier->from->locations.count)
         copier->locations = PL_NEW(out->arena, pl_ref, copier->from->locations.count);
 
-    pl_span copies = pl_add_rows(out, PL_FRAMES, frames.count);
+    pl_span copies = pl_extend_table(out->data, PL_FRAMES, frames.count);
     pl_ref *locations = out->data->frames.location + copies.start;
     for (uint32_t i = 0; i < frames.count; i++)
         locations[i] = copy_location(copier, copier->from->frames.location[frames.start + i]);

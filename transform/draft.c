@@ -29,14 +29,6 @@ pl_draft *pl_new_draft(const pl_dialect *dialect, bool merges, pl_omissions *omi
     return out;
 }
 
-pl_span pl_add_rows(pl_draft *out, pl_table table, size_t count)
-{
-    pl_reserve_rows(out->data, table, count);
-    pl_span rows = {pl_row_count(out->data, table), (uint32_t)count};
-    *pl_row_counter(out->data, table) += rows.count;
-    return rows;
-}
-
 /* It recurses only as deep as the schema's lists nest. */
 static void describe_row(pl_buffer *key, const pl_dataset *data, pl_table table, uint32_t row)
 {
@@ -104,5 +96,5 @@ pl_str pl_keep_text(pl_draft *out, pl_str text)
 {
     if (text.size == 0)
         return (pl_str){0};
-    return (pl_str){pl_alloc_copy(out->arena, text.data, text.size, text.size, 1), text.size};
+    return pl_copy_str(out->arena, text);
 }

@@ -64,12 +64,9 @@ typedef struct pl_draft {
 pl_draft *pl_new_draft(const pl_dialect *dialect, bool merges, pl_omissions *omissions,
                        pl_arena *arena);
 
-/* Adds rows as pl_reserve_rows() leaves them. It may move the table's columns. */
-pl_span pl_add_rows(pl_draft *out, pl_table table, size_t count);
-
 static inline uint32_t pl_add_row(pl_draft *out, pl_table table)
 {
-    return pl_add_rows(out, table, 1).start;
+    return pl_extend_table(out->data, table, 1).start;
 }
 
 /* The rows that a table has gained since it had `start`. */

@@ -124,12 +124,6 @@ static void note_value(purge *p, pl_str text)
         pl_number_in_place(&p->values, text);
 }
 
-static pl_str string_value(const pl_dataset *data, pl_value value)
-{
-    pl_any any = pl_resolve_any(data, value);
-    return any.kind == PL_ANY_STRING ? any.content : (pl_str){0};
-}
-
 static bool drop_label(purge *p, uint32_t sample, pl_table table, uint32_t row, pl_str text)
 {
     pl_key_tally *key = unwanted(p, text);
@@ -159,7 +153,7 @@ static void drop_entries(purge *p)
         if (is_held[row] || !unwanted(p, pl_attribute_key(data, row)))
             continue;
         note_value(p, pl_text(data, data->attributes.text[row]));
-        note_value(p, string_value(data, pl_attribute_value(data, row)));
+        note_value(p, pl_string_value(data, pl_attribute_value(data, row)));
         PL_EACH_ITEM (item, data->attributes.embedded[row])
             note_value(p, pl_text(data, data->embedded.text[item]));
         pl_drop_row(&p->edit, PL_ATTRIBUTES, row);
@@ -208,9 +202,10 @@ static void count_shared_values(purge *p)
     PL_EACH_ENTRY (row, data->strings)
         stays[pl_find_number(&p->values, data->strings.text[row])] = true;
     PL_EACH_ENTRY (row, data->attributes)
-        stays[pl_find_number(&p->values, string_value(data, pl_attribute_value(data, row)))] = true;
+        stays[pl_find_number(&p->values, pl_string_value(data, pl_attribute_value(data, row)))] =
+            true;
     PL_EACH_ROW (row, data->pairs)
-        stays[pl_find_number(&p->values, string_value(data, pl_pair_value(data, row)))] = true;
+        stays[pl_find_number(&p->values, pl_string_value(data, pl_pair_value(data, row)))] = true;
     for (size_t number = 1; number <= p->values.keys.count; number++)
         p->tally->shared_values += stays[number];
 }

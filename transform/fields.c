@@ -107,7 +107,7 @@ static bool is_go_build_id(pl_str id)
     size_t slashes = 0;
     for (size_t i = 0; i < id.size; i++) {
         uint8_t c = id.data[i];
-        bool is_letter = (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+        bool is_letter = pl_is_letter(c);
         if (c == '/' && i > 0 && i + 1 < id.size)
             slashes++;
         else if (!is_letter && (c < '0' || c > '9') && c != '-' && c != '_')

@@ -1,7 +1,6 @@
 #include "transform/groups.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "base/utf8.h"
 #include "model/attribute.h"
 #include "transform/any.h"
@@ -26,11 +25,6 @@ static bool same_stack(pl_dataset_site *source, pl_ref a, pl_ref b)
            (frames[a].count == 0 || same_row(source, PL_STACKS, a, b));
 }
 
-static int compare_classes(const void *a, const void *b)
-{
-    return PL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 static const uint32_t *sorted_classes(pl_dataset_site *source, const pl_ref *attributes,
                                       uint32_t count)
 {
@@ -38,7 +32,7 @@ static const uint32_t *sorted_classes(pl_dataset_site *source, const pl_ref *att
     uint32_t *sorted = pl_alloc(source->equality.arena, count, sizeof *sorted);
     for (uint32_t i = 0; i < count; i++)
         sorted[i] = classes[attributes[i]];
-    qsort(sorted, count, sizeof *sorted, compare_classes);
+    pl_sort_32(sorted, count);
     return sorted;
 }
 
@@ -147,8 +141,7 @@ static pl_any find_pair(const pl_dataset *data, pl_span owner, const pl_span *pa
 static pl_str find_text(const pl_dataset *data, pl_span owner, const pl_span *pairs,
                         const char *key)
 {
-    pl_any any = find_pair(data, owner, pairs, key);
-    return any.kind == PL_ANY_STRING ? any.content : (pl_str){0};
+    return pl_any_string(find_pair(data, owner, pairs, key));
 }
 
 static void add_scope(walk *w, pl_resource_site *resource, uint32_t group)

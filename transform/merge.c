@@ -38,7 +38,7 @@ static void append_column(pl_dataset *to, const pl_dataset *from, pl_column colu
 /* Fields that lay apart were gathered in the memory of their dataset, which may go first. */
 static void adopt_unknown_fields(pl_dataset *to, pl_table table, uint32_t row, pl_str fields)
 {
-    fields.data = pl_alloc_copy(to->arena, fields.data, fields.size, fields.size, 1);
+    fields = pl_copy_str(to->arena, fields);
     pl_set_unknown_fields(to, table, row, fields);
 }
 

@@ -29,7 +29,7 @@ static pl_sum total_of(const pl_dataset *from, cell c)
 
 static pl_span copy_numbers(pl_draft *out, pl_column column, const pl_values *from, pl_span rows)
 {
-    pl_span copies = pl_add_rows(out, pl_columns[column].table, rows.count);
+    pl_span copies = pl_extend_table(out->data, pl_columns[column].table, rows.count);
     if (rows.count > 0)
         memcpy((int64_t *)pl_cells(out->data, column) + copies.start, from->value + rows.start,
                rows.count * sizeof *from->value);
@@ -68,7 +68,7 @@ static uint32_t add_twin(pl_draft *out, uint32_t twin)
     data->samples.link[copy] = data->samples.link[twin];
 
     pl_span labels = data->samples.labels[twin];
-    pl_span copies = pl_add_rows(out, PL_LABELS, labels.count);
+    pl_span copies = pl_extend_table(out->data, PL_LABELS, labels.count);
     for (uint32_t i = 0; i < labels.count; i++)
         data->labels.attribute[copies.start + i] = data->labels.attribute[labels.start + i];
     data->samples.labels[copy] = copies;
@@ -80,7 +80,7 @@ static bool set_totals(pl_copier *copier, uint32_t copy, const pl_value_column *
                        uint32_t count, uint32_t index)
 {
     pl_dataset *data = copier->out->data;
-    pl_span values = pl_add_rows(copier->out, PL_VALUES, count);
+    pl_span values = pl_extend_table(copier->out->data, PL_VALUES, count);
     data->samples.values[copy] = values;
     bool fits = true;
     for (uint32_t i = 0; i < count; i++) {
@@ -163,7 +163,7 @@ static bool is_column_of_counts(const pl_dataset *from, pl_value_column column)
 
 static pl_span add_ones(pl_draft *out, uint32_t count)
 {
-    pl_span values = pl_add_rows(out, PL_VALUES, count);
+    pl_span values = pl_extend_table(out->data, PL_VALUES, count);
     PL_EACH_ITEM (row, values)
         out->data->values.value[row] = 1;
     return values;

@@ -33,7 +33,7 @@ static pl_span add_profiles(converter *c, uint32_t profile, uint32_t count)
     pl_draft *out = c->out;
     pl_profiles *to = &out->data->profiles;
     pl_header header = pl_read_header(&c->copier, profile);
-    pl_span copies = pl_add_rows(out, PL_PROFILES, count);
+    pl_span copies = pl_extend_table(out->data, PL_PROFILES, count);
     write_identity(c, profile, copies.start);
     PL_EACH_ITEM (copy, copies) {
         pl_write_header(out, copy, &header);
@@ -41,7 +41,7 @@ static pl_span add_profiles(converter *c, uint32_t profile, uint32_t count)
         to->dropped_labels[copy] = c->copier.from->profiles.dropped_labels[profile];
         if (out->comments.count == 0)
             continue;
-        to->comments[copy] = pl_add_rows(out, PL_COMMENTS, out->comments.count);
+        to->comments[copy] = pl_extend_table(out->data, PL_COMMENTS, out->comments.count);
         for (size_t i = 0; i < out->comments.count; i++)
             out->data->comments.text[to->comments[copy].start + i] =
                 pl_string_of(out, out->comments.items[i]);
@@ -328,7 +328,7 @@ static pl_span copy_resource(converter *c, uint32_t resource)
     to->resources.dropped_pairs[copy] = from->resources.dropped_pairs[resource];
 
     pl_span entities = from->resources.entities[resource];
-    pl_span copies = pl_add_rows(out, PL_ENTITIES, entities.count);
+    pl_span copies = pl_extend_table(out->data, PL_ENTITIES, entities.count);
     for (uint32_t i = 0; i < entities.count; i++)
         to->entities.bytes[copies.start + i] =
             known_part(out, from->entities.bytes[entities.start + i]);
@@ -390,7 +390,7 @@ pl_dataset *pl_convert_to_otlp(const pl_document *source, const pl_dialect *targ
     pl_dataset *data = out->data;
     uint32_t root = pl_add_row(out, PL_ROOTS);
     data->roots.resource_groups[root] = pl_rows_since(out, PL_RESOURCE_GROUPS, 0);
-    data->roots.dictionary[root] = pl_add_rows(out, PL_DICTIONARIES, 1);
+    data->roots.dictionary[root] = pl_extend_table(out->data, PL_DICTIONARIES, 1);
     data->has_slices = pl_has(data, PL_STACK_SLICE);
     return data;
 }

@@ -205,7 +205,7 @@ pl_span pl_write_labels(pl_draft *out, pl_column column)
                 add_labels(out, tag);
             tag->rows = pl_rows_since(out, PL_ATTRIBUTES, first);
         }
-        uint32_t label = pl_add_rows(out, table, tag->rows.count).start;
+        uint32_t label = pl_extend_table(out->data, table, tag->rows.count).start;
         PL_EACH_ITEM (attribute, tag->rows)
             pl_refs(data, column)[label++] = attribute;
     }
@@ -215,7 +215,7 @@ pl_span pl_write_labels(pl_draft *out, pl_column column)
 pl_span pl_write_pairs(pl_draft *out)
 {
     gather_repeats(out);
-    pl_span pairs = pl_add_rows(out, PL_PAIRS, out->list.count);
+    pl_span pairs = pl_extend_table(out->data, PL_PAIRS, out->list.count);
     PL_EACH_ITEM (pair, pairs) {
         const pl_tag *tag = out->list.items[pair - pairs.start];
         out->data->pairs.inline_key[pair] = pl_word_text(out, tag->key);

@@ -33,11 +33,6 @@ static pl_str base_name(pl_str path)
     return size == 0 ? (pl_str){0} : (pl_str){path.data + path.size - size, size};
 }
 
-static bool is_letter(uint8_t byte)
-{
-    return (byte | 0x20) >= 'a' && (byte | 0x20) <= 'z';
-}
-
 /* "/tmp/perf-4711.map" is "perf-#.map", but "libx264.so" stays. */
 static void append_binary(pl_buffer *out, const pl_dataset *data, uint32_t mapping)
 {
@@ -46,7 +41,7 @@ static void append_binary(pl_buffer *out, const pl_dataset *data, uint32_t mappi
     for (size_t start = 0, end = 0; start < name.size; start = ++end) {
         while (end < name.size && pl_is_digit(name.data[end]))
             end++;
-        if (end - start < SERIAL_DIGITS || (start > 0 && is_letter(name.data[start - 1])))
+        if (end - start < SERIAL_DIGITS || (start > 0 && pl_is_letter(name.data[start - 1])))
             continue;
         append_name(out, (pl_str){name.data + done, start - done});
         pl_append_text(out, "#");

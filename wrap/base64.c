@@ -12,8 +12,7 @@ enum {
 
 static bool is_digit(int c)
 {
-    return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z') || pl_is_digit(c) || c == '+' ||
-           c == '/' || c == '-' || c == '_';
+    return pl_is_letter(c) || pl_is_digit(c) || c == '+' || c == '/' || c == '-' || c == '_';
 }
 
 /* How many bytes at the start of `text` stand between two blocks; 0 if none do. */

@@ -97,8 +97,7 @@ static void append_parameter(pl_buffer *query, const char *name, pl_str value)
     pl_append_format(query, "&%s=", name);
     for (size_t i = 0; i < value.size; i++) {
         uint8_t c = value.data[i];
-        bool is_plain = pl_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '-' ||
-                        c == '.' || c == '_';
+        bool is_plain = pl_is_digit(c) || pl_is_letter(c) || c == '-' || c == '.' || c == '_';
         pl_append_format(query, is_plain ? "%c" : "%%%02X", c);
     }
 }

@@ -134,12 +134,6 @@ static void close_port(session *self)
     serve_while(self, has_clients, TIME_TO_CLOSE);
 }
 
-static size_t number_or(const settings *list, option_id id, size_t otherwise)
-{
-    const setting *found = find_setting(list, id);
-    return found ? found->number : otherwise;
-}
-
 /* HOST:PORT for a client on this machine, for the caller to free. */
 static char *reachable_address(const server *port)
 {
@@ -170,7 +164,7 @@ static void take_uploads(session *self)
     const arguments *parsed = self->parsed;
     complain("listening on http://%s", server_address(self->port));
     if (!parsed->program || start_command(self)) {
-        serve_while(self, wants_uploads, number_or(&parsed->settings, TIMEOUT, 0));
+        serve_while(self, wants_uploads, setting_number(&parsed->settings, TIMEOUT, 0));
         if (self->is_time_up)
             complain("ending, since --timeout has passed");
         end_command(self);
@@ -208,15 +202,15 @@ static exit_code serve(session *self, const endpoint *where)
 
 static gate_limits plan_limits(const settings *list)
 {
-    size_t max_body = number_or(list, MAX_BODY, (size_t)64 << 20);
+    size_t max_body = setting_number(list, MAX_BODY, (size_t)64 << 20);
     return (gate_limits){
         .max_body = max_body,
         .max_buffered = PL_MAX(max_body, (size_t)256 << 20),
         .max_connections = 512,
         .max_requests = 2048,
         .idle_timeout = (size_t)120 * SECOND,
-        .client_timeout = number_or(list, CLIENT_TIMEOUT, (size_t)30 * SECOND),
-        .drain_timeout = number_or(list, DRAIN_TIMEOUT, (size_t)5 * SECOND),
+        .client_timeout = setting_number(list, CLIENT_TIMEOUT, (size_t)30 * SECOND),
+        .drain_timeout = setting_number(list, DRAIN_TIMEOUT, (size_t)5 * SECOND),
     };
 }
 
@@ -225,7 +219,7 @@ static exit_code listen_as_told(arguments *parsed)
     static const option_id positive[] = {UPLOAD_COUNT, TIMEOUT, MAX_BODY, CLIENT_TIMEOUT,
                                          DRAIN_TIMEOUT};
     for (size_t i = 0; i < COUNT_OF(positive); i++)
-        if (number_or(&parsed->settings, positive[i], 1) == 0)
+        if (setting_number(&parsed->settings, positive[i], 1) == 0)
             return complain("--%s must be more than 0", row_of(positive[i])->name);
     endpoint where;
     const char *fault = parse_endpoint(parsed->operands[0], &where);

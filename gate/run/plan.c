@@ -110,12 +110,6 @@ static bool is_upstream_elsewhere(const settings *list, const layout *places)
     return true;
 }
 
-static size_t number_or(const settings *list, option_id id, size_t otherwise)
-{
-    const setting *found = find_setting(list, id);
-    return found ? found->number : otherwise;
-}
-
 static bool are_limits_sound(const settings *list)
 {
     static const option_id positive[] = {
@@ -124,29 +118,29 @@ static bool are_limits_sound(const settings *list)
         UPSTREAM_TIMEOUT, STREAM_TIMEOUT, CHECK_TIMEOUT,
     };
     for (size_t i = 0; i < COUNT_OF(positive); i++)
-        if (number_or(list, positive[i], 1) == 0)
+        if (setting_number(list, positive[i], 1) == 0)
             return refuse(list, positive[i], "must be more than 0");
-    if (number_or(list, WORKERS, 0) > MAX_WORKERS)
+    if (setting_number(list, WORKERS, 0) > MAX_WORKERS)
         return refuse(list, WORKERS, "must be at most 1024");
     return true;
 }
 
 static gate_limits plan_limits(const settings *list, const gate_policy *rules)
 {
-    size_t workers = number_or(list, WORKERS, 0);
+    size_t workers = setting_number(list, WORKERS, 0);
     return (gate_limits){
         .max_body = admission_for(rules, "").max_body,
-        .max_buffered = number_or(list, MAX_BUFFERED, (size_t)256 << 20),
-        .max_connections = PL_MIN(number_or(list, MAX_CONNECTIONS, 4096), LARGEST_COUNT),
-        .max_requests = PL_MIN(number_or(list, MAX_REQUESTS, 2048), LARGEST_COUNT),
+        .max_buffered = setting_number(list, MAX_BUFFERED, (size_t)256 << 20),
+        .max_connections = PL_MIN(setting_number(list, MAX_CONNECTIONS, 4096), LARGEST_COUNT),
+        .max_requests = PL_MIN(setting_number(list, MAX_REQUESTS, 2048), LARGEST_COUNT),
         .workers = workers > 0 ? workers : usable_cores(),
-        .idle_timeout = number_or(list, IDLE_TIMEOUT, (size_t)120 * SECOND),
-        .client_timeout = number_or(list, CLIENT_TIMEOUT, (size_t)30 * SECOND),
-        .connect_timeout = number_or(list, CONNECT_TIMEOUT, (size_t)3 * SECOND),
-        .upstream_timeout = number_or(list, UPSTREAM_TIMEOUT, (size_t)25 * SECOND),
-        .stream_timeout = number_or(list, STREAM_TIMEOUT, (size_t)600 * SECOND),
-        .check_timeout = number_or(list, CHECK_TIMEOUT, (size_t)2 * SECOND),
-        .drain_timeout = number_or(list, DRAIN_TIMEOUT, (size_t)28 * SECOND),
+        .idle_timeout = setting_number(list, IDLE_TIMEOUT, (size_t)120 * SECOND),
+        .client_timeout = setting_number(list, CLIENT_TIMEOUT, (size_t)30 * SECOND),
+        .connect_timeout = setting_number(list, CONNECT_TIMEOUT, (size_t)3 * SECOND),
+        .upstream_timeout = setting_number(list, UPSTREAM_TIMEOUT, (size_t)25 * SECOND),
+        .stream_timeout = setting_number(list, STREAM_TIMEOUT, (size_t)600 * SECOND),
+        .check_timeout = setting_number(list, CHECK_TIMEOUT, (size_t)2 * SECOND),
+        .drain_timeout = setting_number(list, DRAIN_TIMEOUT, (size_t)28 * SECOND),
     };
 }
 
@@ -205,11 +199,11 @@ bool complete_plan(plan *made, const plan *running)
     if (!made->rules)
         return false;
     made->limits = plan_limits(list, made->rules);
-    made->layout.workers = number_or(list, WORKERS, 0);
+    made->layout.workers = setting_number(list, WORKERS, 0);
     made->layout.max_connections = made->limits.max_connections;
     made->layout.max_requests = made->limits.max_requests;
     made->quarantine = (quarantine_setup){setting_text(list, QUARANTINE),
-                                          number_or(list, QUARANTINE_SIZE, (size_t)1 << 30)};
+                                          setting_number(list, QUARANTINE_SIZE, (size_t)1 << 30)};
     const char *folder = made->quarantine.folder;
     const char *prepared = running ? running->quarantine.folder : NULL;
     return !folder || (prepared && strcmp(folder, prepared) == 0) ||

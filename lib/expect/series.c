@@ -3,14 +3,9 @@
 #include "base/buffer.h"
 #include "base/numbering.h"
 
-static pl_str copy_of(pl_str text, pl_arena *arena)
-{
-    return (pl_str){pl_alloc_copy(arena, text.data, text.size, text.size, 1), text.size};
-}
-
 static void add_label(pl_series *series, pl_str key, pl_str value, pl_arena *arena)
 {
-    pl_wanted_label label = {copy_of(key, arena), copy_of(value, arena)};
+    pl_wanted_label label = {pl_copy_str(arena, key), pl_copy_str(arena, value)};
     PL_PUSH(arena, *series) = label;
 }
 

@@ -177,7 +177,7 @@ pl_str pl_select_profiles(const pl_bundle *bundle, pl_workspace *space, const bo
         shed_entries(bundle, document->datasets, &space->record))
         bytes = write_like(bundle, space, document->datasets, bundle->layout);
     else
-        bytes.data = pl_alloc_copy(&space->result, bytes.data, bytes.size, bytes.size, 1);
+        bytes = pl_copy_str(&space->result, bytes);
     pl_forget_document(&space->reader);
     return bytes;
 }

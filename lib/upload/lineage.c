@@ -25,7 +25,7 @@ static pl_strs copy_names(const pl_dataset *data, pl_arena *arena)
         pl_str name = pl_text(data, data->sample_types.name[type]);
         pl_str *copy = &copies[name.size > 0 ? pl_row_of(data->sample_types.name[type]) : 0];
         if (copy->size == 0 && name.size > 0)
-            *copy = (pl_str){pl_alloc_copy(arena, name.data, name.size, name.size, 1), name.size};
+            *copy = pl_copy_str(arena, name);
         PL_PUSH(arena, names) = *copy;
     }
     return names;

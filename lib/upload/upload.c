@@ -148,11 +148,6 @@ const void *proflint_upload_profile(const proflint_upload *upload, size_t item, 
     return profile.size > 0 ? profile.data : NULL;
 }
 
-static pl_str lasting(pl_str bytes, pl_arena *arena)
-{
-    return (pl_str){pl_alloc_copy(arena, bytes.data, bytes.size, bytes.size, 1), bytes.size};
-}
-
 static pl_upload_labels lasting_labels(pl_upload_labels labels, pl_arena *arena)
 {
     labels.capacity = labels.count;
@@ -161,8 +156,8 @@ static pl_upload_labels lasting_labels(pl_upload_labels labels, pl_arena *arena)
     for (size_t i = 0; i < labels.count; i++) {
         pl_upload_label *label = &labels.items[i];
         if (label->is_changed) {
-            label->name = lasting(label->name, arena);
-            label->value = lasting(label->value, arena);
+            label->name = pl_copy_str(arena, label->name);
+            label->value = pl_copy_str(arena, label->value);
         }
     }
     return labels;
@@ -175,13 +170,13 @@ static void commit(void *context)
     pl_arena *arena = inspection->request->arena;
     pl_item item = inspection->draft;
     if (item.upload.profile.data != inspection->item->upload.profile.data)
-        item.upload.profile = lasting(item.upload.profile, arena);
+        item.upload.profile = pl_copy_str(arena, item.upload.profile);
     if (item.config.data != inspection->item->config.data)
-        item.config = lasting(item.config, arena);
+        item.config = pl_copy_str(arena, item.config);
     if (item.infos.items != inspection->item->infos.items)
         item.infos.items = pl_alloc_copy(arena, item.infos.items, item.infos.count,
                                          item.infos.count, sizeof *item.infos.items);
-    item.upload.application = lasting(item.upload.application, arena);
+    item.upload.application = pl_copy_str(arena, item.upload.application);
     item.upload.labels = item.upload.are_labels_changed ? lasting_labels(item.upload.labels, arena)
                                                         : inspection->item->upload.labels;
     *inspection->item = item;

@@ -33,11 +33,6 @@ typedef struct reader {
     const char *problem;
 } reader;
 
-static pl_str copy_of(reader *r, pl_str text)
-{
-    return (pl_str){pl_alloc_copy(r->arena, text.data, text.size, text.size, 1), text.size};
-}
-
 static pl_str hex_of(reader *r, pl_str bytes)
 {
     pl_buffer digits = {.arena = r->arena};
@@ -82,7 +77,7 @@ static void read_notes(reader *r, uint64_t offset, uint64_t size, uint64_t align
         if (note.n_type == NT_GNU_BUILD_ID && pl_str_is(owner, "GNU") && !r->file.gnu_id.size)
             r->file.gnu_id = hex_of(r, id);
         if (note.n_type == GO_BUILD_ID_NOTE && pl_str_is(owner, "Go") && !r->file.go_id.size)
-            r->file.go_id = copy_of(r, id);
+            r->file.go_id = pl_copy_str(r->arena, id);
     }
 }
 
@@ -126,7 +121,7 @@ static void read_soname(reader *r, Elf_Scn *section, size_t strings)
         const char *name =
             entry.d_tag == DT_SONAME ? elf_strptr(r->elf, strings, entry.d_un.d_val) : NULL;
         if (name) {
-            r->file.soname = copy_of(r, pl_str_of(name));
+            r->file.soname = pl_copy_str(r->arena, pl_str_of(name));
             r->file.image.is_program = false;
             return;
         }

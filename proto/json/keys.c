@@ -83,8 +83,7 @@ static const pl_json_key *add_key(pl_json_places *places, pl_json_place *place,
     }
     if (key.releases == 0)
         return NULL;
-    key.text =
-        (pl_str){pl_alloc_copy(places->arena, text.data, text.size, text.size, 1), text.size};
+    key.text = pl_copy_str(places->arena, text);
     key.inner = place_of(places, inner);
     key.next = place->keys;
     return place->keys = pl_alloc_copy(places->arena, &key, 1, 1, sizeof key);

@@ -3,14 +3,6 @@
 #include "model/link.h"
 #include "proto/legacy/parser.h"
 
-pl_span pl_legacy_rows(pl_legacy_parser *p, pl_table table, size_t count)
-{
-    pl_reserve_rows(p->data, table, count);
-    pl_span rows = {pl_row_count(p->data, table), (uint32_t)count};
-    *pl_row_counter(p->data, table) += rows.count;
-    return rows;
-}
-
 pl_ref pl_legacy_string(pl_legacy_parser *p, pl_str text)
 {
     if (text.size == 0)
@@ -19,7 +11,7 @@ pl_ref pl_legacy_string(pl_legacy_parser *p, pl_str text)
     for (uint64_t key = pl_hash_bytes(p->strings.seed, text);; key++) {
         pl_ref row = pl_map_add(&p->strings, key, strings->count);
         if (row == strings->count) {
-            pl_legacy_rows(p, PL_STRINGS, 1);
+            pl_extend_table(p->data, PL_STRINGS, 1);
             strings->text[row] = text;
         }
         if (pl_str_equal(strings->text[row], text))
@@ -31,12 +23,12 @@ void pl_start_legacy(pl_legacy_parser *p)
 {
     for (pl_table table = 0; table < PL_TABLE_COUNT; table++)
         if (table == PL_PROFILES || pl_tables[table].is_dictionary)
-            pl_clear_row(p->data, table, pl_legacy_rows(p, table, 1).start);
+            pl_clear_row(p->data, table, pl_extend_table(p->data, table, 1).start);
 }
 
 void pl_add_type(pl_legacy_parser *p, pl_str name, pl_str unit)
 {
-    uint32_t row = pl_legacy_rows(p, PL_SAMPLE_TYPES, 1).start;
+    uint32_t row = pl_extend_table(p->data, PL_SAMPLE_TYPES, 1).start;
     p->data->sample_types.name[row] = pl_legacy_string(p, name);
     p->data->sample_types.unit[row] = pl_legacy_string(p, unit);
     p->data->profiles.sample_types[0].count++;
@@ -44,7 +36,7 @@ void pl_add_type(pl_legacy_parser *p, pl_str name, pl_str unit)
 
 void pl_set_period(pl_legacy_parser *p, pl_str name, const char *unit, int64_t period)
 {
-    p->data->profiles.period_type[0] = pl_legacy_rows(p, PL_PERIOD_TYPES, 1);
+    p->data->profiles.period_type[0] = pl_extend_table(p->data, PL_PERIOD_TYPES, 1);
     p->data->period_types.name[0] = pl_legacy_string(p, name);
     p->data->period_types.unit[0] = pl_legacy_string(p, pl_str_of(unit));
     p->data->profiles.period[0] = period;
@@ -55,7 +47,7 @@ static pl_ref location_at(pl_legacy_parser *p, pl_map *rows, uint64_t address)
     pl_locations *locations = &p->data->locations;
     pl_ref row = pl_map_add(rows, address, locations->count);
     if (row == locations->count) {
-        pl_legacy_rows(p, PL_LOCATIONS, 1);
+        pl_extend_table(p->data, PL_LOCATIONS, 1);
         locations->id[row] = row;
         locations->address[row] = address;
     }
@@ -81,9 +73,9 @@ static void add_samples(pl_legacy_parser *p)
     pl_dataset *data = p->data;
     uint32_t types = data->sample_types.count;
     pl_map locations = pl_map_new(p->arena, 0);
-    data->profiles.samples[0] = pl_legacy_rows(p, PL_SAMPLES, p->samples.count);
-    pl_legacy_rows(p, PL_STACKS, p->samples.count);
-    pl_legacy_rows(p, PL_VALUES, p->samples.count * types);
+    data->profiles.samples[0] = pl_extend_table(p->data, PL_SAMPLES, p->samples.count);
+    pl_extend_table(p->data, PL_STACKS, p->samples.count);
+    pl_extend_table(p->data, PL_VALUES, p->samples.count * types);
     pl_reserve_rows(data, PL_FRAMES, p->addresses.count);
     PL_EACH_ROW (row, data->samples) {
         const pl_legacy_sample *sample = &p->samples.items[row];
@@ -103,12 +95,12 @@ static void add_line(pl_legacy_parser *p, pl_map *rows, uint32_t location,
     pl_ref function =
         pl_map_add(rows, (uint64_t)symbol->name << 32 | symbol->file, data->functions.count);
     if (function == data->functions.count) {
-        pl_legacy_rows(p, PL_FUNCTIONS, 1);
+        pl_extend_table(p->data, PL_FUNCTIONS, 1);
         data->functions.id[function] = function;
         data->functions.name[function] = data->functions.system_name[function] = symbol->name;
         data->functions.filename[function] = symbol->file;
     }
-    uint32_t line = pl_legacy_rows(p, PL_LINES, 1).start;
+    uint32_t line = pl_extend_table(p->data, PL_LINES, 1).start;
     data->lines.function[line] = function;
     data->lines.line[line] = symbol->line;
     if (data->locations.lines[location].count++ == 0)

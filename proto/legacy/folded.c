@@ -125,9 +125,9 @@ static pl_ref location_named(folder *f, pl_str name)
     pl_ref row = pl_map_add(&f->functions, text, data->functions.count);
     if (row < data->functions.count)
         return row;
-    pl_clear_row(data, PL_FUNCTIONS, pl_legacy_rows(&f->p, PL_FUNCTIONS, 1).start);
-    pl_clear_row(data, PL_LOCATIONS, pl_legacy_rows(&f->p, PL_LOCATIONS, 1).start);
-    pl_span line = pl_legacy_rows(&f->p, PL_LINES, 1);
+    pl_clear_row(data, PL_FUNCTIONS, pl_extend_table(f->p.data, PL_FUNCTIONS, 1).start);
+    pl_clear_row(data, PL_LOCATIONS, pl_extend_table(f->p.data, PL_LOCATIONS, 1).start);
+    pl_span line = pl_extend_table(f->p.data, PL_LINES, 1);
     pl_clear_row(data, PL_LINES, line.start);
     data->functions.id[row] = data->locations.id[row] = row;
     data->functions.name[row] = text;
@@ -147,7 +147,7 @@ static pl_span add_frames(folder *f, pl_str stack)
         if (name.size == 0)
             continue;
         pl_ref location = location_named(f, name);
-        uint32_t row = pl_legacy_rows(&f->p, PL_FRAMES, 1).start;
+        uint32_t row = pl_extend_table(f->p.data, PL_FRAMES, 1).start;
         frames->location[row] = location;
     }
     for (uint32_t low = start, high = frames->count; low + 1 < high; low++, high--) {
@@ -196,9 +196,9 @@ static void add_row(folder *f, pl_str stack, const int64_t *values)
         return;
     }
 
-    pl_clear_row(data, PL_SAMPLES, pl_legacy_rows(&f->p, PL_SAMPLES, 1).start);
-    pl_clear_row(data, PL_STACKS, pl_legacy_rows(&f->p, PL_STACKS, 1).start);
-    pl_span row = pl_legacy_rows(&f->p, PL_VALUES, data->sample_types.count);
+    pl_clear_row(data, PL_SAMPLES, pl_extend_table(f->p.data, PL_SAMPLES, 1).start);
+    pl_clear_row(data, PL_STACKS, pl_extend_table(f->p.data, PL_STACKS, 1).start);
+    pl_span row = pl_extend_table(f->p.data, PL_VALUES, data->sample_types.count);
     memcpy(&data->values.value[row.start], values, row.count * sizeof *values);
     data->samples.values[sample] = row;
     data->samples.stack[sample] = sample + 1;

@@ -7,11 +7,6 @@ typedef struct heap {
     int64_t period;
 } heap;
 
-static bool is_in_kind(int byte)
-{
-    return byte == '_' || pl_is_digit(byte) || (byte >= 'a' && byte <= 'z');
-}
-
 static bool differs(pl_str allocated, pl_str in_use)
 {
     return !pl_str_equal(allocated, in_use) && !pl_str_is(allocated, "0");
@@ -31,7 +26,7 @@ static const char *read_header(pl_str line, heap *h)
     h->has_allocations = differs(totals[2], totals[0]) || differs(totals[3], totals[1]);
 
     pl_eat_spaces(&line);
-    pl_str kind = pl_eat_while(&line, is_in_kind);
+    pl_str kind = pl_eat_while(&line, pl_is_in_lower_word);
     if (pl_str_is(kind, "heapprofile"))
         return NULL;
     if (!pl_str_is_one_of(kind, (const char *const[]){"heap", "heap_v2", "heapz_v2", NULL}))

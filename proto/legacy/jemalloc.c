@@ -112,16 +112,11 @@ static void close_stack(pl_legacy_parser *p, dump *d)
     swap_lines(p, d);
 }
 
-static bool is_in_key(int byte)
-{
-    return byte == '_' || pl_is_digit(byte) || (byte >= 'a' && byte <= 'z');
-}
-
 /* A thread's share, or a key of a later release. */
 static void pass_detail(pl_legacy_parser *p, dump *d)
 {
     pl_str rest = p->line;
-    pl_str key = pl_eat_while(&rest, is_in_key);
+    pl_str key = pl_eat_while(&rest, pl_is_in_lower_word);
     bool is_thread = pl_eat(&key, "t") && key.size > 0 && pl_is_digit(key.data[0]);
     int64_t values[4];
     if (key.size == 0 || pl_is_digit(p->line.data[0]) || !pl_eat(&rest, ":")) {

@@ -1,6 +1,6 @@
 /* pprof's corrections to a memory map, and its choice of a mapping for each address. */
-#include <stdlib.h>
 
+#include "base/sort.h"
 #include "proto/legacy/parser.h"
 
 enum {
@@ -128,11 +128,6 @@ typedef struct space {
     bool has_strays; /* pprof's mapping for those then catches all, and none is extended any more */
 } space;
 
-static int compare_bounds(const void *a, const void *b)
-{
-    return PL_COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static space new_space(pl_legacy_mapping *mappings, size_t count, pl_arena *arena)
 {
     size_t bound_count = 3 * count + 1;
@@ -142,7 +137,7 @@ static space new_space(pl_legacy_mapping *mappings, size_t count, pl_arena *aren
         bounds[3 * i + 1] = mappings[i].start;
         bounds[3 * i + 2] = mappings[i].limit;
     }
-    qsort(bounds, bound_count, sizeof *bounds, compare_bounds);
+    pl_sort_64(bounds, bound_count);
     space s = {mappings, new_cover(bounds, bound_count, arena),
                new_cover(bounds, bound_count, arena), false};
     for (uint32_t i = 0; i < count; i++) {
@@ -171,7 +166,7 @@ static uint32_t choose(space *s, uint64_t address)
 static void add_mapping(pl_legacy_parser *p, const pl_legacy_mapping *mapping)
 {
     pl_mappings *table = &p->data->mappings;
-    uint32_t row = pl_legacy_rows(p, PL_MAPPINGS, 1).start;
+    uint32_t row = pl_extend_table(p->data, PL_MAPPINGS, 1).start;
     table->id[row] = row;
     table->start[row] = mapping->start;
     table->limit[row] = mapping->limit;

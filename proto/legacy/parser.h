@@ -101,9 +101,6 @@ void pl_note_cut(pl_legacy_parser *p, const char *description);
 /* `text` must last as long as the payload. */
 pl_ref pl_legacy_string(pl_legacy_parser *p, pl_str text);
 
-/* Adds rows to a table of the dataset, for the caller to fill in. */
-pl_span pl_legacy_rows(pl_legacy_parser *p, pl_table table, size_t count);
-
 void pl_add_type(pl_legacy_parser *p, pl_str name, pl_str unit);
 void pl_set_period(pl_legacy_parser *p, pl_str name, const char *unit, int64_t period);
 

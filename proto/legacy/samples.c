@@ -28,8 +28,8 @@ void pl_add_address(pl_legacy_parser *p, uint64_t address)
 void pl_add_label(pl_legacy_parser *p, pl_str key, pl_str text, int64_t number)
 {
     pl_dataset *data = p->data;
-    uint32_t attribute = pl_legacy_rows(p, PL_ATTRIBUTES, 1).start;
-    uint32_t label = pl_legacy_rows(p, PL_LABELS, 1).start;
+    uint32_t attribute = pl_extend_table(p->data, PL_ATTRIBUTES, 1).start;
+    uint32_t label = pl_extend_table(p->data, PL_LABELS, 1).start;
     data->attributes.key[attribute] = pl_legacy_string(p, key);
     data->attributes.text[attribute] = pl_legacy_string(p, text);
     data->attributes.number[attribute] = number;

@@ -22,6 +22,11 @@ static inline bool pl_is_any_hex(int byte)
     return pl_is_lower_hex(byte) || (byte >= 'A' && byte <= 'F');
 }
 
+static inline bool pl_is_in_lower_word(int byte)
+{
+    return byte == '_' || pl_is_digit(byte) || (byte >= 'a' && byte <= 'z');
+}
+
 static inline bool pl_is_visible(int byte)
 {
     return !pl_is_white(byte);

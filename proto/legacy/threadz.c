@@ -24,7 +24,7 @@ static bool next_line_of_block(pl_legacy_parser *p)
 
 static bool is_in_word(int byte)
 {
-    return pl_is_digit(byte) || ((byte | ' ') >= 'a' && (byte | ' ') <= 'z');
+    return pl_is_digit(byte) || pl_is_letter(byte);
 }
 
 /* Only a line's first word is sure to be meant as an address: a function's name may follow. */

@@ -179,8 +179,7 @@ static pl_str write_pprof(const pl_reader *reader, const pl_document *document, 
     if (!carried)
         return pl_call_tree_as_pprof(document->datasets,
                                      pl_cached_dialect(reader->cache, &pl_pprof_layout), arena);
-    pl_str bytes = carried->payload;
-    return (pl_str){pl_alloc_copy(arena, bytes.data, bytes.size, bytes.size, 1), bytes.size};
+    return pl_copy_str(arena, carried->payload);
 }
 
 const pl_importer pl_parca_importer = {

@@ -81,7 +81,7 @@ static void take_scalar(parser *p, const pl_json_token *token, size_t offset)
     }
     pl_str bytes = value.bytes;
     if (bytes.size > 0 && bytes.data != p->fields->source.data + token->start + 1)
-        value.bytes.data = pl_alloc_copy(p->fields->arena, bytes.data, bytes.size, bytes.size, 1);
+        value.bytes = pl_copy_str(p->fields->arena, bytes);
     pl_parca_add_scalar(p->fields, p->number, offset, value);
 }
 

@@ -23,12 +23,6 @@ typedef struct converter {
     pl_map locations;               /* by the lines that they have */
 } converter;
 
-static uint32_t add_row(pl_dataset *data, pl_table table)
-{
-    pl_reserve_rows(data, table, 1);
-    return (*pl_row_counter(data, table))++;
-}
-
 /* It recurses once, from an entry to its strings. */
 static pl_ref copy_entry(converter *c, pl_table table, pl_ref ref)
 {
@@ -37,7 +31,7 @@ static pl_ref copy_entry(converter *c, pl_table table, pl_ref ref)
         return PL_UNSET;
     if (c->copies[table][from])
         return c->copies[table][from];
-    uint32_t to = c->copies[table][from] = add_row(c->pprof, table);
+    uint32_t to = c->copies[table][from] = pl_extend_table(c->pprof, table, 1).start;
     PL_EACH_COLUMN (column, table) {
         size_t width = pl_columns[column].width;
         if (!pl_has(c->pprof, column))
@@ -79,13 +73,13 @@ static pl_ref location_of_run(converter *c, uint32_t node)
     if (to < pprof->locations.count)
         return to;
 
-    add_row(pprof, PL_LOCATIONS);
+    pl_extend_table(pprof, PL_LOCATIONS, 1);
     pprof->locations.mapping[to] = copy_entry(c, PL_MAPPINGS, tree->locations.mapping[from]);
     pprof->locations.address[to] = tree->locations.address[from];
     pprof->locations.is_folded[to] = tree->locations.is_folded[from];
     pprof->locations.lines[to] = (pl_span){pprof->lines.count, lines.count};
     for (uint32_t i = 0; i < lines.count; i++) {
-        uint32_t line = add_row(pprof, PL_LINES);
+        uint32_t line = pl_extend_table(pprof, PL_LINES, 1).start;
         pprof->lines.function[line] =
             copy_entry(c, PL_FUNCTIONS, tree->lines.function[lines.start + i]);
         pprof->lines.line[line] = tree->lines.line[lines.start + i];
@@ -96,21 +90,21 @@ static pl_ref location_of_run(converter *c, uint32_t node)
 static void add_sample(converter *c, uint32_t node)
 {
     pl_dataset *pprof = c->pprof;
-    uint32_t stack = add_row(pprof, PL_STACKS);
+    uint32_t stack = pl_extend_table(pprof, PL_STACKS, 1).start;
     pl_span frames = {pprof->frames.count, 0};
     for (uint32_t at = node; at != 0; at = c->runs[at].caller, frames.count++) {
         if (c->runs[at].location == PL_UNSET)
             c->runs[at].location = location_of_run(c, at);
-        uint32_t frame = add_row(pprof, PL_FRAMES);
+        uint32_t frame = pl_extend_table(pprof, PL_FRAMES, 1).start;
         pprof->frames.location[frame] = c->runs[at].location;
     }
     pprof->stacks.frames[stack] = frames;
 
-    uint32_t sample = add_row(pprof, PL_SAMPLES);
+    uint32_t sample = pl_extend_table(pprof, PL_SAMPLES, 1).start;
     pprof->samples.stack[sample] = stack;
     pprof->samples.values[sample] = (pl_span){pprof->values.count, pprof->sample_types.count};
     PL_EACH_ROW (type, pprof->sample_types) {
-        uint32_t value = add_row(pprof, PL_VALUES);
+        uint32_t value = pl_extend_table(pprof, PL_VALUES, 1).start;
         pprof->values.value[value] = pl_sample_value(c->tree, node, type);
     }
 }
@@ -148,7 +142,7 @@ pl_str pl_call_tree_as_pprof(const pl_dataset *tree, const pl_dialect *pprof, pl
     reserve_frames(&c, arena);
 
     PL_EACH_ROW (type, tree->sample_types) {
-        add_row(&data, PL_SAMPLE_TYPES);
+        pl_extend_table(&data, PL_SAMPLE_TYPES, 1);
         data.sample_types.name[type] = copy_entry(&c, PL_STRINGS, tree->sample_types.name[type]);
         data.sample_types.unit[type] = copy_entry(&c, PL_STRINGS, tree->sample_types.unit[type]);
     }
@@ -158,7 +152,7 @@ pl_str pl_call_tree_as_pprof(const pl_dataset *tree, const pl_dialect *pprof, pl
         if (has_own_value(tree, node))
             add_sample(&c, node);
 
-    add_row(&data, PL_PROFILES);
+    pl_extend_table(&data, PL_PROFILES, 1);
     data.profiles.sample_types[0] = (pl_span){0, data.sample_types.count};
     data.profiles.samples[0] = (pl_span){0, data.samples.count};
     data.profiles.default_type[0] = copy_entry(&c, PL_STRINGS, tree->profiles.default_type[0]);

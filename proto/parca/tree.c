@@ -20,8 +20,7 @@ typedef struct cells {
 
 static uint32_t add_row(builder *b, pl_table table, uint32_t source)
 {
-    pl_reserve_rows(b->data, table, 1);
-    uint32_t row = (*pl_row_counter(b->data, table))++;
+    uint32_t row = pl_extend_table(b->data, table, 1).start;
     PL_PUSH(b->data->arena, b->response->sources[table]) = source;
     if (pl_tables[table].id)
         pl_ids(b->data, table)[row] = row;

@@ -35,8 +35,7 @@ typedef struct builder {
 
 static uint32_t add_row(pl_dataset *data, pl_table table)
 {
-    pl_reserve_rows(data, table, 1);
-    uint32_t row = (*pl_row_counter(data, table))++;
+    uint32_t row = pl_extend_table(data, table, 1).start;
     pl_clear_row(data, table, row);
     return row;
 }

@@ -14,8 +14,7 @@ static pl_str text_of(builder *b, uint32_t word)
 {
     pl_str text = pl_trace_text(b->trace, word);
     if (text.size > 0 && !b->texts[word].data)
-        b->texts[word] =
-            (pl_str){pl_alloc_copy(b->arena, text.data, text.size, text.size, 1), text.size};
+        b->texts[word] = pl_copy_str(b->arena, text);
     return b->texts[word];
 }
 

@@ -26,9 +26,7 @@ pl_item *pl_add_item(pl_request *request)
 
 const char *pl_printable_service(pl_str name, pl_arena *arena)
 {
-    pl_buffer text = {.arena = arena};
-    pl_append_printable(&text, pl_str_head(name, LONGEST_SERVICE));
-    return pl_buffer_text(&text);
+    return pl_printable(arena, pl_str_head(name, LONGEST_SERVICE));
 }
 
 pl_decompressed pl_unpack_all(const pl_request *request, pl_str bytes, const pl_wrapper **outermost,

@@ -31,13 +31,6 @@ const char *pl_tolerance_text(pl_arena *arena, double percent)
     return pl_buffer_text(&text);
 }
 
-static const char *printable(const page *p, const char *text)
-{
-    pl_buffer out = {.arena = p->arena};
-    pl_append_printable(&out, pl_str_of(text));
-    return pl_buffer_text(&out);
-}
-
 static const char *brief(const page *p, const char *text)
 {
     return strlen(text) > LONGEST_TEXT ? pl_excerpt(p->arena, pl_str_of(text)) : text;
@@ -50,8 +43,8 @@ static void put_verdict(const page *p, const pl_result *result, const char *cons
                           : c->outcome.differs ? "differ"
                           : c->is_made         ? "agree as far as they can be read"
                                                : "cannot be compared";
-    pl_append_format(p->out, "%s and %s ", printable(p, names[PL_DIFF_A]),
-                     printable(p, names[PL_DIFF_B]));
+    pl_append_format(p->out, "%s and %s ", pl_printable(p->arena, pl_str_of(names[PL_DIFF_A])),
+                     pl_printable(p->arena, pl_str_of(names[PL_DIFF_B])));
     pl_paint(p->painter, result->ok ? PL_GOOD : pl_color_of(PROFLINT_ERROR), "%s", verdict);
     if (c->outcome.tolerated > 0)
         pl_append_format(p->out, "; %" PRIu64 " stack%s within the tolerance of %s%%",

@@ -8,11 +8,6 @@ bool pl_is_function_name(pl_str name, pl_str binary)
     return name.size > 0 && !pl_str_is(name, PL_UNKNOWN_NAME) && !pl_str_equal(name, binary);
 }
 
-static pl_str copy_of(pl_str text, pl_arena *arena)
-{
-    return (pl_str){pl_alloc_copy(arena, text.data, text.size, text.size, 1), text.size};
-}
-
 static void add_time(pl_census *census, int64_t time, int64_t duration)
 {
     census->longest_duration = PL_MAX(census->longest_duration, duration);
@@ -31,8 +26,8 @@ static void add_period(pl_census *census, const pl_dataset *data, uint32_t profi
     }
     census->period = period;
     PL_EACH_ITEM (type, data->profiles.period_type[profile]) {
-        census->period_name = copy_of(pl_text(data, data->period_types.name[type]), arena);
-        census->period_unit = copy_of(pl_text(data, data->period_types.unit[type]), arena);
+        census->period_name = pl_copy_str(arena, pl_text(data, data->period_types.name[type]));
+        census->period_unit = pl_copy_str(arena, pl_text(data, data->period_types.unit[type]));
     }
 }
 

@@ -1,5 +1,6 @@
 #include "model/attribute.h"
 #include "repair/edit.h"
+#include "rules/negatives.h"
 #include "rules/units.h"
 
 /* A smaller negative is more likely a real decrease than a number just short of 2^32. */
@@ -36,14 +37,6 @@ static bool has_only_wrapped_negatives(pl_check *check, uint32_t profile)
     return true;
 }
 
-static bool has_negative_value(const pl_dataset *data)
-{
-    uint64_t bits = 0;
-    PL_EACH_ROW (row, data->values)
-        bits |= (uint64_t)data->values.value[row];
-    return bits >> 63;
-}
-
 static bool is_diff(const pl_dataset *data)
 {
     PL_EACH_ENTRY (row, data->attributes)
@@ -54,7 +47,7 @@ static bool is_diff(const pl_dataset *data)
 
 static void check_dataset(pl_check *check, const pl_dataset *data)
 {
-    if (!has_negative_value(data) || is_diff(data))
+    if (!pl_has_negative_value(data) || is_diff(data))
         return;
     PL_EACH_ROW (profile, data->profiles) {
         if (!has_only_wrapped_negatives(check, profile))

@@ -2,8 +2,7 @@
  * so each row is hashed once, and a stack costs four bytes a frame. */
 #include "transform/delta/identity.h"
 
-#include <stdlib.h>
-
+#include "base/sort.h"
 #include "model/attribute.h"
 #include "transform/any.h"
 
@@ -43,17 +42,6 @@ static void add_ref(const naming *n, pl_table table, pl_ref ref)
     add_word(n->all, number_at(n, table, ref));
 }
 
-static int compare_words(const void *a, const void *b)
-{
-    return PL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-static void sort_words(uint32_t *words, size_t count)
-{
-    if (count > 1)
-        qsort(words, count, sizeof *words, compare_words);
-}
-
 /* Whatever their order. */
 static void add_attributes(const naming *n, const pl_ref *attributes, pl_span list)
 {
@@ -61,7 +49,7 @@ static void add_attributes(const naming *n, const pl_ref *attributes, pl_span li
     uint32_t *words = add_words(n->all, list.count);
     for (uint32_t i = 0; i < list.count; i++)
         words[i] = number_at(n, PL_ATTRIBUTES, attributes[list.start + i]);
-    sort_words(words, list.count);
+    pl_sort_32(words, list.count);
 }
 
 /* Numbers the key, and starts the next. */
@@ -211,7 +199,7 @@ static uint32_t number_context(const naming *n, uint32_t row)
     if (old.count > 0) {
         uint32_t *words = add_words(n->all, old.count);
         memcpy(words, n->rows->numbers[PL_OLD_LABELS] + old.start, old.count * sizeof *words);
-        sort_words(words, old.count);
+        pl_sort_32(words, old.count);
     }
     return settle(n->all, PL_LABELS);
 }
@@ -281,7 +269,7 @@ uint32_t pl_identify_pairs(pl_identities *identities, const pl_dataset *data, pl
         add_word(identities, number_value(identities, data, pl_pair_value(data, pair)));
         numbers[pair - pairs.start] = settle(identities, PL_PAIRS);
     }
-    sort_words(numbers, pairs.count);
+    pl_sort_32(numbers, pairs.count);
     memcpy(add_words(identities, pairs.count), numbers, pairs.count * sizeof *numbers);
     return settle(identities, PL_RESOURCES);
 }

@@ -58,9 +58,7 @@ static void import_cells(pl_importer *importer, const pl_identified *from, pl_ta
 static pl_span import_list(pl_importer *importer, const pl_identified *from, pl_table table,
                            pl_span list)
 {
-    pl_span copies = {pl_row_count(importer->to, table), list.count};
-    pl_reserve_rows(importer->to, table, list.count);
-    *pl_row_counter(importer->to, table) += list.count;
+    pl_span copies = pl_extend_table(importer->to, table, list.count);
     for (uint32_t i = 0; i < list.count; i++)
         import_cells(importer, from, table, list.start + i, copies.start + i);
     return copies;

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     FREE_STEPS = 1 << 26,
@@ -121,17 +120,6 @@ int pl_diff_next_key(const pl_diff *diff, pl_diff_slice a, size_t i, pl_diff_sli
     if (i == a.count || k == b.count)
         return i == a.count ? 1 : -1;
     return PL_COMPARE(pl_diff_key_of(diff, a.items[i]), pl_diff_key_of(diff, b.items[k]));
-}
-
-static int compare_numbers(const void *a, const void *b)
-{
-    return PL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
-void pl_diff_sort(uint32_t *numbers, size_t count)
-{
-    if (count > 1)
-        qsort(numbers, count, sizeof *numbers, compare_numbers);
 }
 
 /* The number that the next item of a vector gets. */

@@ -167,8 +167,6 @@ static inline uint32_t pl_diff_key_of(const pl_diff *diff, uint32_t label)
 /* For a walk along two sets, at `i` and `k`: which has the next key, as qsort() would say it. */
 int pl_diff_next_key(const pl_diff *diff, pl_diff_slice a, size_t i, pl_diff_slice b, size_t k);
 
-void pl_diff_sort(uint32_t *numbers, size_t count);
-
 uint32_t pl_diff_extend(pl_diff_chains *chains, uint32_t list, uint32_t item);
 
 /* These add what is not there yet. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "transform/any.h"
 #include "transform/diff/source.h"
 
@@ -29,7 +30,7 @@ static uint32_t close_label(pl_diff_source *s)
 {
     /* In a pprof each value is a label of its own, and their order means nothing. */
     if (!s->diff->is_all_otlp)
-        pl_diff_sort(s->numbers.items + 1, s->numbers.count - 1);
+        pl_sort_32(s->numbers.items + 1, s->numbers.count - 1);
     return pl_diff_number_list(&s->diff->labels, s->numbers.items, s->numbers.count);
 }
 

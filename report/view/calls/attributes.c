@@ -6,12 +6,6 @@ enum {
     LONGEST_BUILD_ID = 1024,
 };
 
-static pl_str text_of(const pl_dataset *data, pl_value value)
-{
-    pl_any any = pl_resolve_any(data, value);
-    return any.kind == PL_ANY_STRING ? any.content : (pl_str){0};
-}
-
 /* `column` is the list that `labels` are rows of. */
 static pl_str find_label(const pl_dataset *data, const pl_labels *column, pl_span labels,
                          const char *key)
@@ -20,8 +14,9 @@ static pl_str find_label(const pl_dataset *data, const pl_labels *column, pl_spa
         uint32_t attribute = pl_row_of(column->attribute[label]);
         if (!pl_str_is(pl_attribute_key(data, attribute), key))
             continue;
-        return pl_has(data, PL_ATTRIBUTE_VALUE) ? text_of(data, pl_attribute_value(data, attribute))
-                                                : pl_text(data, data->attributes.text[attribute]);
+        return pl_has(data, PL_ATTRIBUTE_VALUE)
+                   ? pl_string_value(data, pl_attribute_value(data, attribute))
+                   : pl_text(data, data->attributes.text[attribute]);
     }
     return (pl_str){0};
 }
@@ -30,7 +25,7 @@ static pl_str find_pair(const pl_dataset *data, pl_span pairs, const char *key)
 {
     PL_EACH_ITEM (pair, pairs)
         if (pl_str_is(pl_pair_key(data, pair), key))
-            return text_of(data, pl_pair_value(data, pair));
+            return pl_string_value(data, pl_pair_value(data, pair));
     return (pl_str){0};
 }
 

@@ -20,7 +20,7 @@ uint32_t pl_enter_word(pl_lexicon *words, pl_str text)
     for (uint64_t key = pl_hash_bytes(words->numbers.seed, text);; key++) {
         uint32_t number = pl_map_add(&words->numbers, key, next);
         if (number == next) {
-            pl_str copy = {pl_alloc_copy(arena, text.data, text.size, text.size, 1), text.size};
+            pl_str copy = pl_copy_str(arena, text);
             PL_PUSH(arena, words->texts) = copy;
             return next;
         }

@@ -45,8 +45,7 @@ static void define(lister *l, pl_interned_table table, pl_str entry)
     if (l->outer_offset == PL_NO_OFFSET || !entry.data)
         *kept = entry;
     else if (!pl_str_equal(*kept, entry))
-        *kept =
-            (pl_str){pl_alloc_copy(l->arena, entry.data, entry.size, entry.size, 1), entry.size};
+        *kept = pl_copy_str(l->arena, entry);
 }
 
 static void define_all(lister *l, pl_str packet)

@@ -16,7 +16,7 @@ typedef struct stem {
 
 static bool is_word(uint8_t c)
 {
-    return pl_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_' || c >= 0x80;
+    return pl_is_digit(c) || pl_is_letter(c) || c == '_' || c >= 0x80;
 }
 
 static bool is_one_of(uint8_t c, const char *set)

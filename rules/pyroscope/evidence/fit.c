@@ -1,8 +1,7 @@
 #include "rules/pyroscope/evidence/fit.h"
 
-#include <stdlib.h>
-
 #include "base/hash.h"
+#include "base/sort.h"
 #include "rules/pyroscope/evidence/dense_size.h"
 #include "rules/pyroscope/evidence/size.h"
 #include "rules/text_set.h"
@@ -127,11 +126,6 @@ static bool stays_apart(const pl_dataset *data, const plan *p, uint32_t sample)
            (values > 1 || (values == 1 && data->samples.timestamps[sample].count > 0));
 }
 
-static int compare_rows(const void *a, const void *b)
-{
-    return PL_COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 /* Bytes that are equal for samples which differ only in their stacks and values. */
 static pl_str kind_of(fitter *f, const plan *p, uint32_t sample)
 {
@@ -143,8 +137,7 @@ static pl_str kind_of(fitter *f, const plan *p, uint32_t sample)
     PL_EACH_ITEM (label, labels)
         if (p->measure == PL_TIDYING || !is_unread(data, label))
             words[count++] = attributes[pl_row_of(data->labels.attribute[label])];
-    if (count > 1)
-        qsort(words, count, sizeof *words, compare_rows);
+    pl_sort_32(words, count);
 
     bool is_alone =
         stays_apart(data, p, sample) || pl_unknown_fields(data, PL_SAMPLES, sample).size > 0;
