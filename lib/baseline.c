@@ -86,7 +86,7 @@ static void put_member(pl_buffer *out, const char *lead, const char *value)
 }
 
 /* One entry a line, so that a change of the baseline is a change of lines. */
-static void render_entries(pl_buffer *out, const pl_request *wanted)
+static void render_entries(pl_buffer *out, const pl_render_request *wanted)
 {
     const pl_subjects *entries = &wanted->result->subjects;
     size_t count = entries->list.count;
@@ -108,5 +108,5 @@ static void render_entries(pl_buffer *out, const pl_request *wanted)
 char *proflint_baseline_save(const proflint_baseline *baseline)
 {
     return pl_render(render_entries,
-                     (pl_request){.result = &(pl_result){.subjects = baseline->entries}});
+                     (pl_render_request){.result = &(pl_result){.subjects = baseline->entries}});
 }

@@ -191,7 +191,7 @@ void pl_compare_inputs(pl_job *job, pl_str a, pl_str b)
     pl_arena_clear(&job->space->held);
 }
 
-static void render(pl_buffer *out, const pl_request *wanted)
+static void render(pl_buffer *out, const pl_render_request *wanted)
 {
     const char *names[PL_DIFF_SIDES] = {wanted->input, wanted->output};
     if (wanted->style == PROFLINT_STYLE_JSON)
@@ -205,6 +205,6 @@ char *proflint_render_diff(const proflint_report *report, proflint_style style, 
 {
     if (!report || !report->result.comparison || !a || !b || (unsigned)style > PROFLINT_STYLE_JSON)
         return NULL;
-    return pl_render(render,
-                     (pl_request){style, .result = &report->result, .input = a, .output = b});
+    return pl_render(
+        render, (pl_render_request){style, .result = &report->result, .input = a, .output = b});
 }

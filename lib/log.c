@@ -62,7 +62,7 @@ static void put_item(proflint_log *log, const char *text)
     put(log, text);
 }
 
-static void render_start(pl_buffer *out, const pl_request *wanted)
+static void render_start(pl_buffer *out, const pl_render_request *wanted)
 {
     if (wanted->style == PROFLINT_STYLE_SARIF)
         pl_render_sarif_start(out, pl_all_rules);
@@ -75,7 +75,7 @@ static void start(proflint_log *log)
     if (log->is_started)
         return;
     log->is_started = true;
-    char *text = pl_render(render_start, (pl_request){.style = log->style});
+    char *text = pl_render(render_start, (pl_render_request){.style = log->style});
     put(log, text);
     free(text);
 }
@@ -89,7 +89,7 @@ proflint_status proflint_log_add(proflint_log *log, const char *entry)
     return log->status;
 }
 
-static void render_failure(pl_buffer *out, const pl_request *wanted)
+static void render_failure(pl_buffer *out, const pl_render_request *wanted)
 {
     if (wanted->style == PROFLINT_STYLE_SARIF)
         pl_render_sarif_notification(out, wanted->input, wanted->result->failure);
@@ -101,8 +101,8 @@ static void render_failure(pl_buffer *out, const pl_request *wanted)
 
 static char *failure_text(const proflint_log *log, const char *input, const char *cause)
 {
-    return pl_render(render_failure,
-                     (pl_request){log->style, &(pl_result){.failure = cause}, .input = input});
+    return pl_render(render_failure, (pl_render_request){log->style, &(pl_result){.failure = cause},
+                                                         .input = input});
 }
 
 proflint_status proflint_log_add_failure(proflint_log *log, const char *input, const char *cause)

@@ -12,7 +12,7 @@
 
 typedef struct rendering {
     pl_renderer *render;
-    const pl_request *wanted;
+    const pl_render_request *wanted;
     pl_buffer text;
 } rendering;
 
@@ -23,7 +23,7 @@ static void work(void *context)
     pl_buffer_text(&job->text);
 }
 
-char *pl_render(pl_renderer *render, pl_request wanted)
+char *pl_render(pl_renderer *render, pl_render_request wanted)
 {
     pl_pool pool = {.budget = SIZE_MAX / 2};
     pl_arena arena = {.pool = &pool};
@@ -39,7 +39,7 @@ char *pl_render(pl_renderer *render, pl_request wanted)
     return copy;
 }
 
-static void render_report(pl_buffer *out, const pl_request *wanted)
+static void render_report(pl_buffer *out, const pl_render_request *wanted)
 {
     if (wanted->result->job == PROFLINT_ANONYMIZE)
         pl_render_anonymity(out, wanted->result, wanted->style, wanted->input, wanted->output);
@@ -60,8 +60,8 @@ char *proflint_render_report(const proflint_report *report, proflint_style style
     if (!report || !input || !pl_is_report_style(style) || report->result.comparison ||
         (style > PROFLINT_STYLE_JSON && report->result.job != PROFLINT_VALIDATE))
         return NULL;
-    return pl_render(render_report, (pl_request){style, .result = &report->result, .input = input,
-                                                 .output = output});
+    return pl_render(render_report, (pl_render_request){style, .result = &report->result,
+                                                        .input = input, .output = output});
 }
 
 char *proflint_render_delta(const proflint_report *report, proflint_style style, const char *before,
@@ -71,11 +71,11 @@ char *proflint_render_delta(const proflint_report *report, proflint_style style,
         return NULL;
     pl_result named = report->result;
     named.before = before;
-    return pl_render(render_report,
-                     (pl_request){style, .result = &named, .input = after, .output = output});
+    return pl_render(render_report, (pl_render_request){style, .result = &named, .input = after,
+                                                        .output = output});
 }
 
-static void render_failure(pl_buffer *out, const pl_request *wanted)
+static void render_failure(pl_buffer *out, const pl_render_request *wanted)
 {
     pl_render_json(out, wanted->result, wanted->input, NULL);
 }
@@ -85,10 +85,10 @@ char *proflint_render_failure(const char *input, const char *cause)
     if (!input || !cause)
         return NULL;
     return pl_render(render_failure,
-                     (pl_request){.result = &(pl_result){.failure = cause}, .input = input});
+                     (pl_render_request){.result = &(pl_result){.failure = cause}, .input = input});
 }
 
-static void render_rules(pl_buffer *out, const pl_request *wanted)
+static void render_rules(pl_buffer *out, const pl_render_request *wanted)
 {
     if (wanted->style == PROFLINT_STYLE_JSON)
         pl_render_rules_json(out, pl_all_rules);
@@ -102,10 +102,10 @@ char *proflint_render_rules(proflint_style style)
 {
     if ((unsigned)style > PROFLINT_STYLE_MARKDOWN)
         return NULL;
-    return pl_render(render_rules, (pl_request){.style = style});
+    return pl_render(render_rules, (pl_render_request){.style = style});
 }
 
-static void render_rule(pl_buffer *out, const pl_request *wanted)
+static void render_rule(pl_buffer *out, const pl_render_request *wanted)
 {
     pl_render_explanation(out, wanted->rule, wanted->style == PROFLINT_STYLE_COLOR);
 }
@@ -115,15 +115,15 @@ char *proflint_render_rule(const char *id, proflint_style style)
     const pl_rule *rule = id ? pl_rule_named(id) : NULL;
     if (!rule || (unsigned)style > PROFLINT_STYLE_COLOR)
         return NULL;
-    return pl_render(render_rule, (pl_request){style, .rule = rule});
+    return pl_render(render_rule, (pl_render_request){style, .rule = rule});
 }
 
-static void render_text(pl_buffer *out, const pl_request *wanted)
+static void render_text(pl_buffer *out, const pl_render_request *wanted)
 {
     pl_append_printable(out, pl_str_of(wanted->input));
 }
 
 char *proflint_render_text(const char *text)
 {
-    return text ? pl_render(render_text, (pl_request){.input = text}) : NULL;
+    return text ? pl_render(render_text, (pl_render_request){.input = text}) : NULL;
 }

@@ -69,7 +69,7 @@ static pl_ref successor_of(commenting *c, pl_ref old)
     if (value.data) {
         pl_ref row = c->successors[old] = pl_append_row(data, PL_ATTRIBUTES);
         data->attributes.value[row] = value;
-        pl_set_text(&c->edit, pl_at(PL_ATTRIBUTE_KEY, row), pl_str_of(PL_KEY_COMMENT));
+        pl_set_text(&c->edit, pl_at(PL_ATTRIBUTE_KEY, row), pl_str_of(PL_KEY_PPROF_COMMENT));
     }
     return c->successors[old];
 }
@@ -81,7 +81,7 @@ static bool add_to_attribute(commenting *c, uint32_t profile)
     pl_ref old = PL_UNSET;
     PL_EACH_ITEM (row, data->profiles.labels[profile]) {
         pl_ref attribute = pl_row_of(data->header_labels.attribute[row]);
-        if (pl_str_is(pl_attribute_key(data, attribute), PL_KEY_COMMENT)) {
+        if (pl_str_is(pl_attribute_key(data, attribute), PL_KEY_PPROF_COMMENT)) {
             label = row;
             old = attribute;
         }
@@ -224,7 +224,7 @@ uint64_t pl_drop_quoting_comments(pl_dataset *data, const pl_numbering *texts, p
             pl_drop_row(&s.edit, PL_COMMENTS, row);
     if (pl_has(data, PL_ATTRIBUTE_VALUE))
         PL_EACH_ENTRY (row, data->attributes)
-            if (pl_str_is(pl_attribute_key(data, row), PL_KEY_COMMENT))
+            if (pl_str_is(pl_attribute_key(data, row), PL_KEY_PPROF_COMMENT))
                 sift_attribute(&s, row);
     if (s.dropped > 0)
         pl_apply_fixes(&s.edit, NULL, 0);

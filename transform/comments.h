@@ -6,7 +6,7 @@
 #include "model/dataset.h"
 
 /* The attribute of a profile that holds its comments, in layouts without a field for them. */
-#define PL_KEY_COMMENT "pprof.profile.comment"
+#define PL_KEY_PPROF_COMMENT "pprof.profile.comment"
 
 /* How a comment that records a fix starts. */
 #define PL_ANNOTATION "proflint fixed "

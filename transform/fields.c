@@ -151,9 +151,9 @@ pl_word pl_carry_build_id(pl_copier *copier, uint32_t mapping)
 /* The translator once wrote an attribute for each comment, with its number after the key. */
 static bool is_comment_key(pl_str key)
 {
-    if (!pl_str_starts_with(key, PL_KEY_COMMENT "."))
-        return pl_str_is(key, PL_KEY_COMMENT);
-    for (size_t i = sizeof PL_KEY_COMMENT; i < key.size; i++)
+    if (!pl_str_starts_with(key, PL_KEY_PPROF_COMMENT "."))
+        return pl_str_is(key, PL_KEY_PPROF_COMMENT);
+    for (size_t i = sizeof PL_KEY_PPROF_COMMENT; i < key.size; i++)
         if (key.data[i] < '0' || key.data[i] > '9')
             return false;
     return true;
@@ -173,7 +173,7 @@ static bool take_comments(pl_draft *out, pl_tag *tag)
 
     if (tag->is_string) {
         /* One revision joined the comments, and so wrote an empty string for none. */
-        if (tag->value != 0 || !pl_str_is(pl_word_text(out, tag->key), PL_KEY_COMMENT))
+        if (tag->value != 0 || !pl_str_is(pl_word_text(out, tag->key), PL_KEY_PPROF_COMMENT))
             PL_PUSH(out->arena, out->comments) = tag->value;
         return true;
     }
@@ -195,7 +195,7 @@ static void list_comments(pl_draft *out)
         pl_close_length(bytes, item);
     }
     pl_close_length(bytes, start);
-    put(out, pl_value_tag(out, word_of(out, PL_KEY_COMMENT), pl_buffer_bytes(bytes), 0));
+    put(out, pl_value_tag(out, word_of(out, PL_KEY_PPROF_COMMENT), pl_buffer_bytes(bytes), 0));
     out->comments.count = 0;
 }
 

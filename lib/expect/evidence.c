@@ -1,6 +1,6 @@
 #include "lib/expect/evidence.h"
 
-pl_evidence *pl_start_evidence(const pl_expectations *expectations, pl_series series,
+pl_evidence *pl_start_evidence(const pl_expectations *expectations, pl_wanted_series series,
                                pl_arena *arena)
 {
     pl_evidence *evidence = PL_NEW(arena, pl_evidence, 1);
@@ -8,7 +8,7 @@ pl_evidence *pl_start_evidence(const pl_expectations *expectations, pl_series se
     *evidence = (pl_evidence){expectations, series, arena, all, NULL};
     pl_tree_builder *common = NULL;
     for (size_t i = 0; i < expectations->sections.count; i++) {
-        const pl_section *section = &expectations->sections.items[i];
+        const pl_expect_section *section = &expectations->sections.items[i];
         bool is_common = section->labels.count == 0;
         all[i].calls = is_common && common
                            ? common
@@ -47,7 +47,7 @@ static pl_document narrow(const pl_document *document, pl_profile_sites sites, p
 static void add_labels(const pl_evidence *evidence, size_t number, pl_profile_sites sites,
                        pl_arena *scratch)
 {
-    const pl_section *section = &evidence->expectations->sections.items[number];
+    const pl_expect_section *section = &evidence->expectations->sections.items[number];
     pl_section_evidence *found = &evidence->sections[number];
     const pl_call_tree *tree = &found->calls->tree;
     const pl_call_type *usual =
@@ -71,7 +71,7 @@ void pl_add_evidence(pl_evidence *evidence, const pl_document *document, pl_aren
     bool is_in_common = false;
     for (size_t i = 0; document->dataset_count > 0 && i < evidence->expectations->sections.count;
          i++) {
-        const pl_section *section = &evidence->expectations->sections.items[i];
+        const pl_expect_section *section = &evidence->expectations->sections.items[i];
         pl_section_evidence *found = &evidence->sections[i];
         pl_profile_sites sites = pl_list_profiles(document, room);
         for (size_t k = 0; k < section->labels.count; k++) {

@@ -15,13 +15,13 @@ typedef struct pl_section_evidence {
 
 typedef struct pl_evidence {
     const pl_expectations *expectations;
-    pl_series series;
+    pl_wanted_series series;
     pl_arena *arena;
     pl_section_evidence *sections;
     const char *unread_by; /* the rule whose fault keeps some of the input from being read */
 } pl_evidence;
 
-pl_evidence *pl_start_evidence(const pl_expectations *expectations, pl_series series,
+pl_evidence *pl_start_evidence(const pl_expectations *expectations, pl_wanted_series series,
                                pl_arena *arena);
 
 /* The document may be broken. It clears both arenas. */

@@ -17,8 +17,8 @@ enum {
 typedef struct reading {
     pl_arena *arena;
     pl_matcher *matcher;
-    pl_section *section; /* in hand */
-    size_t count;        /* of expectations, in all sections */
+    pl_expect_section *section; /* in hand */
+    size_t count;               /* of expectations, in all sections */
 } reading;
 
 /* ---- Values ---- */
@@ -42,7 +42,7 @@ static pl_str read_type(const pl_node *node)
 
 static const pl_node *required(const pl_node *object, const char *key)
 {
-    const pl_node *member = pl_member(object, key);
+    const pl_node *member = pl_node_member(object, key);
     if (!member)
         pl_refuse_node(object, "needs the key \"%s\"", key);
     return member;
@@ -87,8 +87,8 @@ static uint32_t read_share(const pl_node *node)
 
 static pl_wanted_share read_shares(const pl_node *object)
 {
-    const pl_node *min = pl_member(object, "min_share");
-    const pl_node *max = pl_member(object, "max_share");
+    const pl_node *min = pl_node_member(object, "min_share");
+    const pl_node *max = pl_node_member(object, "max_share");
     pl_wanted_share share = {min ? read_share(min) : 0, max ? read_share(max) : PL_WHOLE_SHARE,
                              min != NULL, max != NULL};
     /* Taken as a fraction, a 1 that meant 1% would never fail. */
@@ -115,9 +115,9 @@ static void read_expected_type(reading *r, const pl_node *node, pl_expectation *
         return;
     }
     pl_require_keys(node, (const char *const[]){"type", "unit", "name", NULL}, "");
-    const pl_node *name = pl_member(node, "name");
-    const pl_node *unit = pl_member(node, "unit");
-    out->type = read_type(name && !pl_member(node, "type") ? name : required(node, "type"));
+    const pl_node *name = pl_node_member(node, "name");
+    const pl_node *unit = pl_node_member(node, "unit");
+    out->type = read_type(name && !pl_node_member(node, "type") ? name : required(node, "type"));
     if (unit)
         out->type = pl_str_of(pl_format(r->arena, "%s/%s", (const char *)out->type.data,
                                         (const char *)read_text(unit, "bytes").data));
@@ -144,10 +144,10 @@ static void read_total(reading *r, const pl_node *node, pl_expectation *out)
     pl_require_keys(node,
                     (const char *const[]){"type", "value", "margin", "min", "max", "name", NULL},
                     "{\"type\": \"samples\", \"value\": 1000, \"margin\": \"10%\"}");
-    const pl_node *value = pl_member(node, "value");
-    const pl_node *margin = pl_member(node, "margin");
-    const pl_node *min = pl_member(node, "min");
-    const pl_node *max = pl_member(node, "max");
+    const pl_node *value = pl_node_member(node, "value");
+    const pl_node *margin = pl_node_member(node, "margin");
+    const pl_node *min = pl_node_member(node, "min");
+    const pl_node *max = pl_node_member(node, "max");
     if (value ? min || max : margin || !(min || max))
         pl_refuse_node(node, "needs either \"value\", with any \"margin\", or \"min\" and \"max\", "
                              "one of which may be left out");
@@ -196,14 +196,14 @@ static void read_stack(reading *r, const pl_node *node, pl_expectation *out)
                     "{\"match\": [\"main\", \"work\"], \"min_share\": \"50%\"}");
     pl_str *patterns = PL_NEW(r->arena, pl_str, PL_MOST_PATTERNS);
     pl_wanted_stack *stack = &out->stack;
-    const pl_node *match = pl_member(node, "match");
+    const pl_node *match = pl_node_member(node, "match");
     stack->patterns = patterns;
-    stack->starts_at_root = read_end(r, pl_member(node, "root"), patterns, &stack->count);
+    stack->starts_at_root = read_end(r, pl_node_member(node, "root"), patterns, &stack->count);
     if (match && match->kind != PL_JSON_ARRAY)
         add_pattern(r, match, patterns, &stack->count);
     PL_EACH_CHILD (item, match)
         add_pattern(r, item, patterns, &stack->count);
-    stack->ends_at_leaf = read_end(r, pl_member(node, "leaf"), patterns, &stack->count);
+    stack->ends_at_leaf = read_end(r, pl_node_member(node, "leaf"), patterns, &stack->count);
     if (stack->count == 0)
         pl_refuse_node(node, "needs a pattern in \"match\", \"root\" or \"leaf\"");
     out->share = read_shares(node);
@@ -219,7 +219,7 @@ static void read_label(reading *r, const pl_node *node, pl_expectation *out)
     pl_require_keys(
         node, (const char *const[]){"key", "value", "min_share", "max_share", "type", "name", NULL},
         "{\"key\": \"env\", \"value\": \"test\"}");
-    const pl_node *value = pl_member(node, "value");
+    const pl_node *value = pl_node_member(node, "value");
     out->label.key = read_text(required(node, "key"), "thread");
     out->label.value = value ? read_label_value(value) : (pl_str){0};
     out->share = read_shares(node);
@@ -261,8 +261,8 @@ static void add_expectation(reading *r, pl_expectation_kind kind, const pl_node 
     count_one(r, node);
     pl_expectation made = {.kind = kind, .place = pl_path_of(node), .type = r->section->type};
     kinds[kind].read(r, node, &made);
-    const pl_node *type = pl_member(node, "type");
-    const pl_node *name = pl_member(node, "name");
+    const pl_node *type = pl_node_member(node, "type");
+    const pl_node *name = pl_node_member(node, "name");
     if (type && kind != PL_EXPECT_TYPE)
         made.type = read_type(type);
     if (name && (type || kind != PL_EXPECT_TYPE))
@@ -280,12 +280,12 @@ const char *pl_describe_label(pl_wanted_label label, pl_arena *arena)
 
 static void read_audience(reading *r, const pl_node *node)
 {
-    pl_section *section = r->section;
+    pl_expect_section *section = r->section;
     if (node->kind != PL_JSON_STRING)
         pl_require_keys(node, (const char *const[]){"type", "labels", NULL},
                         "{\"type\": \"wall\"}");
-    const pl_node *type = node->kind == PL_JSON_STRING ? node : pl_member(node, "type");
-    const pl_node *labels = pl_member(node, "labels");
+    const pl_node *type = node->kind == PL_JSON_STRING ? node : pl_node_member(node, "type");
+    const pl_node *labels = pl_node_member(node, "labels");
     pl_buffer words = {.arena = r->arena};
     if (type) {
         section->type = read_type(type);
@@ -310,12 +310,13 @@ static void add_section(reading *r, pl_expectations *all, const pl_node *node)
     if (all->sections.count == PL_MOST_SECTIONS)
         pl_refuse_node(node, "is past the limit of %d sections", PL_MOST_SECTIONS - 1);
     r->section = &PL_PUSH(r->arena, all->sections);
-    const pl_node *audience = pl_member(node, "for");
-    *r->section = (pl_section){.place = pl_path_of(audience ? audience : node), .audience = ""};
+    const pl_node *audience = pl_node_member(node, "for");
+    *r->section =
+        (pl_expect_section){.place = pl_path_of(audience ? audience : node), .audience = ""};
     if (audience)
         read_audience(r, audience);
     for (pl_expectation_kind kind = 0; kind < PL_COUNT_OF(kinds); kind++) {
-        const pl_node *list = pl_member(node, kinds[kind].key);
+        const pl_node *list = pl_node_member(node, kinds[kind].key);
         if (list && list->kind != PL_JSON_ARRAY) {
             add_expectation(r, kind, list);
             continue;
@@ -341,13 +342,13 @@ void pl_read_expectations(pl_expectations *all, pl_str text, const char **error)
     pl_str decoded = pl_decode_utf16(text, r.arena);
     pl_node_file file = {r.arena, decoded.data ? decoded : text, error};
     const pl_node *root = pl_parse_nodes(&file);
-    check_version(pl_member(root, "version"));
+    check_version(pl_node_member(root, "version"));
     pl_require_keys(root, (const char *const[]){"version", SECTION_KEYS, "profiles", NULL}, "");
 
-    const pl_node *profiles = pl_member(root, "profiles");
+    const pl_node *profiles = pl_node_member(root, "profiles");
     if (profiles && profiles->kind != PL_JSON_ARRAY)
         pl_refuse_node(profiles, "must be a list such as [{\"for\": \"wall\", \"stacks\": [...]}]");
-    if (profiles && pl_member(root, "for"))
+    if (profiles && pl_node_member(root, "for"))
         pl_refuse_node(profiles, "cannot stand beside \"for\"; give each of its items their own");
     add_section(&r, all, root);
     PL_EACH_CHILD (item, profiles) {

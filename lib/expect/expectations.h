@@ -52,22 +52,22 @@ typedef struct pl_expectation {
 } pl_expectation;
 
 /* Expectations, and the profiles that they are for. */
-typedef struct pl_section {
+typedef struct pl_expect_section {
     const char *place;
     const char *audience; /* `type` and `labels` in words; "" if it is for every input */
     pl_str type;          /* that an input must have; or empty */
     PL_VECTOR(pl_wanted_label) labels; /* that a profile must have as a whole */
     PL_VECTOR(pl_expectation) list;
-} pl_section;
+} pl_expect_section;
 
 typedef struct pl_expectations {
     pl_pool pool;
     pl_arena arena;
-    PL_VECTOR(pl_section) sections; /* the top level, and then those of "profiles" */
+    PL_VECTOR(pl_expect_section) sections; /* the top level, and then those of "profiles" */
 } pl_expectations;
 
 /* Only the top level can be. */
-static inline bool pl_is_idle(const pl_section *section)
+static inline bool pl_is_idle(const pl_expect_section *section)
 {
     return section->list.count == 0 && !*section->audience;
 }

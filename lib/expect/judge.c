@@ -51,7 +51,7 @@ static bool choose_type(pl_trial *t, const pl_tree_builder *calls)
 }
 
 /* It has no bound in it, so a baseline outlasts a change of those. */
-static const char *subject_of(const pl_section *section, const pl_expectation *wanted,
+static const char *subject_of(const pl_expect_section *section, const pl_expectation *wanted,
                               pl_arena *arena)
 {
     pl_buffer text = {.arena = arena};
@@ -69,8 +69,8 @@ static const char *subject_of(const pl_section *section, const pl_expectation *w
     return pl_buffer_text(&text);
 }
 
-static void judge_one(pl_job *job, const pl_section *section, const pl_section_evidence *found,
-                      size_t index)
+static void judge_one(pl_job *job, const pl_expect_section *section,
+                      const pl_section_evidence *found, size_t index)
 {
     static const struct {
         const char *rule;
@@ -102,7 +102,7 @@ static void judge_one(pl_job *job, const pl_section *section, const pl_section_e
     pl_arena_clear(t.arena);
 }
 
-static bool applies(const pl_section *section, const pl_section_evidence *found)
+static bool applies(const pl_expect_section *section, const pl_section_evidence *found)
 {
     const pl_call_tree *tree = &found->calls->tree;
     bool is_ambiguous = false;
@@ -122,7 +122,7 @@ void pl_judge_evidence(pl_job *job, const pl_evidence *evidence)
                                                     evidence->unread_by),
                            });
     for (size_t i = 0; i < evidence->expectations->sections.count; i++) {
-        const pl_section *section = &evidence->expectations->sections.items[i];
+        const pl_expect_section *section = &evidence->expectations->sections.items[i];
         if (!applies(section, &evidence->sections[i]))
             continue;
         job->result->applied |= UINT64_C(1) << i;
@@ -135,7 +135,7 @@ void pl_judge_applied(pl_job *job, uint64_t applied)
 {
     const pl_expectations *all = job->plan.settings->expectations;
     for (size_t i = 0; all && i < all->sections.count; i++) {
-        const pl_section *section = &all->sections.items[i];
+        const pl_expect_section *section = &all->sections.items[i];
         if (pl_is_idle(section) || (applied >> i & 1))
             continue;
         pl_arena *arena = &job->space->scratch;

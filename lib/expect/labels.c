@@ -171,7 +171,7 @@ static bool is_in_envelope(search *s, recent *last, const pl_dataset *data, pl_s
     return last->has_label;
 }
 
-static bool is_in_series(search *s, pl_series series)
+static bool is_in_series(search *s, pl_wanted_series series)
 {
     bool is_found = false;
     for (size_t i = 0; i < series.count; i++)
@@ -179,7 +179,7 @@ static bool is_in_series(search *s, pl_series series)
     return is_found;
 }
 
-static search start_search(pl_wanted_label label, pl_label_tally *tally, pl_series series,
+static search start_search(pl_wanted_label label, pl_label_tally *tally, pl_wanted_series series,
                            pl_arena *scratch)
 {
     search s = {.label = label, .tally = tally, .scratch = scratch, .text = {.arena = scratch}};
@@ -211,7 +211,7 @@ static bool is_on_sample(search *s, uint32_t sample)
     return is_found;
 }
 
-void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, pl_series series,
+void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, pl_wanted_series series,
                       pl_arena *scratch)
 {
     search s = start_search(label, NULL, series, scratch);

@@ -31,14 +31,14 @@ typedef struct pl_label_tally {
 } pl_label_tally;
 
 /* Leaves in `sites` the profiles that have the label as a whole. */
-void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, pl_series series,
+void pl_keep_labelled(pl_profile_sites *sites, pl_wanted_label label, pl_wanted_series series,
                       pl_arena *scratch);
 
 typedef struct pl_label_query {
     pl_wanted_label label;
     pl_str type;               /* "name" or "name/unit": profiles without it do not count at all */
     const pl_call_type *usual; /* what is weighed if that is empty; or NULL */
-    pl_series series;
+    pl_wanted_series series;
 } pl_label_query;
 
 void pl_tally_label(pl_label_tally *tally, const pl_label_query *query, pl_profile_sites sites,

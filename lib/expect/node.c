@@ -150,12 +150,12 @@ void pl_require_keys(const pl_node *node, const char *const *keys, const char *e
             continue;
         if (!pl_str_is_one_of(member->key, keys))
             refuse_key(member, keys);
-        if (pl_member(node, (const char *)member->key.data) != member)
+        if (pl_node_member(node, (const char *)member->key.data) != member)
             pl_refuse_node(member, "is given twice");
     }
 }
 
-const pl_node *pl_member(const pl_node *node, const char *key)
+const pl_node *pl_node_member(const pl_node *node, const char *key)
 {
     PL_EACH_CHILD (member, node)
         if (pl_str_is(member->key, key))

@@ -42,6 +42,6 @@ _Noreturn void pl_refuse_node(const pl_node *node, const char *format, ...) PL_P
 void pl_require_keys(const pl_node *node, const char *const *keys, const char *example);
 
 /* NULL if there is none. */
-const pl_node *pl_member(const pl_node *node, const char *key);
+const pl_node *pl_node_member(const pl_node *node, const char *key);
 
 #endif

@@ -3,16 +3,16 @@
 #include "base/buffer.h"
 #include "base/numbering.h"
 
-static void add_label(pl_series *series, pl_str key, pl_str value, pl_arena *arena)
+static void add_label(pl_wanted_series *series, pl_str key, pl_str value, pl_arena *arena)
 {
     pl_wanted_label label = {pl_copy_str(arena, key), pl_copy_str(arena, value)};
     PL_PUSH(arena, *series) = label;
 }
 
 /* As in Pyroscope, the application of /ingest is the service unless a label names that. */
-pl_series pl_series_of(const pl_upload *upload, pl_arena *arena)
+pl_wanted_series pl_series_of(const pl_upload *upload, pl_arena *arena)
 {
-    pl_series series = {0};
+    pl_wanted_series series = {0};
     for (size_t i = 0; upload && i < upload->labels.count; i++)
         add_label(&series, upload->labels.items[i].name, upload->labels.items[i].value, arena);
     if (upload && upload->application.size > 0 && !pl_label_named(upload, PL_SERVICE_LABEL))
@@ -29,9 +29,9 @@ static pl_str key_of(pl_wanted_label label, pl_buffer *key)
     return pl_buffer_bytes(key);
 }
 
-void pl_keep_common_labels(pl_series *series, const pl_upload *upload, pl_arena *scratch)
+void pl_keep_common_labels(pl_wanted_series *series, const pl_upload *upload, pl_arena *scratch)
 {
-    pl_series other = pl_series_of(upload, scratch);
+    pl_wanted_series other = pl_series_of(upload, scratch);
     pl_numbering known = {.arena = scratch};
     pl_buffer key = {.arena = scratch};
     for (size_t i = 0; i < other.count; i++)

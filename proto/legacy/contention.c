@@ -37,14 +37,14 @@ static bool read_setting(pl_legacy_parser *p, pl_legacy_settings *settings, pl_s
 static bool are_of_java(pl_str text)
 {
     while (text.size > 0) {
-        pl_str line = pl_trim(pl_eat_line(&text));
+        pl_str line = pl_trim_white(pl_eat_line(&text));
         pl_str key;
         pl_str value;
         if (line.size == 0 || line.data[0] == '#')
             continue;
         if (!pl_split_first(line, '=', &key, &value))
             return false;
-        if (pl_str_is(pl_trim(key), "format") || pl_str_is(pl_trim(key), "resolution"))
+        if (pl_str_is(pl_trim_white(key), "format") || pl_str_is(pl_trim_white(key), "resolution"))
             return true;
     }
     return false;
@@ -73,9 +73,9 @@ pl_legacy_settings pl_read_settings(pl_legacy_parser *p)
         if (!pl_split_first(p->line, '=', &key, &value) || pl_str_starts_with(key, "---") ||
             pl_str_starts_with(key, "#") || pl_str_contains(p->line, "@"))
             break;
-        if (!read_setting(p, &settings, pl_trim(key), pl_trim(value)))
+        if (!read_setting(p, &settings, pl_trim_white(key), pl_trim_white(value)))
             pl_note_line(p, PL_LEGACY_BAD_HEADER, "the setting's value cannot be used");
-        else if (!does_pprof_know(p->legacy->kind, pl_trim(key)))
+        else if (!does_pprof_know(p->legacy->kind, pl_trim_white(key)))
             pl_note_line(p, PL_LEGACY_PPROF_REFUSES, "pprof does not know a setting");
     }
     if (p->is_java && settings.resolution.size == 0) {

@@ -8,7 +8,7 @@ static bool is_stack_unknown(const pl_legacy_parser *p)
     pl_str next = pl_eat_line(&rest);
     if (pl_str_starts_with(next, "# labels: "))
         next = pl_eat_line(&rest);
-    return pl_eat(&next, "#") && pl_str_is(pl_trim(next), "0x0");
+    return pl_eat(&next, "#") && pl_str_is(pl_trim_white(next), "0x0");
 }
 
 /* Returns what is wrong with it, or NULL. */

@@ -57,7 +57,7 @@ static pl_str take_last_word(pl_str *text)
     while (start > 0 && !pl_is_space(text->data[start - 1]))
         start--;
     pl_str word = pl_str_skip(*text, start);
-    *text = pl_trim(pl_str_head(*text, start));
+    *text = pl_trim_white(pl_str_head(*text, start));
     return word;
 }
 
@@ -233,7 +233,7 @@ static bool take_line(pl_legacy_parser *p)
     p->origin = (pl_legacy_origin){p->document->payload.size - p->rest.size, p->origin.line + 1};
     p->line = pl_str_head(p->rest, size);
     pl_eat(&p->line, PL_BYTE_ORDER_MARK); /* also where files were joined */
-    p->line = pl_trim(p->line);
+    p->line = pl_trim_white(p->line);
     p->rest = pl_str_skip(p->rest, size);
     return pl_eat(&p->rest, "\r\n") || pl_eat(&p->rest, "\n") || pl_eat(&p->rest, "\r");
 }

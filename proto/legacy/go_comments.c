@@ -100,7 +100,7 @@ static void read_frame(pl_legacy_parser *p, pl_str text)
         return;
     name.size -= text.size + strlen("+0x");
     pl_eat_while(&text, pl_is_lower_hex);
-    if (name.size == 0 || !pl_split_last(pl_trim(text), ':', &file, &line) ||
+    if (name.size == 0 || !pl_split_last(pl_trim_white(text), ':', &file, &line) ||
         !pl_parse_decimal(line, &symbol.line))
         return;
     symbol.name = pl_legacy_string(p, name);
@@ -137,7 +137,7 @@ void pl_read_go_comment(pl_legacy_parser *p)
     if (pl_eat(&text, "# labels: {")) {
         read_labels(p, text);
     } else if (pl_eat(&text, "#")) {
-        read_frame(p, pl_trim(text));
+        read_frame(p, pl_trim_white(text));
     } else if (p->go.has_frames) {
         name_unlisted_frames(p);
         p->go = (pl_go_block){0};

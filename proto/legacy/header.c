@@ -57,7 +57,7 @@ static bool is_threadz_header(pl_str line)
 
 pl_legacy_kind pl_legacy_kind_of(pl_str line)
 {
-    line = pl_trim(line);
+    line = pl_trim_white(line);
     if (is_heap_header(line))
         return PL_LEGACY_HEAP;
     if (pl_str_starts_with(line, "heap_v2/"))

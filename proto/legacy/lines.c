@@ -23,7 +23,7 @@ bool pl_next_line(pl_legacy_parser *p)
                      raw.size, PPROF_LINE_LIMIT - 1);
     }
     p->raw = pl_str_head(raw, raw.size - pl_str_ends_with(raw, "\r"));
-    p->line = pl_trim(raw);
+    p->line = pl_trim_white(raw);
     return true;
 }
 

@@ -66,7 +66,7 @@ static void define(variables *known, pl_str line)
     pl_str value;
     if (known->count < MOST_VARIABLES && pl_split_first(line, '=', &name, &value) &&
         name.size <= LONGEST_VARIABLE)
-        known->items[known->count++] = (variable){pl_trim(name), pl_trim(value)};
+        known->items[known->count++] = (variable){pl_trim_white(name), pl_trim_white(value)};
 }
 
 /* White space, and then some of a class. */

@@ -64,7 +64,7 @@ static inline bool pl_eat_white(pl_str *text)
     return pl_eat_while(text, pl_is_white).size > 0;
 }
 
-static inline pl_str pl_trim(pl_str text)
+static inline pl_str pl_trim_white(pl_str text)
 {
     pl_eat_white(&text);
     while (text.size > 0 && pl_is_white(text.data[text.size - 1]))

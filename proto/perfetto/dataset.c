@@ -231,7 +231,7 @@ static uint32_t find_timebase(const builder *b, const pl_track *track)
     return position;
 }
 
-static void add_tally(builder *b, const pl_tally *tally)
+static void add_tally(builder *b, const pl_trace_tally *tally)
 {
     const pl_track *track = &b->trace->tracks.items[tally->track];
     bool is_heap = track->key.sampler == PL_HEAP_SAMPLER;

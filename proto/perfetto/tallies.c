@@ -25,7 +25,7 @@ uint32_t pl_tally_of(pl_trace *trace, uint32_t track, uint32_t stack, const pl_t
                                  (uint32_t)trace->tallies.count + 1);
     if (number > trace->tallies.count)
         PL_PUSH(trace->arena, trace->tallies) =
-            (pl_tally){.track = track, .stack = stack, .place = *place};
+            (pl_trace_tally){.track = track, .stack = stack, .place = *place};
     return number - 1;
 }
 
@@ -36,7 +36,7 @@ void pl_extend_track(pl_track *track, int64_t time)
     track->count++;
 }
 
-void pl_add_to_tally(pl_tally *tally, const int64_t values[PL_HEAP_VIEWS])
+void pl_add_to_tally(pl_trace_tally *tally, const int64_t values[PL_HEAP_VIEWS])
 {
     for (size_t i = 0; i < PL_HEAP_VIEWS; i++)
         tally->values[i] = pl_add_clamped(tally->values[i], values[i]);
@@ -182,7 +182,7 @@ static bool narrow(pl_trace *trace, criterion which)
 static bool take_timed(pl_trace *trace, uint32_t number, int64_t *time, const int64_t *values)
 {
     const pl_trace_choice *choice = &trace->reader->trace;
-    pl_tally *tally = &trace->tallies.items[number];
+    pl_trace_tally *tally = &trace->tallies.items[number];
     pl_track *track = &trace->tracks.items[tally->track];
     *time = pl_to_trace_time(trace, (pl_instant){*time, track->key.clock});
     if (!track->is_chosen || (choice->has_time && *time > choice->time))
@@ -217,7 +217,7 @@ bool pl_settle_tallies(pl_trace *trace)
     trace->samples.count = kept;
 
     for (size_t i = 0; i < trace->tallies.count; i++) {
-        pl_tally *tally = &trace->tallies.items[i];
+        pl_trace_tally *tally = &trace->tallies.items[i];
         tally->has_samples &= trace->tracks.items[tally->track].is_chosen;
         tally->stack = pl_settled_stack(trace, tally->stack);
     }

@@ -108,7 +108,7 @@ void pl_build_trace_timeline(pl_trace *trace)
     timeline->events.items = pl_alloc(b.arena, trace->samples.count, sizeof(pl_event));
     for (size_t i = 0; i < trace->samples.count; i++) {
         const pl_timed_sample *sample = &trace->samples.items[i];
-        const pl_tally *tally = &trace->tallies.items[sample->tally];
+        const pl_trace_tally *tally = &trace->tallies.items[sample->tally];
         const pl_track_key *key = &trace->tracks.items[tally->track].key;
         timeline->events.items[i] =
             (pl_event){sample->time, key->thread, stack_of(&b, tally->stack), sample->priority,

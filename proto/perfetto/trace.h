@@ -208,13 +208,13 @@ enum {
     PL_HEAP_VIEWS,
 };
 
-typedef struct pl_tally {
+typedef struct pl_trace_tally {
     uint32_t track;
     uint32_t stack;
     int64_t values[PL_HEAP_VIEWS]; /* CPU samples are counted in the first */
     pl_trace_place place;
     bool has_samples;
-} pl_tally;
+} pl_trace_tally;
 
 /* Kept only where times matter: for a timeline, or for a choice by time. */
 typedef struct pl_timed_sample {
@@ -302,7 +302,7 @@ typedef struct pl_trace {
     pl_numbering track_keys;
     PL_VECTOR(pl_track) tracks;
     pl_map tally_numbers;
-    PL_VECTOR(pl_tally) tallies;
+    PL_VECTOR(pl_trace_tally) tallies;
     pl_numbering total_keys;
     PL_VECTOR(pl_running_totals) totals;
     PL_VECTOR(pl_timed_sample) samples;
@@ -462,7 +462,7 @@ uint32_t pl_tally_of(pl_trace *trace, uint32_t track, uint32_t stack, const pl_t
 
 /* Counts a sample or a dump. */
 void pl_extend_track(pl_track *track, int64_t time);
-void pl_add_to_tally(pl_tally *tally, const int64_t values[PL_HEAP_VIEWS]);
+void pl_add_to_tally(pl_trace_tally *tally, const int64_t values[PL_HEAP_VIEWS]);
 
 extern const int64_t pl_one_sample[PL_HEAP_VIEWS];
 

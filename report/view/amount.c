@@ -1,14 +1,15 @@
 #include "report/view/amount.h"
 
-typedef struct pl_step {
+typedef struct pl_unit_step {
     const char *suffix; /* NULL after the last */
     double size;
-} pl_step;
+} pl_unit_step;
 
-static const pl_step times[] = {{"ns", 1},  {"us", 1e3},   {"ms", 1e6},
-                                {"s", 1e9}, {"h", 3600e9}, {0}};
-static const pl_step sizes[] = {{"B", 1},        {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
-                                {"TiB", 0x1p40}, {"PiB", 0x1p50}, {"EiB", 0x1p60}, {0}};
+static const pl_unit_step times[] = {{"ns", 1},  {"us", 1e3},   {"ms", 1e6},
+                                     {"s", 1e9}, {"h", 3600e9}, {0}};
+static const pl_unit_step sizes[] = {
+    {"B", 1},        {"KiB", 0x1p10}, {"MiB", 0x1p20}, {"GiB", 0x1p30},
+    {"TiB", 0x1p40}, {"PiB", 0x1p50}, {"EiB", 0x1p60}, {0}};
 
 static const struct {
     pl_scale scale;
@@ -105,7 +106,7 @@ pl_figure pl_human_figure(pl_sum sum, pl_scale scale)
     if (!scale.steps || pl_is_zero(sum))
         return pl_exact_figure(sum);
     double size = pl_approximate(pl_absolute(sum)) * scale.factor;
-    const pl_step *step = scale.steps;
+    const pl_unit_step *step = scale.steps;
     while (step[1].suffix && size >= step[1].size)
         step++;
     if (step != scale.steps)

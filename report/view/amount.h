@@ -41,8 +41,8 @@ pl_figure pl_exact_figure(pl_sum sum);
 
 /* How the values of a unit are written. */
 typedef struct pl_scale {
-    const struct pl_step *steps; /* NULL for a plain number */
-    double factor;               /* from the unit to the smallest step */
+    const struct pl_unit_step *steps; /* NULL for a plain number */
+    double factor;                    /* from the unit to the smallest step */
 } pl_scale;
 
 pl_scale pl_scale_of(pl_str unit);

@@ -30,7 +30,8 @@ static void seek_unusable(pl_check *check, pl_str name, coverage *seen)
 
 static void cover(pl_check *check, const pl_dataset *data, coverage *seen)
 {
-    const pl_match *matches = pl_match_binaries(check->settings->binaries, data, check->scratch);
+    const pl_binary_match *matches =
+        pl_match_binaries(check->settings->binaries, data, check->scratch);
     seen->has_frames |= data->frames.count > 0;
     PL_EACH_ENTRY (row, data->mappings) {
         for (size_t i = 0; i < matches[row].count; i++)

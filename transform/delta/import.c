@@ -1,9 +1,9 @@
 /* The recursion follows the schema, in which a table refers only to later ones. */
 #include "transform/delta/import.h"
 
-static pl_ref import_entry(pl_importer *importer, const pl_identified *from, pl_table table,
+static pl_ref import_entry(pl_row_importer *importer, const pl_identified *from, pl_table table,
                            pl_ref ref);
-static pl_span import_list(pl_importer *importer, const pl_identified *from, pl_table table,
+static pl_span import_list(pl_row_importer *importer, const pl_identified *from, pl_table table,
                            pl_span list);
 
 /* Whether samples can share its rows. */
@@ -17,7 +17,7 @@ static uint64_t key_of(const pl_identified *rows, pl_table table, uint32_t row)
     return (uint64_t)table << 32 | rows->numbers[table][row];
 }
 
-static void index_own_rows(pl_importer *importer)
+static void index_own_rows(pl_row_importer *importer)
 {
     const pl_dataset *data = importer->to;
     size_t count = 0;
@@ -30,7 +30,7 @@ static void index_own_rows(pl_importer *importer)
                 pl_map_add(&importer->rows, key_of(importer->own, table, row), row);
 }
 
-static void import_cells(pl_importer *importer, const pl_identified *from, pl_table table,
+static void import_cells(pl_row_importer *importer, const pl_identified *from, pl_table table,
                          uint32_t source, uint32_t row)
 {
     pl_dataset *to = importer->to;
@@ -55,7 +55,7 @@ static void import_cells(pl_importer *importer, const pl_identified *from, pl_ta
     }
 }
 
-static pl_span import_list(pl_importer *importer, const pl_identified *from, pl_table table,
+static pl_span import_list(pl_row_importer *importer, const pl_identified *from, pl_table table,
                            pl_span list)
 {
     pl_span copies = pl_extend_table(importer->to, table, list.count);
@@ -64,7 +64,7 @@ static pl_span import_list(pl_importer *importer, const pl_identified *from, pl_
     return copies;
 }
 
-static pl_ref add_entry(pl_importer *importer, const pl_identified *from, pl_table table,
+static pl_ref add_entry(pl_row_importer *importer, const pl_identified *from, pl_table table,
                         uint32_t source)
 {
     pl_ref row = pl_append_row(importer->to, table);
@@ -73,7 +73,7 @@ static pl_ref add_entry(pl_importer *importer, const pl_identified *from, pl_tab
     return row;
 }
 
-static void move_address(pl_importer *importer, const pl_identified *from, uint32_t source,
+static void move_address(pl_row_importer *importer, const pl_identified *from, uint32_t source,
                          uint32_t row)
 {
     pl_dataset *to = importer->to;
@@ -96,7 +96,7 @@ static void move_address(pl_importer *importer, const pl_identified *from, uint3
     to->locations.mapping[row] = mapping;
 }
 
-static pl_ref import_entry(pl_importer *importer, const pl_identified *from, pl_table table,
+static pl_ref import_entry(pl_row_importer *importer, const pl_identified *from, pl_table table,
                            pl_ref ref)
 {
     uint32_t source = pl_row_of(ref);
@@ -117,7 +117,7 @@ static pl_ref import_entry(pl_importer *importer, const pl_identified *from, pl_
     return pl_map_add(&importer->rows, key, row);
 }
 
-void pl_import_sample(pl_importer *importer, uint32_t row, const pl_identified *from,
+void pl_import_sample(pl_row_importer *importer, uint32_t row, const pl_identified *from,
                       uint32_t sample)
 {
     if (!importer->rows.arena)

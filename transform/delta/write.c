@@ -34,7 +34,7 @@ static void copy_sample(pl_dataset *data, uint32_t row, uint32_t source)
 
 /* The profiles of a group all get the same samples, so that they still make one pprof. `columns`
  * are those of the group that this profile holds. */
-static void write_samples(pl_importer *importer, const pl_differences *found, uint32_t profile,
+static void write_samples(pl_row_importer *importer, const pl_differences *found, uint32_t profile,
                           pl_span columns)
 {
     pl_dataset *data = importer->to;
@@ -74,7 +74,7 @@ static void write_header(const pl_pairing *p, pl_dataset *data, const pl_series 
     }
 }
 
-static void write_group(const pl_pairing *p, pl_importer *importer, const pl_differences *found)
+static void write_group(const pl_pairing *p, pl_row_importer *importer, const pl_differences *found)
 {
     pl_dataset *data = importer->to;
     const pl_profile_group *group = found->group;
@@ -115,9 +115,10 @@ void pl_write_differences(pl_pairing *p, const pl_differences *all)
 {
     pl_document *after = p->delta->after;
     pl_arena *arena = p->delta->arena;
-    pl_importer *importers = PL_NEW(arena, pl_importer, after->dataset_count);
+    pl_row_importer *importers = PL_NEW(arena, pl_row_importer, after->dataset_count);
     for (size_t i = 0; i < after->dataset_count; i++) {
-        importers[i] = (pl_importer){&after->datasets[i], &p->after.datasets[i], .arena = arena};
+        importers[i] =
+            (pl_row_importer){&after->datasets[i], &p->after.datasets[i], .arena = arena};
         pl_omit(p->delta->omissions, "timestamps", after->datasets[i].timestamps.count);
     }
     for (size_t i = 0; i < p->after.groups.count; i++)

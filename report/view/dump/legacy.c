@@ -57,7 +57,7 @@ static void list_text(lister *l)
     pl_eat(&rest, PL_BYTE_ORDER_MARK);
     for (size_t number = 1; rest.size > 0; number++) {
         size_t offset = payload.size - rest.size;
-        pl_str line = pl_trim(pl_eat_line(&rest));
+        pl_str line = pl_trim_white(pl_eat_line(&rest));
         if (line.size == 0)
             continue;
         pl_start_line(l->listing, offset, 0);

@@ -30,7 +30,7 @@ typedef struct survey {
 
 typedef struct hearing {
     survey *all;
-    pl_trial trial;
+    pl_binary_trial trial;
     pl_extent extent;
     bool is_placed;  /* the range says where the file was loaded */
     bool holds_any;  /* of its addresses */
@@ -138,18 +138,18 @@ static readings list_readings(const hearing *h)
     return list;
 }
 
-static uint64_t faults_of(const pl_tally *tally)
+static uint64_t faults_of(const pl_binary_tally *tally)
 {
     return (uint64_t)tally->outside.count + tally->misnamed.count + tally->uncalled.count +
            tally->padding.count;
 }
 
-static pl_tally best_tally(const hearing *h)
+static pl_binary_tally best_tally(const hearing *h)
 {
     readings list = list_readings(h);
-    pl_tally best = pl_take_tally(&h->trial, list.biases[0]);
+    pl_binary_tally best = pl_take_tally(&h->trial, list.biases[0]);
     for (size_t i = 1; i < list.count; i++) {
-        pl_tally other = pl_take_tally(&h->trial, list.biases[i]);
+        pl_binary_tally other = pl_take_tally(&h->trial, list.biases[i]);
         /* An address in data, or in no symbol, is no fault, so agreement comes first. */
         if (other.named_right != best.named_right ? other.named_right > best.named_right
                                                   : faults_of(&other) < faults_of(&best))
@@ -204,7 +204,7 @@ static bool decide_id(hearing *h, pl_misfit misfit, pl_id_comparison ids)
                   ids.actual.size > 0 ? excerpt(h, ids.actual) : "none of that kind");
 }
 
-static bool judge_range(hearing *h, const pl_tally *tally)
+static bool judge_range(hearing *h, const pl_binary_tally *tally)
 {
     /* What holds no code of the profile need not be executable, unless only such are listed. */
     bool is_used = h->trial.count > 0 &&
@@ -236,14 +236,14 @@ static bool judge_homeless(hearing *h)
                   address_of(h, s->homeless));
 }
 
-static bool is_named_better(const pl_tally *other, const pl_tally *tally)
+static bool is_named_better(const pl_binary_tally *other, const pl_binary_tally *tally)
 {
     return other->named_right > tally->named_right &&
            other->named_right >= (uint64_t)3 * (other->misnamed.count + other->doubtful.count);
 }
 
 /* The names are wrong where they are, and right a segment's gap away. */
-static bool judge_offsets(hearing *h, const pl_tally *tally)
+static bool judge_offsets(hearing *h, const pl_binary_tally *tally)
 {
     const pl_image *image = &h->trial.binary->image;
     pl_culprits culprits = tally->misnamed.count > 0   ? tally->misnamed
@@ -255,13 +255,13 @@ static bool judge_offsets(hearing *h, const pl_tally *tally)
         if (!code->is_code || gap == 0)
             continue;
         uint64_t address = address_of(h, culprits) + tally->bias;
-        pl_tally lower = pl_take_tally(&h->trial, tally->bias - gap);
+        pl_binary_tally lower = pl_take_tally(&h->trial, tally->bias - gap);
         if (is_named_better(&lower, tally))
             return decide(h, PL_NAMED_BY_OFFSET, at_address(culprits), lower.named_right,
                           "a file offset was used as a virtual address: the name for 0x%" PRIx64
                           " in \"%s\" was looked up at its offset, 0x%" PRIx64,
                           address, path_of(h), address - gap);
-        pl_tally higher = pl_take_tally(&h->trial, tally->bias + gap);
+        pl_binary_tally higher = pl_take_tally(&h->trial, tally->bias + gap);
         if (is_named_better(&higher, tally))
             return decide(
                 h, PL_PLACED_BY_OFFSET, at_address(culprits), higher.named_right,
@@ -273,11 +273,11 @@ static bool judge_offsets(hearing *h, const pl_tally *tally)
 }
 
 /* The symbolizer has subtracted the mapping's start, and done no more. */
-static bool judge_forgotten_offset(hearing *h, const pl_tally *tally)
+static bool judge_forgotten_offset(hearing *h, const pl_binary_tally *tally)
 {
     if (tally->misnamed.count == 0 || !h->is_placed || !h->holds_any)
         return false;
-    pl_tally bare = pl_take_tally(&h->trial, 0 - h->extent.start);
+    pl_binary_tally bare = pl_take_tally(&h->trial, 0 - h->extent.start);
     uint64_t address = address_of(h, tally->misnamed);
     return is_named_better(&bare, tally) &&
            decide(h, PL_NAMED_BY_OFFSET, at_address(tally->misnamed), bare.named_right,
@@ -286,7 +286,7 @@ static bool judge_forgotten_offset(hearing *h, const pl_tally *tally)
                   address + tally->bias, path_of(h), address + bare.bias);
 }
 
-static bool judge_addresses(hearing *h, const pl_tally *tally)
+static bool judge_addresses(hearing *h, const pl_binary_tally *tally)
 {
     pl_culprits outside = tally->outside;
     if (outside.count == 0)
@@ -310,7 +310,7 @@ static bool judge_addresses(hearing *h, const pl_tally *tally)
                   address_of(h, outside), address_of(h, outside) + tally->bias, path_of(h));
 }
 
-static bool judge_names(hearing *h, const pl_tally *tally)
+static bool judge_names(hearing *h, const pl_binary_tally *tally)
 {
     bool is_too_doubtful = tally->doubtful.count >= MANY_NAMES &&
                            tally->doubtful.count > (uint64_t)3 * tally->named_right;
@@ -337,7 +337,7 @@ static bool judge_names(hearing *h, const pl_tally *tally)
 }
 
 /* A few stray frames are the unwinder's, and prove nothing. */
-static bool judge_instructions(hearing *h, const pl_tally *tally)
+static bool judge_instructions(hearing *h, const pl_binary_tally *tally)
 {
     if (tally->named_right > 0)
         return false;
@@ -358,7 +358,7 @@ static bool judge_instructions(hearing *h, const pl_tally *tally)
                   tally->padding.count, address_of(h, tally->padding) + tally->bias, path_of(h));
 }
 
-static bool judge_normalising(hearing *h, const pl_tally *tally)
+static bool judge_normalising(hearing *h, const pl_binary_tally *tally)
 {
     if (!h->is_placed || h->holds_any || h->trial.count == 0 || tally->bias == 0)
         return false;
@@ -405,7 +405,8 @@ static bool can_be_placed(const hearing *h)
            image->segments.items[0].address < KERNEL_SPACE;
 }
 
-static pl_fit judge(survey *s, uint32_t mapping, const pl_match *match, const pl_binary *binary)
+static pl_fit judge(survey *s, uint32_t mapping, const pl_binary_match *match,
+                    const pl_binary *binary)
 {
     hearing h = open_hearing(s, mapping, binary);
     pl_id_comparison ids = pl_compare_ids(s->check->settings->binaries, s->data, mapping, binary);
@@ -415,7 +416,7 @@ static pl_fit judge(survey *s, uint32_t mapping, const pl_match *match, const pl
     if (ids.relation == PL_ID_OTHER || !can_be_placed(&h))
         return h.fit;
 
-    pl_tally tally = best_tally(&h);
+    pl_binary_tally tally = best_tally(&h);
     if (judge_range(&h, &tally) || judge_homeless(&h) || judge_offsets(&h, &tally) ||
         judge_forgotten_offset(&h, &tally) || judge_addresses(&h, &tally) ||
         judge_names(&h, &tally) || judge_instructions(&h, &tally) || judge_normalising(&h, &tally))
@@ -433,7 +434,8 @@ pl_fit *pl_fit_binaries(pl_check *check, const pl_dataset *data)
 {
     if (!check->settings->binaries)
         return NULL;
-    const pl_match *matches = pl_match_binaries(check->settings->binaries, data, check->scratch);
+    const pl_binary_match *matches =
+        pl_match_binaries(check->settings->binaries, data, check->scratch);
     pl_fit *fits = PL_NEW(check->scratch, pl_fit, data->mappings.count);
     survey s = {.check = check, .data = data};
     PL_EACH_ENTRY (row, data->mappings) {

@@ -88,17 +88,17 @@ static size_t shared_end(pl_str a, pl_str b)
     return shared > name ? shared - name : 0;
 }
 
-static pl_match match_by_name(const pl_binaries *set, pl_str path, pl_arena *arena)
+static pl_binary_match match_by_name(const pl_binaries *set, pl_str path, pl_arena *arena)
 {
     const pl_binary *found[PL_MOST_NAMESAKES];
-    pl_match match = {0};
+    pl_binary_match match = {0};
     for (const pl_binary_key *key = pl_first_named(set, path); key; key = pl_next_named(set, key)) {
         if (!pl_str_equal(pl_file_name(key->text), pl_file_name(path)))
             continue;
         bool is_same_path = pl_str_starts_with(path, "/") && pl_str_equal(key->text, path);
         size_t likeness = is_same_path ? LONGEST_PATH : shared_end(key->text, path);
         if (likeness > match.likeness)
-            match = (pl_match){.likeness = likeness, .is_same_path = is_same_path};
+            match = (pl_binary_match){.likeness = likeness, .is_same_path = is_same_path};
         size_t at = 0;
         while (at < match.count && found[at] != key->binary)
             at++;
@@ -110,28 +110,29 @@ static pl_match match_by_name(const pl_binaries *set, pl_str path, pl_arena *are
     return match;
 }
 
-static pl_match match_one(const pl_binaries *set, const pl_dataset *data, uint32_t mapping,
-                          pl_arena *arena)
+static pl_binary_match match_one(const pl_binaries *set, const pl_dataset *data, uint32_t mapping,
+                                 pl_arena *arena)
 {
     id_list ids = ids_of(data, mapping);
     for (size_t i = 0; i < ids.count; i++) {
         const pl_binary *binary = pl_binary_with_id(set, ids.items[i].text);
         if (binary)
-            return (pl_match){pl_alloc_copy(arena, &binary, 1, 1, sizeof binary), 1,
-                              .is_by_id = true};
+            return (pl_binary_match){pl_alloc_copy(arena, &binary, 1, 1, sizeof binary), 1,
+                                     .is_by_id = true};
     }
     pl_str path = pl_text(data, data->mappings.filename[mapping]);
-    return path.size < LONGEST_PATH ? match_by_name(set, path, arena) : (pl_match){0};
+    return path.size < LONGEST_PATH ? match_by_name(set, path, arena) : (pl_binary_match){0};
 }
 
 /* A profile of several processes can have different files of one name. A binary is that of the
  * mappings with the best claim to it. */
-const pl_match *pl_match_binaries(const pl_binaries *set, const pl_dataset *data, pl_arena *arena)
+const pl_binary_match *pl_match_binaries(const pl_binaries *set, const pl_dataset *data,
+                                         pl_arena *arena)
 {
-    pl_match *matches = PL_NEW(arena, pl_match, data->mappings.count);
+    pl_binary_match *matches = PL_NEW(arena, pl_binary_match, data->mappings.count);
     uint32_t *best = PL_NEW(arena, uint32_t, set->all.count);
     PL_EACH_ENTRY (row, data->mappings) {
-        pl_match match = matches[row] = match_one(set, data, row, arena);
+        pl_binary_match match = matches[row] = match_one(set, data, row, arena);
         for (size_t i = 0; i < match.count; i++) {
             uint32_t *rival = &best[match.binaries[i]->number];
             if (*rival == 0 || match.is_by_id ||
@@ -140,7 +141,7 @@ const pl_match *pl_match_binaries(const pl_binaries *set, const pl_dataset *data
         }
     }
     PL_EACH_ENTRY (row, data->mappings) {
-        pl_match *match = &matches[row];
+        pl_binary_match *match = &matches[row];
         if (match->count == 0 || match->is_by_id)
             continue;
         uint32_t rival = best[match->binaries[0]->number];

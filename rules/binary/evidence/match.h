@@ -16,16 +16,17 @@ typedef enum pl_id_relation {
     PL_ID_OTHER,
 } pl_id_relation;
 
-typedef struct pl_match {
+typedef struct pl_binary_match {
     const pl_binary **binaries; /* that are as likely as each other */
     size_t count;
     size_t likeness; /* how many bytes the ends of the paths share */
     bool is_by_id;
     bool is_same_path;
-} pl_match;
+} pl_binary_match;
 
 /* One for each row of the mappings. */
-const pl_match *pl_match_binaries(const pl_binaries *set, const pl_dataset *data, pl_arena *arena);
+const pl_binary_match *pl_match_binaries(const pl_binaries *set, const pl_dataset *data,
+                                         pl_arena *arena);
 
 typedef struct pl_id_comparison {
     pl_id_relation relation;

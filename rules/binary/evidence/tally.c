@@ -38,7 +38,8 @@ static bool is_padding(const pl_symbol_table *symbols, uint64_t address)
            before[1].address % FUNCTION_ALIGNMENT == 0;
 }
 
-static void tally_name(const pl_trial *trial, pl_tally *tally, uint32_t location, uint64_t address)
+static void tally_name(const pl_binary_trial *trial, pl_binary_tally *tally, uint32_t location,
+                       uint64_t address)
 {
     const pl_dataset *data = trial->data;
     pl_ref function = pl_outer_function(data, location);
@@ -74,7 +75,8 @@ static bool starts_function(const pl_symbol_table *symbols, uint64_t address)
     return symbol && symbol->address == address;
 }
 
-static void tally_call(const pl_trial *trial, pl_tally *tally, uint32_t location, uint64_t address)
+static void tally_call(const pl_binary_trial *trial, pl_binary_tally *tally, uint32_t location,
+                       uint64_t address)
 {
     const pl_image *image = &trial->binary->image;
     const pl_location_role *role = &trial->roles[location];
@@ -98,10 +100,10 @@ static void tally_call(const pl_trial *trial, pl_tally *tally, uint32_t location
     }
 }
 
-pl_tally pl_take_tally(const pl_trial *trial, uint64_t bias)
+pl_binary_tally pl_take_tally(const pl_binary_trial *trial, uint64_t bias)
 {
     const pl_image *image = &trial->binary->image;
-    pl_tally tally = {.bias = bias};
+    pl_binary_tally tally = {.bias = bias};
     for (uint32_t i = 0; i < trial->count; i++) {
         uint32_t location = trial->locations[i];
         const pl_location_role *role = &trial->roles[location];

@@ -6,7 +6,7 @@
 #include "rules/binary/evidence/location_roles.h"
 
 /* One mapping, and a binary that it may be of. */
-typedef struct pl_trial {
+typedef struct pl_binary_trial {
     const pl_dataset *data;
     const pl_location_role *roles;
     const pl_binary *binary;
@@ -15,7 +15,7 @@ typedef struct pl_trial {
     uint32_t count;
     bool is_stepped_back; /* each caller's address is surely one before its return address */
     pl_arena *scratch;
-} pl_trial;
+} pl_binary_trial;
 
 /* Some of the locations. */
 typedef struct pl_culprits {
@@ -23,7 +23,7 @@ typedef struct pl_culprits {
     uint32_t first;
 } pl_culprits;
 
-typedef struct pl_tally {
+typedef struct pl_binary_tally {
     uint64_t bias;       /* added to an address, it gives the binary's own */
     pl_culprits outside; /* of the code */
     uint32_t beyond;     /* how many lie in no segment at all */
@@ -37,9 +37,9 @@ typedef struct pl_tally {
     double uncalled_weight;
     double heaviest;
     bool has_signal_frame;
-} pl_tally;
+} pl_binary_tally;
 
-pl_tally pl_take_tally(const pl_trial *trial, uint64_t bias);
+pl_binary_tally pl_take_tally(const pl_binary_trial *trial, uint64_t bias);
 
 /* The function of a location's outermost line, which is the one that has a symbol. */
 pl_ref pl_outer_function(const pl_dataset *data, uint32_t location);
