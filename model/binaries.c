@@ -8,7 +8,9 @@ enum {
     GUID_DIGITS = 32,
 };
 
-pl_str pl_plain_id(pl_str id, uint8_t room[static PL_LONGEST_BUILD_ID])
+/* A build id without what producers differ in: case, a UUID's dashes, and padding with zeros. The
+ * result may be in `room`. */
+static pl_str plain_id(pl_str id, uint8_t room[static PL_LONGEST_BUILD_ID])
 {
     id = pl_str_head(id, PL_LONGEST_BUILD_ID);
     pl_str digits = {room, 0};
@@ -26,7 +28,7 @@ pl_str pl_plain_id(pl_str id, uint8_t room[static PL_LONGEST_BUILD_ID])
 bool pl_is_void_id(pl_str id)
 {
     uint8_t room[PL_LONGEST_BUILD_ID];
-    return id.size <= 1 || pl_str_is(pl_plain_id(id, room), "0");
+    return id.size <= 1 || pl_str_is(plain_id(id, room), "0");
 }
 
 pl_str pl_file_name(pl_str path)
@@ -51,7 +53,7 @@ static const pl_binary_key *find(const pl_binaries *set, const pl_map *map, pl_s
 pl_binary *pl_binary_with_id(const pl_binaries *set, pl_str id)
 {
     uint8_t room[PL_LONGEST_BUILD_ID];
-    id = pl_plain_id(id, room);
+    id = plain_id(id, room);
     const pl_binary_key *key = find(set, &set->by_id, id);
     return key && pl_str_equal(key->text, id) ? key->binary : NULL;
 }
@@ -97,7 +99,7 @@ static void add_key(pl_binaries *set, pl_map *map, pl_binary *binary, pl_str tex
 static void add_id(pl_binaries *set, pl_binary *binary, pl_str id)
 {
     uint8_t room[PL_LONGEST_BUILD_ID];
-    id = pl_is_void_id(id) ? (pl_str){0} : pl_plain_id(id, room);
+    id = pl_is_void_id(id) ? (pl_str){0} : plain_id(id, room);
     add_key(set, &set->by_id, binary, id, id);
 }
 

@@ -11,7 +11,7 @@ enum {
 /* One way to find a binary. */
 typedef struct pl_binary_key {
     pl_binary *binary; /* NULL for a file that cannot be used */
-    pl_str text;       /* a build id as pl_plain_id() gives it, or a path */
+    pl_str text;       /* a build id without case, dashes or padding; or a path */
     uint32_t next;     /* the next with the same id or file name, from 1; or 0 */
 } pl_binary_key;
 
@@ -25,10 +25,6 @@ typedef struct pl_binaries {
     pl_map unusable; /* by name too */
     uint32_t group_count;
 } pl_binaries;
-
-/* A build id without what producers differ in: case, a UUID's dashes, and padding with zeros. The
- * result may be in `room`. */
-pl_str pl_plain_id(pl_str id, uint8_t room[static PL_LONGEST_BUILD_ID]);
 
 /* Whether an id is a placeholder: one byte, or zeros. */
 bool pl_is_void_id(pl_str id);

@@ -1,19 +1,10 @@
 #include "model/link.h"
+#include "targets/occurrences.h"
 #include "validate/target.h"
 
 enum {
     MOST_SCANNED_RESOURCES = 1024,
 };
-
-static bool is_frame(const pl_occurrence *fault)
-{
-    return fault->place.table == PL_FRAMES;
-}
-
-static bool has_samples(const pl_occurrence *fault)
-{
-    return fault->data->samples.count > 0;
-}
 
 /* A key that is another empty string passes. */
 static bool has_key_zero(const pl_occurrence *fault)
@@ -115,7 +106,7 @@ static const pl_reaction reactions[] = {
     {"input/truncated", PL_ACCEPTED, .when = "an OTLP dictionary is all that is there"},
     {"input", REFUSES},
 
-    {"index/zero-reference", REFUSES, IN_PPROF, .applies = is_frame},
+    {"index/zero-reference", REFUSES, IN_PPROF, .applies = pl_is_at_a_frame},
     {"index/zero-reference", .verdict = PL_ACCEPTED},
     {"index/off-by-one", PL_ACCEPTED, .when = "only the numbers suggest it"},
     {"index", REFUSES},
@@ -134,7 +125,7 @@ static const pl_reaction reactions[] = {
     {"strings/blank-sample-type", .verdict = PL_ACCEPTED},
 
     {"sample/no-types", CRASHES, IN_OTLP},
-    {"sample/no-types", REFUSES, .applies = has_samples},
+    {"sample/no-types", REFUSES, .applies = pl_dataset_has_samples},
     {"sample/value-count", REFUSES},
     {"sample/mixed-shapes", CRASHES, .applies = has_later_value},
     {"sample/duplicate-type", .verdict = PL_ACCEPTED},

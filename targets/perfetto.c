@@ -1,6 +1,7 @@
 /* Perfetto's trace processor, which guesses a file's format and then checks next to nothing. */
 #include "base/wire.h"
 #include "model/trace.h"
+#include "targets/occurrences.h"
 #include "targets/reception.h"
 #include "validate/target.h"
 
@@ -83,16 +84,6 @@ static bool has_surplus(const pl_occurrence *occurrence)
     return has_value_from(data, occurrence->place.row, data->sample_types.count);
 }
 
-static bool has_samples(const pl_occurrence *occurrence)
-{
-    return occurrence->data->samples.count > 0;
-}
-
-static bool is_of_a_frame(const pl_occurrence *occurrence)
-{
-    return occurrence->place.table == PL_FRAMES;
-}
-
 static bool is_of_a_mapping(const pl_occurrence *occurrence)
 {
     return occurrence->place.table == PL_MAPPINGS ||
@@ -146,7 +137,7 @@ static const pl_reaction reactions[] = {
     {"input/bad-wire", PL_LOSES, .effect = "misreads or skips the rest, without a warning"},
 
     {"index/dangling-location", PL_LOSES, .effect = DROPS_FRAME},
-    {"index/zero-reference", PL_LOSES, .effect = DROPS_FRAME, .applies = is_of_a_frame},
+    {"index/zero-reference", PL_LOSES, .effect = DROPS_FRAME, .applies = pl_is_at_a_frame},
     {"index/zero-reference", PL_ACCEPTED, .effect = "passes over the line"},
     {"index/dangling-function", PL_ACCEPTED, .effect = "passes over the line"},
     {"index/dangling-mapping", PL_ACCEPTED, .effect = "gives the frame an [unknown] mapping"},
@@ -174,7 +165,7 @@ static const pl_reaction reactions[] = {
      .applies = has_weight},
     {"sample/value-count", PL_LOSES, .effect = "drops the surplus values", .applies = has_surplus},
     {"sample/value-count", PL_ACCEPTED, .effect = "pairs values with types as far as both go"},
-    {"sample/no-types", PL_LOSES, .effect = "drops every value", .applies = has_samples},
+    {"sample/no-types", PL_LOSES, .effect = "drops every value", .applies = pl_dataset_has_samples},
     {"sample/no-types", PL_ACCEPTED, .effect = "shows an empty profile"},
     {"sample/duplicate-type", PL_ACCEPTED, .effect = "shows both columns"},
 

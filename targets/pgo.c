@@ -1,6 +1,7 @@
 /* go build -pgo, which has go tool preprofile read the file. */
 #include "base/wire.h"
 #include "targets/go_parser.h"
+#include "targets/occurrences.h"
 #include "validate/call_graph.h"
 
 #define FAILS "fails the build"
@@ -148,11 +149,6 @@ static bool has_no_samples(const pl_occurrence *occurrence)
     return occurrence->data->samples.count == 0;
 }
 
-static bool is_error(const pl_occurrence *occurrence)
-{
-    return occurrence->kind->severity == PROFLINT_ERROR;
-}
-
 #define OPTIMISES_NOTHING "builds, and optimises nothing"
 #define STOPS_SHORT "reads only the two innermost locations"
 
@@ -172,7 +168,7 @@ static const pl_reaction reactions[] = {
     {"index/dangling-location", PL_ACCEPTED, .effect = STOPS_SHORT, .applies = is_too_deep},
     {"index/dangling-location", PL_REJECTS, .effect = CRASHES},
     {"index/dangling-location", PL_ACCEPTED, .effect = "skips samples without weight"},
-    {"index", PL_REJECTS, .effect = FAILS, .applies = is_error},
+    {"index", PL_REJECTS, .effect = FAILS, .applies = pl_is_an_error},
     {"index/off-by-one", PL_LOSES, .effect = "optimises the wrong calls",
      .when = "--reference confirms it"},
 
@@ -181,11 +177,11 @@ static const pl_reaction reactions[] = {
      .applies = is_never_looked_up},
     {"strings/lost", PL_ACCEPTED, .effect = OPTIMISES_NOTHING, .applies = has_no_samples},
     {"strings/blank-sample-type", .verdict = PL_ACCEPTED},
-    {"strings", PL_REJECTS, .effect = FAILS, .applies = is_error},
+    {"strings", PL_REJECTS, .effect = FAILS, .applies = pl_is_an_error},
 
     {"sample/no-types", PL_ACCEPTED, .effect = OPTIMISES_NOTHING, .applies = has_no_samples},
     {"sample/duplicate-type", PL_ACCEPTED, .effect = "takes the first column that it can use"},
-    {"sample", PL_REJECTS, .effect = FAILS, .applies = is_error},
+    {"sample", PL_REJECTS, .effect = FAILS, .applies = pl_is_an_error},
 
     {"label", PL_ACCEPTED, .effect = "has no use for labels"},
     {0},

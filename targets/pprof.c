@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "model/legacy.h"
 #include "targets/go_parser.h"
+#include "targets/occurrences.h"
 
 #define REFUSES "refuses the file"
 
@@ -84,11 +85,6 @@ static bool has_nameless_twins(const pl_occurrence *occurrence)
     return count_nameless_types(occurrence->data) > 1;
 }
 
-static bool is_error(const pl_occurrence *occurrence)
-{
-    return occurrence->kind->severity == PROFLINT_ERROR;
-}
-
 static bool has_one_type(const pl_occurrence *occurrence)
 {
     return occurrence->data->sample_types.count == 1;
@@ -112,19 +108,19 @@ static const pl_reaction reactions[] = {
      .when = "another profile follows"},
     {"legacy/bad-header", PL_LOSES, .effect = "leaves out the rows on the header's line",
      .when = "its line does not end"},
-    {"legacy", PL_REJECTS, .effect = REFUSES, .applies = is_error},
+    {"legacy", PL_REJECTS, .effect = REFUSES, .applies = pl_is_an_error},
 
     {"index/dangling-mapping", PL_ACCEPTED, .effect = "reads the location without a mapping"},
-    {"index", PL_REJECTS, .effect = REFUSES, .applies = is_error},
+    {"index", PL_REJECTS, .effect = REFUSES, .applies = pl_is_an_error},
 
     {"strings/invalid-utf8", PL_ACCEPTED, .effect = "shows the bytes as they are"},
     {"strings/out-of-range", PL_ACCEPTED, .applies = is_never_looked_up},
     {"strings/lost", PL_ACCEPTED, .effect = "shows one nameless column", .applies = has_one_type},
-    {"strings", PL_REJECTS, .effect = REFUSES, .applies = is_error},
+    {"strings", PL_REJECTS, .effect = REFUSES, .applies = pl_is_an_error},
     {"strings/blank-sample-type", PL_LOSES, .effect = "drops the nameless columns",
      .applies = has_nameless_twins},
 
-    {"sample", PL_REJECTS, .effect = REFUSES, .applies = is_error},
+    {"sample", PL_REJECTS, .effect = REFUSES, .applies = pl_is_an_error},
     {"sample/duplicate-type", PL_LOSES, .effect = "drops both columns"},
     {"sample/bad-frame-filter", PL_ACCEPTED, .effect = "drops no frame at all"},
     {"sample/unknown-default-type", PL_ACCEPTED, .effect = "opens the last column"},

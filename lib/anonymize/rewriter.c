@@ -35,7 +35,7 @@ void pl_put_stand_in(pl_rewriter *r, pl_buffer *out, pl_str text, unsigned uses)
 }
 
 /* By way of hex, so that it still matches the label that spells it out. */
-void pl_put_id(pl_rewriter *r, pl_buffer *out, pl_str id)
+static void put_id(pl_rewriter *r, pl_buffer *out, pl_str id)
 {
     if (pl_str_is_zeros(id)) {
         pl_append(out, id);
@@ -73,7 +73,7 @@ void pl_put_field_text(pl_rewriter *r, pl_buffer *out, const pl_field *field, pl
     else if (field->column == PL_PROFILE_PAYLOAD)
         pl_put_filler(r, out, content.size);
     else if (field->scalar == PL_ID || field->scalar == PL_BYTES)
-        pl_put_id(r, out, content);
+        put_id(r, out, content);
     else
         pl_put_stand_in(r, out, content, PL_USE_UNKNOWN);
 }

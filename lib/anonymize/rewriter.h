@@ -44,7 +44,6 @@ uint64_t pl_number_for(pl_rewriter *r, uint64_t number);
 /* These all append to `out`. */
 
 void pl_put_stand_in(pl_rewriter *r, pl_buffer *out, pl_str text, unsigned uses);
-void pl_put_id(pl_rewriter *r, pl_buffer *out, pl_str id);
 void pl_put_filler(pl_rewriter *r, pl_buffer *out, size_t size);
 
 /* Filler, but white space or zeros as they are. */

@@ -10,6 +10,11 @@ typedef struct http1_stream {
     channel *channel; /* NULL after a fault */
 } http1_stream;
 
+static void take_turn_soon(channel *self)
+{
+    event_active(self->turn, 0, 0);
+}
+
 static channel *channel_of(const stream *carrier)
 {
     return ((const http1_stream *)carrier)->channel;
@@ -213,11 +218,6 @@ static void on_deadline(evutil_socket_t unused, short what, void *context)
     self->is_late = true;
     is_link_quiet(self->setup.link);
     take_turn(self);
-}
-
-void take_turn_soon(channel *self)
-{
-    event_active(self->turn, 0, 0);
 }
 
 void set_deadline(channel *self, uint64_t milliseconds)

@@ -53,8 +53,6 @@ void *new_channel(size_t size, const channel_role *role, const connection_setup 
 void drain_channel(connection *self);
 void abort_channel(connection *self);
 
-void take_turn_soon(channel *self);
-
 /* After that time `is_late` is set. Each replaces the deadline before. */
 void set_deadline(channel *self, uint64_t milliseconds);
 void clear_deadline(channel *self);

@@ -67,7 +67,8 @@ size_t pl_next_mark(const pl_listing *listing)
                : PL_NO_OFFSET;
 }
 
-void pl_put_marks_before(pl_listing *listing, size_t offset)
+/* Writes the marks that lie before `offset`. */
+static void put_marks_before(pl_listing *listing, size_t offset)
 {
     while (pl_next_mark(listing) < offset)
         put_mark(listing);
@@ -75,12 +76,12 @@ void pl_put_marks_before(pl_listing *listing, size_t offset)
 
 void pl_close_listing(pl_listing *listing)
 {
-    pl_put_marks_before(listing, PL_NO_OFFSET);
+    put_marks_before(listing, PL_NO_OFFSET);
 }
 
 void pl_start_line(pl_listing *listing, size_t offset, size_t depth)
 {
-    pl_put_marks_before(listing, offset);
+    put_marks_before(listing, offset);
     uint64_t shown = listing->base + offset;
     size_t width = 1;
     for (uint64_t rest = shown; rest >= 10 && width < OFFSET_WIDTH; rest /= 10)

@@ -25,7 +25,4 @@ void pl_end_line(pl_listing *listing);
 /* The offset of the next mark, or PL_NO_OFFSET. */
 size_t pl_next_mark(const pl_listing *listing);
 
-/* Writes the marks that lie before `offset`. */
-void pl_put_marks_before(pl_listing *listing, size_t offset);
-
 #endif
