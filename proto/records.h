@@ -6,6 +6,10 @@
 #include "proto/framing.h"
 #include "proto/parts.h"
 
+enum {
+    PL_PEEK_SIZE = 4 << 10, /* of a stream, which is enough to tell what comes next */
+};
+
 typedef struct pl_record {
     pl_document *document; /* NULL for a record of length 0, which is an empty message */
     int64_t number;        /* from 0; -1 if the input is this document alone */
@@ -41,6 +45,9 @@ typedef struct pl_records {
 /* `codecs` are for the stream, and must not be the reader's. `size_hint` may be 0. */
 void pl_open_records(pl_records *records, const pl_reader *reader, pl_source *source,
                      size_t size_hint, pl_codecs *codecs, pl_arena *arena);
+
+/* Goes on inside `wrapper`: at the start of the input, or where its last stream has ended. */
+void pl_unpack_stream(pl_records *records, const pl_wrapper *wrapper);
 
 /* Clears the reader's arenas, and with them the last record. Returns false at the end. What is
  * wrong with the input as a whole comes as a record of its own: before parts, and after records. */
