@@ -1,9 +1,9 @@
 /* The entry points of a run, where a failed allocation or stream ends up. */
 #include "lib/anonymize/anonymize.h"
-#include "lib/diff.h"
 #include "lib/job.h"
+#include "lib/jobs/diff.h"
+#include "lib/jobs/show.h"
 #include "lib/report.h"
-#include "lib/show.h"
 #include "lib/upload/inspection.h"
 #include "lib/upload/saved.h"
 #include "report/view/view.h"

@@ -1,6 +1,6 @@
 /* The views that are drawn from a call tree. */
-#ifndef PL_LIB_PORTRAIT_H
-#define PL_LIB_PORTRAIT_H
+#ifndef PL_LIB_JOBS_PORTRAIT_H
+#define PL_LIB_JOBS_PORTRAIT_H
 
 #include "lib/job.h"
 #include "report/view/page.h"

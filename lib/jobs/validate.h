@@ -1,5 +1,5 @@
-#ifndef PL_LIB_VALIDATE_H
-#define PL_LIB_VALIDATE_H
+#ifndef PL_LIB_JOBS_VALIDATE_H
+#define PL_LIB_JOBS_VALIDATE_H
 
 #include "lib/job.h"
 

@@ -1,4 +1,4 @@
-#include "lib/portrait.h"
+#include "lib/jobs/portrait.h"
 
 #include "base/utf8.h"
 #include "lib/parts.h"

@@ -1,5 +1,5 @@
-#ifndef PL_LIB_SHOW_H
-#define PL_LIB_SHOW_H
+#ifndef PL_LIB_JOBS_SHOW_H
+#define PL_LIB_JOBS_SHOW_H
 
 #include "lib/job.h"
 

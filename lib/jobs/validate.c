@@ -1,4 +1,4 @@
-#include "lib/validate.h"
+#include "lib/jobs/validate.h"
 
 #include "lib/expect/judge.h"
 #include "lib/upload/inspection.h"

@@ -1,6 +1,6 @@
 /* A comparison: each record is checked, which sees through root causes, and is added as it then is.
  * Nothing else is mended, since a repair could not be audited by what had been repaired alike. */
-#include "lib/diff.h"
+#include "lib/jobs/diff.h"
 
 #include "lib/options/refusal.h"
 #include "lib/render.h"

@@ -1,6 +1,6 @@
 /* Comparing two inputs. */
-#ifndef PL_LIB_DIFF_H
-#define PL_LIB_DIFF_H
+#ifndef PL_LIB_JOBS_DIFF_H
+#define PL_LIB_JOBS_DIFF_H
 
 #include "lib/job.h"
 

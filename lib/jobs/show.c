@@ -1,7 +1,7 @@
-#include "lib/show.h"
+#include "lib/jobs/show.h"
 
-#include "lib/portrait.h"
-#include "lib/validate.h"
+#include "lib/jobs/portrait.h"
+#include "lib/jobs/validate.h"
 #include "proto/decode.h"
 #include "proto/importer.h"
 #include "report/view/view.h"
