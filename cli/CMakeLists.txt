@@ -1,9 +1,10 @@
 find_package(Threads REQUIRED)
 
 # The gate shares the options and the configuration.
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(proflint_cli_parts STATIC ${sources})
+target_include_directories(proflint_cli_parts PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(proflint_cli_parts
   PUBLIC _XOPEN_SOURCE=700 _DEFAULT_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(proflint_cli_parts
@@ -14,7 +15,7 @@ add_executable(proflint main.c)
 target_link_libraries(proflint PRIVATE proflint_cli_parts proflint_warnings proflint_hardening)
 set_target_properties(proflint PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 if(NOT PROFLINT_GATE)
-  set_source_files_properties(gate.c PROPERTIES COMPILE_DEFINITIONS WITHOUT_GATE)
+  set_source_files_properties(commands/gate.c PROPERTIES COMPILE_DEFINITIONS WITHOUT_GATE)
 endif()
 
 # Loading a shared library takes longer than checking a small profile. An archive that comes ahead

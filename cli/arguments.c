@@ -1,14 +1,14 @@
-#include "arguments.h"
+#include "cli/arguments.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "config.h"
-#include "moment.h"
-#include "paths.h"
-#include "words.h"
+#include "cli/config.h"
+#include "cli/moment.h"
+#include "cli/paths.h"
+#include "cli/words.h"
 
 /* Long names are never abbreviated, so that a new option cannot break a script. */
 static bool is_spelled(const option *row, const char *flag)

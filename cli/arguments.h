@@ -2,7 +2,7 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
-#include "settings.h"
+#include "cli/settings.h"
 
 typedef struct arguments {
     const command *command;   /* or NULL */

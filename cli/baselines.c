@@ -1,10 +1,10 @@
-#include "baselines.h"
+#include "cli/baselines.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "files.h"
+#include "cli/files.h"
 
 enum {
     LARGEST_BASELINE = 256 << 20,

@@ -4,7 +4,7 @@
 
 #include <pthread.h>
 
-#include "console.h"
+#include "cli/console.h"
 
 /* NULL after a complaint. */
 proflint_baseline *read_baseline(const char *path);

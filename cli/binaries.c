@@ -1,4 +1,4 @@
-#include "binaries.h"
+#include "cli/binaries.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "paths.h"
+#include "cli/paths.h"
 
 static const char elf_magic[] = "\177ELF";
 

@@ -2,7 +2,7 @@
 #ifndef CLI_BINARIES_H
 #define CLI_BINARIES_H
 
-#include "settings.h"
+#include "cli/settings.h"
 
 /* Complains of the first that cannot be used. */
 exit_code add_binaries(const settings *list, proflint_options *target);

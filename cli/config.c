@@ -1,11 +1,11 @@
-#include "config.h"
+#include "cli/config.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "config_values.h"
-#include "paths.h"
+#include "cli/config_values.h"
+#include "cli/paths.h"
 
 #define FILE_NAME ".proflint.json"
 

@@ -2,7 +2,7 @@
 #ifndef CLI_CONFIG_H
 #define CLI_CONFIG_H
 
-#include "settings.h"
+#include "cli/settings.h"
 
 /* Adds a file's settings, below any flags. The whole file is checked, whatever the command, and
  * the first fault is complained of. */

@@ -1,10 +1,10 @@
-#include "config_values.h"
+#include "cli/config_values.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "words.h"
+#include "cli/words.h"
 
 bool is_same_key(const char *a, const char *b)
 {

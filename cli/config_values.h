@@ -3,8 +3,8 @@
 #ifndef CLI_CONFIG_VALUES_H
 #define CLI_CONFIG_VALUES_H
 
-#include "json_file.h"
-#include "settings.h"
+#include "cli/json_file.h"
+#include "cli/settings.h"
 
 typedef struct reader {
     const char *path; /* for complaints; within an override, it names that too */

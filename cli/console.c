@@ -1,4 +1,4 @@
-#include "console.h"
+#include "cli/console.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "progress.h"
-#include "signals.h"
+#include "cli/progress.h"
+#include "cli/signals.h"
 
 /* Kept, because errno belongs to whichever thread met the failure. */
 static int output_failure;

@@ -1,4 +1,4 @@
-#include "files.h"
+#include "cli/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,9 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "console.h"
-#include "paths.h"
-#include "signals.h"
+#include "cli/console.h"
+#include "cli/paths.h"
+#include "cli/signals.h"
 
 enum {
     PIECE_SIZE = 64 << 10,

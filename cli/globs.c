@@ -1,11 +1,11 @@
-#include "globs.h"
+#include "cli/globs.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "console.h"
-#include "paths.h"
+#include "cli/console.h"
+#include "cli/paths.h"
 
 static size_t name_length(const char *path)
 {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "vocabulary.h"
+#include "cli/vocabulary.h"
 
 /* The help of one command, or with NULL the program's. */
 void print_help(FILE *stream, const command *which);

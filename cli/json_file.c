@@ -1,10 +1,10 @@
-#include "json_file.h"
+#include "cli/json_file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "console.h"
-#include "text_file.h"
+#include "cli/console.h"
+#include "cli/text_file.h"
 
 #define SPACES " \t\r\n"
 

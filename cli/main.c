@@ -1,15 +1,15 @@
 #include <string.h>
 
-#include "anonymize.h"
-#include "batch.h"
-#include "delta.h"
-#include "diff.h"
-#include "gate.h"
-#include "generate.h"
-#include "help.h"
-#include "show.h"
-#include "signals.h"
-#include "words.h"
+#include "cli/commands/anonymize.h"
+#include "cli/commands/batch.h"
+#include "cli/commands/delta.h"
+#include "cli/commands/diff.h"
+#include "cli/commands/gate.h"
+#include "cli/commands/generate.h"
+#include "cli/commands/show.h"
+#include "cli/help.h"
+#include "cli/signals.h"
+#include "cli/words.h"
 
 static exit_code explain(const arguments *parsed)
 {

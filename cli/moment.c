@@ -1,4 +1,4 @@
-#include "moment.h"
+#include "cli/moment.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "numbers.h"
+#include "cli/numbers.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,4 +1,4 @@
-#include "paths.h"
+#include "cli/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "console.h"
+#include "cli/console.h"
 
 enum {
     LONGEST_LINK = 4096,

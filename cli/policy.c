@@ -1,13 +1,13 @@
-#include "policy.h"
+#include "cli/policy.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "baselines.h"
-#include "binaries.h"
-#include "files.h"
-#include "paths.h"
+#include "cli/baselines.h"
+#include "cli/binaries.h"
+#include "cli/files.h"
+#include "cli/paths.h"
 
 enum {
     LARGEST_EXPECTATIONS = 1 << 20,

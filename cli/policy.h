@@ -2,7 +2,7 @@
 #ifndef CLI_POLICY_H
 #define CLI_POLICY_H
 
-#include "settings.h"
+#include "cli/settings.h"
 
 typedef struct variant variant;
 

@@ -1,13 +1,13 @@
-#include "reporter.h"
+#include "cli/reporter.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "files.h"
-#include "paths.h"
-#include "progress.h"
+#include "cli/files.h"
+#include "cli/paths.h"
+#include "cli/progress.h"
 
 enum {
     /* So that a slow run's reports reach a CI log as they come, and a closed pipe is soon found. */

@@ -2,7 +2,7 @@
 #ifndef CLI_REPORTER_H
 #define CLI_REPORTER_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 enum {
     MOST_CHANNELS = 2,

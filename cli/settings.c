@@ -1,12 +1,12 @@
-#include "settings.h"
+#include "cli/settings.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "moment.h"
-#include "numbers.h"
-#include "paths.h"
-#include "words.h"
+#include "cli/moment.h"
+#include "cli/numbers.h"
+#include "cli/paths.h"
+#include "cli/words.h"
 
 /* In the order of their words. */
 static const proflint_severity severities[] = {PROFLINT_ERROR, PROFLINT_WARNING, PROFLINT_NOTE};

@@ -3,9 +3,9 @@
 #ifndef CLI_SETTINGS_H
 #define CLI_SETTINGS_H
 
-#include "console.h"
-#include "globs.h"
-#include "vocabulary.h"
+#include "cli/console.h"
+#include "cli/globs.h"
+#include "cli/vocabulary.h"
 
 /* What a higher layer says of a rule replaces all that the lower ones do. */
 typedef unsigned layer;

@@ -1,12 +1,12 @@
-#include "signals.h"
+#include "cli/signals.h"
 
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "console.h"
-#include "progress.h"
+#include "cli/console.h"
+#include "cli/progress.h"
 
 /* Or else the number of a signal that came while it was DEFERRING. */
 enum {

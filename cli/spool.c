@@ -1,4 +1,4 @@
-#include "spool.h"
+#include "cli/spool.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "files.h"
+#include "cli/files.h"
 
 /* All zeros is empty. */
 typedef struct spool {

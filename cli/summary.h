@@ -2,7 +2,7 @@
 #ifndef CLI_SUMMARY_H
 #define CLI_SUMMARY_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 /* The findings of one rule at one severity. */
 typedef struct rule_count {

@@ -1,11 +1,11 @@
-#include "text_file.h"
+#include "cli/text_file.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "console.h"
-#include "files.h"
+#include "cli/console.h"
+#include "cli/files.h"
 
 enum {
     LARGEST_FILE = 1 << 20,

@@ -1,4 +1,4 @@
-#include "transfer.h"
+#include "cli/transfer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "paths.h"
-#include "progress.h"
+#include "cli/paths.h"
+#include "cli/progress.h"
 
 static ptrdiff_t read_input(void *context, void *buffer, size_t size)
 {

@@ -4,8 +4,8 @@
 
 #include <stdatomic.h>
 
-#include "console.h"
-#include "spool.h"
+#include "cli/console.h"
+#include "cli/spool.h"
 
 typedef struct part {
     char *name; /* NULL for the only output */

@@ -1,4 +1,4 @@
-#include "vocabulary.h"
+#include "cli/vocabulary.h"
 
 const char program_summary[] = "validate, repair, convert and show performance profiles";
 

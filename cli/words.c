@@ -1,9 +1,9 @@
-#include "words.h"
+#include "cli/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "console.h"
+#include "cli/console.h"
 
 char *suggest(const char *typed, const char *const *candidates, size_t count, const char *prefix,
               const char *otherwise)

@@ -27,7 +27,6 @@ endif()
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(proflint_gate_parts STATIC ${sources})
-target_include_directories(proflint_gate_parts PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(proflint_gate_parts PUBLIC _GNU_SOURCE)
 target_link_libraries(proflint_gate_parts
   PUBLIC proflint_cli_parts proflint_network

@@ -1,13 +1,13 @@
-#include "delta.h"
+#include "cli/commands/delta.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "files.h"
-#include "paths.h"
-#include "policy.h"
-#include "transfer.h"
+#include "cli/files.h"
+#include "cli/paths.h"
+#include "cli/policy.h"
+#include "cli/transfer.h"
 
 typedef struct snapshot {
     const char *path;

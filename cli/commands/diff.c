@@ -1,11 +1,11 @@
-#include "diff.h"
+#include "cli/commands/diff.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "files.h"
-#include "policy.h"
+#include "cli/files.h"
+#include "cli/policy.h"
 
 static exit_code compare(const arguments *parsed, const proflint_options *chosen,
                          void *const *bytes, const size_t *sizes)

@@ -1,10 +1,10 @@
-#include "show.h"
+#include "cli/commands/show.h"
 
 #include <errno.h>
 
-#include "paths.h"
-#include "policy.h"
-#include "transfer.h"
+#include "cli/paths.h"
+#include "cli/policy.h"
+#include "cli/transfer.h"
 
 static exit_code conclude(const arguments *parsed, const transfer *made, proflint_status status,
                           const proflint_report *report)

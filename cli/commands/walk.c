@@ -1,4 +1,4 @@
-#include "walk.h"
+#include "cli/commands/walk.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "paths.h"
+#include "cli/paths.h"
 
 /* What an operand is, unless that is the errno of its absence. */
 enum {

@@ -2,8 +2,8 @@
  *
  * Every thread does all three steps, the caller's included, so none sleeps while there is work and
  * no task is handed from one to another. A thread starts only once a task is waiting for it. */
-#ifndef CLI_PIPELINE_H
-#define CLI_PIPELINE_H
+#ifndef CLI_COMMANDS_PIPELINE_H
+#define CLI_COMMANDS_PIPELINE_H
 
 #include "proflint.h"
 

@@ -1,10 +1,10 @@
-#include "store.h"
+#include "cli/commands/store.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "paths.h"
+#include "cli/paths.h"
 
 /* The length of a name without .json, a profile's suffix, or what may follow either. */
 static size_t stem_length(const char *name)

@@ -1,11 +1,11 @@
-#include "gate.h"
+#include "cli/commands/gate.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "paths.h"
+#include "cli/paths.h"
 
 static char program_name[] = "proflint-gate";
 

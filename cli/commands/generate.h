@@ -1,7 +1,7 @@
 /* The manual and the shells' completions, made from the tables of vocabulary.h and printed to
  * standard output. */
-#ifndef CLI_GENERATE_H
-#define CLI_GENERATE_H
+#ifndef CLI_COMMANDS_GENERATE_H
+#define CLI_COMMANDS_GENERATE_H
 
 void print_manual(void);
 void print_bash_completions(void);

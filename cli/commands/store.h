@@ -1,11 +1,11 @@
 /* Naming the outputs of repairs and conversions, and writing them without harm to any other file
  * of the run. */
-#ifndef CLI_STORE_H
-#define CLI_STORE_H
+#ifndef CLI_COMMANDS_STORE_H
+#define CLI_COMMANDS_STORE_H
 
-#include "path_set.h"
-#include "transfer.h"
-#include "walk.h"
+#include "cli/commands/path_set.h"
+#include "cli/commands/walk.h"
+#include "cli/transfer.h"
 
 typedef struct store {
     const arguments *parsed;

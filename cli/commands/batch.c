@@ -1,16 +1,16 @@
-#include "batch.h"
+#include "cli/commands/batch.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-#include "baselines.h"
-#include "paths.h"
-#include "pipeline.h"
-#include "policy.h"
-#include "progress.h"
-#include "reporter.h"
-#include "store.h"
-#include "summary.h"
+#include "cli/baselines.h"
+#include "cli/commands/pipeline.h"
+#include "cli/commands/store.h"
+#include "cli/paths.h"
+#include "cli/policy.h"
+#include "cli/progress.h"
+#include "cli/reporter.h"
+#include "cli/summary.h"
 
 /* How far a thread may get ahead of a slow input. */
 enum {

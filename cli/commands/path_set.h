@@ -1,7 +1,7 @@
 /* A set of paths in constant memory: a table of their 128-bit hashes, which moves to a temporary
  * file once it is large. Where there is no room for that file, it stays in memory. */
-#ifndef CLI_PATH_SET_H
-#define CLI_PATH_SET_H
+#ifndef CLI_COMMANDS_PATH_SET_H
+#define CLI_COMMANDS_PATH_SET_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,8 +1,8 @@
 /* The gate is a program of its own, so that this one loads no network library. */
-#ifndef CLI_GATE_H
-#define CLI_GATE_H
+#ifndef CLI_COMMANDS_GATE_H
+#define CLI_COMMANDS_GATE_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 /* Replaces this process with that program, and hands it `words`: without the command if that is
  * gate, and otherwise with the command first. It returns only after a complaint. */

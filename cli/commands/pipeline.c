@@ -1,11 +1,11 @@
-#include "pipeline.h"
+#include "cli/commands/pipeline.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "console.h"
-#include "cores.h"
+#include "cli/console.h"
+#include "cli/cores.h"
 
 enum {
     MOST_THREADS = 256,

@@ -1,4 +1,4 @@
-#include "path_set.h"
+#include "cli/commands/path_set.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -8,8 +8,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "console.h"
-#include "signals.h"
+#include "cli/console.h"
+#include "cli/signals.h"
 
 /* Its low half is odd, so that an empty slot is all zeros. */
 typedef XXH128_hash_t digest;

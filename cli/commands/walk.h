@@ -3,10 +3,10 @@
  * Folders give their files in order of name, at any depth, and only the names in the folders on
  * the way to the current file are in memory. A walk passes over hidden and excluded entries, links
  * to folders, the --out-dir, and whatever is no regular file. */
-#ifndef CLI_WALK_H
-#define CLI_WALK_H
+#ifndef CLI_COMMANDS_WALK_H
+#define CLI_COMMANDS_WALK_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 typedef struct input {
     char *path;

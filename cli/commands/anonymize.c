@@ -1,12 +1,12 @@
-#include "anonymize.h"
+#include "cli/commands/anonymize.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "paths.h"
-#include "policy.h"
-#include "transfer.h"
+#include "cli/paths.h"
+#include "cli/policy.h"
+#include "cli/transfer.h"
 
 /* By whatever names, links or redirections. */
 static bool is_one_file(const char *input, const char *output)

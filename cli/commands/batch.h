@@ -1,7 +1,7 @@
-#ifndef CLI_BATCH_H
-#define CLI_BATCH_H
+#ifndef CLI_COMMANDS_BATCH_H
+#define CLI_COMMANDS_BATCH_H
 
-#include "arguments.h"
+#include "cli/arguments.h"
 
 /* Validates, repairs or converts every input. One that fails does not stop the rest. Whatever can
  * be seen from outside happens in the order of the inputs, so it is the same at any number of

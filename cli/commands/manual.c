@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "generate.h"
+#include "cli/commands/generate.h"
+#include "cli/vocabulary.h"
 #include "proflint.h"
-#include "vocabulary.h"
 
 static const char description[] =
     ".SH DESCRIPTION\n"
