@@ -122,9 +122,8 @@ TEST(each_limit_holds_at_its_boundary)
 }
 
 /* The lists that Go leaves unpacked and the padding of varints do not count against the burst. */
-static void check_size(dice *d)
+static void expect_exact_size(bytes payload)
 {
-    bytes payload = generate_payload(d);
     size_t size = serialize(parse(payload)).size + SERIES_LABEL_BYTES;
     proflint_options *options = lossy_for("pyroscope", 100);
     set_pyroscope_limit(options, "burst-bytes", size);
@@ -133,9 +132,68 @@ static void check_size(dice *d)
     expect_finding(validate(options, payload), "pyroscope/size-limit");
 }
 
+static void check_size(dice *d)
+{
+    expect_exact_size(generate_payload(d));
+}
+
 TEST(the_size_is_that_of_the_profile_encoded_anew)
 {
     for_each_seed(100, check_size);
+}
+
+/* Its ids are 1, 2, 3, as most producers write them, and go up to `count`. */
+static Profile *with_dense_ids(dice *d, size_t count)
+{
+    upb_Arena *arena = scope_arena();
+    Profile *profile = small_profile();
+    for (uint64_t id = 2; id <= count; id++) {
+        Function *function = PB(Profile_add_function)(profile, arena);
+        PB(Function_set_id)(function, id);
+        PB(Function_set_name)(function, add_string(profile, text_of("f%" PRIu64, id)));
+        Location *location = PB(Profile_add_location)(profile, arena);
+        PB(Location_set_id)(location, id);
+        PB(Line_set_function_id)(PB(Location_add_line)(location, arena), id);
+    }
+    for (size_t i = 0; i < 300; i++) {
+        Sample *sample = add_sample(profile, count, (int64_t)roll_between(d, 1, 100000));
+        for (size_t depth = roll_below(d, 130); depth > 0; depth--) {
+            uint64_t id = roll_between(d, 1, one_in(d, 2) ? count : 100);
+            PB(Sample_add_location_id)(sample, id, arena);
+        }
+        if (one_in(d, 8))
+            add_label(profile, sample, "key", "text");
+    }
+    return profile;
+}
+
+/* Ids get a byte longer after 127 and 16,383, and the stacks lie either side of 128 bytes. */
+static void check_dense_sizes(dice *d)
+{
+    static const size_t counts[] = {127, 128, 16383, 16384, 17000};
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        expect_exact_size(serialize(with_dense_ids(d, counts[i])));
+}
+
+TEST(the_size_is_exact_for_ids_of_each_length)
+{
+    for_each_seed(1, check_dense_sizes);
+}
+
+/* The second of the two rules goes by what the first has measured. */
+TEST(too_many_samples_do_not_change_what_is_said_of_the_size)
+{
+    bytes payload = serialize(with_samples(200));
+    proflint_options *options = lossy_for("pyroscope", 100);
+    set_pyroscope_limit(options, "burst-bytes", payload.size);
+    const proflint_finding *alone =
+        expect_finding(validate(options, payload), "pyroscope/size-limit");
+    set_pyroscope_limit(options, "samples", 100);
+    const proflint_report *both = validate(options, payload);
+    expect_finding(both, "pyroscope/sample-limit");
+    const proflint_finding *second = expect_finding(both, "pyroscope/size-limit");
+    assert_string_equal(second->message, alone->message);
+    assert_int_equal(second->fix, alone->fix);
 }
 
 TEST(the_window_leaves_out_its_ends)
@@ -180,9 +238,13 @@ TEST(a_label_goes_with_its_repeats)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        CASE(each_limit_holds_at_its_boundary), CASE(the_size_is_that_of_the_profile_encoded_anew),
-        CASE(the_window_leaves_out_its_ends),   CASE(shortened_labels_stay_apart),
+        CASE(each_limit_holds_at_its_boundary),
+        CASE(the_size_is_that_of_the_profile_encoded_anew),
+        CASE(the_window_leaves_out_its_ends),
+        CASE(shortened_labels_stay_apart),
         CASE(a_label_goes_with_its_repeats),
+        CASE(the_size_is_exact_for_ids_of_each_length),
+        CASE(too_many_samples_do_not_change_what_is_said_of_the_size),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
