@@ -11,9 +11,18 @@ endif()
 
 include(CheckCSourceCompiles)
 include(CheckPIESupported)
-check_pie_supported(LANGUAGES C)
 
 set(PROFLINT_HARDENED_TYPES Release RelWithDebInfo MinSizeRel)
+
+# All code is position-independent already. Once CMake has checked, it links programs that way too.
+proflint_given_flags(given "${CMAKE_BUILD_TYPE}")
+if(NOT given MATCHES "no-pie|-static([ ;]|$)")
+  check_pie_supported(LANGUAGES C)
+  if(CMAKE_C_LINK_PIE_SUPPORTED)
+    list(JOIN PROFLINT_HARDENED_TYPES , types)
+    set_target_properties(proflint_hardening PROPERTIES DEFENCES $<$<CONFIG:${types}>:PIE>)
+  endif()
+endif()
 
 # Usage: proflint_harden(NAME COMPILE|LINK PATTERN FLAG...)
 # Adds the flags unless a given one matches PATTERN. PROFLINT_TAKES_NAME says whether they work.

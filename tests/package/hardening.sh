@@ -21,8 +21,8 @@ fi
 
 for file; do
     run 0 readelf --wide --file-header --program-headers --dynamic "$file"
-    prints 'Type: +DYN'
     omits 'TEXTREL|LOAD .* RWE '
+    ! expects PIE || prints 'Type: +DYN'
     ! expects RELRO || prints GNU_RELRO
     ! expects BIND_NOW || prints BIND_NOW
     ! expects NO_EXEC_STACK || prints 'GNU_STACK .* RW '
