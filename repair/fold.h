@@ -1,16 +1,9 @@
-/* Folding: making a profile smaller by giving light stacks to their callers. Totals stay, and the
- * ledger books the samples that move. */
+/* Folding: choosing which light stacks to give to their callers, so that a profile is smaller. */
 #ifndef PL_REPAIR_FOLD_H
 #define PL_REPAIR_FOLD_H
 
 #include "model/equal.h"
-#include "repair/edit.h"
-
-/* What becomes of one of the samples in hand. */
-typedef struct pl_fate {
-    uint32_t heir;  /* the position of the one that holds its values; its own, if it stays */
-    uint32_t depth; /* how many frames it keeps, from the root */
-} pl_fate;
+#include "repair/fates.h"
 
 /* Some samples of one profile. */
 typedef struct pl_fold_request {
@@ -42,12 +35,5 @@ pl_folder *pl_new_folder(const pl_fold_request *request);
 const pl_fate *pl_fold_nothing(pl_folder *folder);
 const pl_fate *pl_fold_everything(pl_folder *folder);
 const pl_fate *pl_fold_lightest(pl_folder *folder);
-
-/* Cuts a sample's stack down to the `depth` frames at its root, and books its weight as moved. */
-void pl_cut_stack(pl_editor *edit, uint32_t sample, uint32_t depth);
-
-/* Carries out fates that are indexed by, and name, rows of the samples. Then it removes the entries
- * that are unused or repeated, so it must be the last edit of its batch. */
-void pl_carry_out_fates(pl_editor *edit, const pl_fate *fates);
 
 #endif

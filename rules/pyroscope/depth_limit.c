@@ -1,4 +1,4 @@
-#include "repair/fold.h"
+#include "repair/fates.h"
 #include "rules/pyroscope_view.h"
 
 static void check_dataset(pl_check *check, const pl_dataset *data)

@@ -1,10 +1,10 @@
 #include "rules/pyroscope/evidence/fit.h"
 
 #include "base/hash.h"
-#include "base/sort.h"
+#include "repair/fold.h"
 #include "rules/pyroscope/evidence/dense_size.h"
+#include "rules/pyroscope/evidence/kinds.h"
 #include "rules/pyroscope/evidence/size.h"
-#include "rules/text_set.h"
 
 enum {
     /* The labels of a series count against the burst. Every upload has four, with these many bytes
@@ -90,96 +90,6 @@ static pl_scales *scales_of(fitter *f)
     return f->scales;
 }
 
-/* ---- Which samples may be joined ---- */
-
-static bool is_waste(const pl_dataset *data, uint32_t sample)
-{
-    PL_EACH_ITEM (row, data->samples.values[sample])
-        if (data->values.value[row] != 0)
-            return false;
-    return data->samples.values[sample].count > 0 && data->samples.timestamps[sample].count == 0;
-}
-
-static pl_push without_waste(const pl_dataset *data, pl_push push, pl_arena *arena)
-{
-    uint32_t *samples = pl_alloc(arena, push.count, sizeof *samples);
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < push.count; i++)
-        if (!is_waste(data, push.samples[i]))
-            samples[count++] = push.samples[i];
-    return (pl_push){push.profile, count, samples};
-}
-
-static bool is_unread(const pl_dataset *data, uint32_t label)
-{
-    return pl_pyroscope_label(data, pl_row_of(data->labels.attribute[label])).kind ==
-           PL_ANY_NOTHING;
-}
-
-/* Joining values that have timestamps would give a sample several. */
-static bool stays_apart(const pl_dataset *data, const plan *p, uint32_t sample)
-{
-    uint32_t values = data->samples.values[sample].count;
-    if (!pl_has_its_values(data, sample, data->profiles.sample_types[p->push.profile].count))
-        return true;
-    return p->measure == PL_TIDYING && pl_pyroscope_converts(data) &&
-           (values > 1 || (values == 1 && data->samples.timestamps[sample].count > 0));
-}
-
-/* Bytes that are equal for samples which differ only in their stacks and values. */
-static pl_str kind_of(fitter *f, const plan *p, uint32_t sample)
-{
-    const pl_dataset *data = f->equality.data;
-    const uint32_t *attributes = f->equality.classes[PL_ATTRIBUTES];
-    pl_span labels = data->samples.labels[sample];
-    uint32_t *words = pl_alloc(f->arena, (size_t)labels.count + 3, sizeof *words);
-    uint32_t count = 0;
-    PL_EACH_ITEM (label, labels)
-        if (p->measure == PL_TIDYING || !is_unread(data, label))
-            words[count++] = attributes[pl_row_of(data->labels.attribute[label])];
-    pl_sort_32(words, count);
-
-    bool is_alone =
-        stays_apart(data, p, sample) || pl_unknown_fields(data, PL_SAMPLES, sample).size > 0;
-    uint32_t link = pl_row_of(data->samples.link[sample]);
-    words[count++] = link ? pl_first_equal(&f->equality, PL_LINKS)[link] : 0;
-    words[count++] = data->samples.values[sample].count > 0;
-    words[count++] = is_alone ? sample + 1 : 0;
-    return (pl_str){(const uint8_t *)words, count * sizeof *words};
-}
-
-/* Whether a sample has only its stack and one value of each type, as most do. */
-static bool is_bare(const pl_dataset *data, uint32_t sample, uint32_t types)
-{
-    return data->samples.labels[sample].count == 0 && data->samples.values[sample].count == types &&
-           data->samples.timestamps[sample].count == 0 && data->samples.link[sample] == PL_UNSET &&
-           pl_unknown_fields(data, PL_SAMPLES, sample).size == 0;
-}
-
-static const uint32_t *number_kinds(fitter *f, const plan *p)
-{
-    const pl_dataset *data = f->equality.data;
-    uint32_t types = data->profiles.sample_types[p->push.profile].count;
-    pl_text_set known = {.arena = f->arena};
-    uint32_t *kinds = pl_alloc(f->arena, p->push.count, sizeof *kinds);
-    if (data->labels.count > 0)
-        pl_first_equal(&f->equality, PL_ATTRIBUTES);
-    pl_str last = {0};
-    bool follows_bare = false;
-    for (uint32_t i = 0; i < p->push.count; i++) {
-        uint32_t sample = p->push.samples[i];
-        if (follows_bare && is_bare(data, sample, types)) {
-            kinds[i] = kinds[i - 1];
-            continue;
-        }
-        pl_str kind = kind_of(f, p, sample);
-        kinds[i] = i > 0 && pl_str_equal(kind, last) ? kinds[i - 1] : pl_number_text(&known, kind);
-        last = kind;
-        follows_bare = is_bare(data, sample, types) && !stays_apart(data, p, sample);
-    }
-    return kinds;
-}
-
 /* ---- Planning ---- */
 
 static uint64_t most_bytes(const plan *p)
@@ -223,7 +133,7 @@ static const uint32_t *guess_sizes(fitter *f, pl_push push)
 
 static pl_folder *new_folder(fitter *f, plan *p)
 {
-    const uint32_t *kinds = number_kinds(f, p);
+    const uint32_t *kinds = pl_number_kinds(&f->equality, p->push, p->measure != PL_TIDYING);
     return pl_new_folder(
         &(pl_fold_request){&f->equality, p->push.profile, p->push.count, p->push.samples, kinds,
                            p->is_too_large ? guess_sizes(f, p->push) : NULL, fits, p});
@@ -296,7 +206,7 @@ static bool fits_without_frames(const plan *p, const pl_fate *fates)
 static bool surely_fits_folded(fitter *f, const plan *p)
 {
     const pl_dataset *data = f->equality.data;
-    const uint32_t *kinds = number_kinds(f, p);
+    const uint32_t *kinds = pl_number_kinds(&f->equality, p->push, p->measure != PL_TIDYING);
     pl_fate *fates = pl_alloc(f->arena, p->push.count, sizeof *fates);
     pl_map heirs = pl_map_new(f->arena, 0);
     pl_sum weight = {0};
@@ -345,7 +255,7 @@ static void add_plan(fitter *f, pl_push push, uint64_t size, bool is_too_large)
     plan *p = PL_NEW(f->arena, plan, 1);
     *p = (plan){.whole = push,
                 .whole_size = size,
-                .push = without_waste(f->equality.data, push, f->arena),
+                .push = pl_without_idle_samples(f->equality.data, push, f->arena),
                 .is_too_large = is_too_large,
                 .fitter = f};
     choose_measure(f, p);
@@ -466,12 +376,12 @@ static void drop_unread_labels(pl_editor *edit, uint32_t sample)
     pl_span old = data->samples.labels[sample];
     uint32_t count = 0;
     PL_EACH_ITEM (label, old)
-        count += !is_unread(data, label);
+        count += !pl_is_unread_label(data, label);
     if (count == old.count)
         return;
     uint32_t to = pl_replace_list(edit, pl_at(PL_SAMPLE_LABELS, sample), count).start;
     PL_EACH_ITEM (label, old)
-        if (!is_unread(data, label))
+        if (!pl_is_unread_label(data, label))
             pl_move_rows(data, PL_LABELS, to++, label, 1);
 }
 
@@ -490,7 +400,7 @@ static void strip_labels(pl_editor *edit, const plan *p, const pl_fate *fates)
 static void enter_fates(pl_editor *edit, const plan *p, const pl_fate *fates, pl_fate *by_row)
 {
     for (uint32_t i = 0; i < p->whole.count; i++)
-        if (is_waste(edit->data, p->whole.samples[i]))
+        if (pl_is_idle_sample(edit->data, p->whole.samples[i]))
             pl_drop_sample(edit, p->whole.samples[i]);
     for (uint32_t i = 0; i < p->push.count; i++)
         by_row[p->push.samples[i]] = (pl_fate){p->push.samples[fates[i].heir], fates[i].depth};

@@ -3,7 +3,8 @@
 #ifndef PL_RULES_PYROSCOPE_EVIDENCE_SIZE_H
 #define PL_RULES_PYROSCOPE_EVIDENCE_SIZE_H
 
-#include "repair/fold.h"
+#include "model/equal.h"
+#include "repair/fates.h"
 #include "rules/pyroscope_view.h"
 
 /* It keeps its memory between measurements, and is valid while the dataset does not change. */
