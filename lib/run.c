@@ -63,6 +63,54 @@ static pl_settings settings_for(const proflint_options *options, proflint_job ki
     return settings;
 }
 
+static void dispatch(pl_job *job, run *asked)
+{
+    pl_workspace *space = job->space;
+    pl_result *result = job->result;
+    pl_source source = asked->read
+                           ? (pl_source){.pull = pull, .context = asked, .arena = &space->input}
+                           : pl_memory_source(asked->input);
+    if (asked->is_over_budget)
+        job->stand_in = pl_damaged_document(
+            &space->reader, PL_DAMAGE_OVER_LIMIT,
+            pl_format(&space->record,
+                      "the profile needs more than the limit of %zu bytes of memory",
+                      space->pool.budget));
+    if (asked->inspection) {
+        pl_inspect_item(job);
+        return;
+    }
+    if (asked->kind == PROFLINT_DIFF) {
+        pl_compare_inputs(job, asked->before, asked->input);
+        return;
+    }
+    if (asked->kind == PROFLINT_CONVERT && asked->options->is_output_editable) {
+        pl_convert_to_editable(job, &source, asked->size_hint);
+        return;
+    }
+    if (!job->stand_in && asked->kind == PROFLINT_DELTA) {
+        pl_make_delta(job, asked->before, asked->input);
+        return;
+    }
+    if (!job->stand_in) {
+        pl_open_input(job, &source, asked->size_hint, NULL);
+        if (!is_mending(asked->options, asked->kind))
+            pl_check_saved_requests(job, &source);
+    }
+
+    static void (*const jobs[])(pl_job *) = {
+        [PROFLINT_VALIDATE] = pl_validate, [PROFLINT_REPAIR] = pl_repair,
+        [PROFLINT_CONVERT] = pl_convert,   [PROFLINT_SHOW] = pl_show,
+        [PROFLINT_DELTA] = pl_repair, /* only to refuse the stand-in */
+    };
+    if (asked->kind == PROFLINT_CONVERT && asked->options->is_output_chrome)
+        pl_convert_to_chrome(job);
+    else
+        jobs[asked->kind](job);
+    if (asked->kind == PROFLINT_REPAIR && result->ok && !result->changed)
+        result->output = asked->input;
+}
+
 static void work(void *context)
 {
     run *asked = context;
@@ -105,49 +153,7 @@ static void work(void *context)
         pl_possible_targets(&settings.audience) != 0 && pl_is_rewriting(asked->kind)
             ? pl_make_plan(pl_all_rules, &for_sources, true, &space->result)
             : job.plan;
-
-    pl_source source = asked->read
-                           ? (pl_source){.pull = pull, .context = asked, .arena = &space->input}
-                           : pl_memory_source(asked->input);
-    if (asked->is_over_budget)
-        job.stand_in = pl_damaged_document(
-            &space->reader, PL_DAMAGE_OVER_LIMIT,
-            pl_format(&space->record,
-                      "the profile needs more than the limit of %zu bytes of memory",
-                      space->pool.budget));
-    if (asked->inspection) {
-        pl_inspect_item(&job);
-        return;
-    }
-    if (asked->kind == PROFLINT_DIFF) {
-        pl_compare_inputs(&job, asked->before, asked->input);
-        return;
-    }
-    if (asked->kind == PROFLINT_CONVERT && asked->options->is_output_editable) {
-        pl_convert_to_editable(&job, &source, asked->size_hint);
-        return;
-    }
-    if (!job.stand_in && asked->kind == PROFLINT_DELTA) {
-        pl_make_delta(&job, asked->before, asked->input);
-        return;
-    }
-    if (!job.stand_in) {
-        pl_open_input(&job, &source, asked->size_hint, NULL);
-        if (!is_mending(asked->options, asked->kind))
-            pl_check_saved_requests(&job, &source);
-    }
-
-    static void (*const jobs[])(pl_job *) = {
-        [PROFLINT_VALIDATE] = pl_validate, [PROFLINT_REPAIR] = pl_repair,
-        [PROFLINT_CONVERT] = pl_convert,   [PROFLINT_SHOW] = pl_show,
-        [PROFLINT_DELTA] = pl_repair, /* only to refuse the stand-in */
-    };
-    if (asked->kind == PROFLINT_CONVERT && asked->options->is_output_chrome)
-        pl_convert_to_chrome(&job);
-    else
-        jobs[asked->kind](&job);
-    if (asked->kind == PROFLINT_REPAIR && result->ok && !result->changed)
-        result->output = asked->input;
+    dispatch(&job, asked);
 }
 
 static pl_outcome attempt(run *asked)
