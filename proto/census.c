@@ -49,6 +49,7 @@ static const uint8_t *skim_briskly(pl_record_census *seen, const tag_tables *tab
         uint64_t size;
         if (!pl_read_length(&content, &size) || (size >= 0x80 && size > (size_t)(end - content)))
             break;
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may be past the payload. */
         PL_PREFETCH(at, READ_AHEAD);
         count_record(seen, tables->of[*at] - 1U, size, &last);
         at = content + size;
