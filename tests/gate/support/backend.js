@@ -11,6 +11,9 @@ import { openSync, writeSync } from "node:fs";
 import { messageOf } from "./uploads.js";
 import { success, Upstream } from "./upstream.js";
 
+// On close(), Node.js 18 drops the trailers of the streams that it has promised to finish.
+const FAREWELL = Number.parseInt(process.versions.node, 10) < 20 ? "goaway" : "close";
+
 const [file, port, every = Infinity] = process.argv.slice(2);
 const ledger = openSync(file, "a");
 const upstream = new Upstream();
@@ -22,7 +25,7 @@ upstream.reply = (request, response) => {
     const mark = message.toString("latin1").match(/mark-\d{8}/);
     writeSync(ledger, `${mark} ${createHash("sha1").update(message).digest("hex")}\n`);
     if (++count % every === 0) {
-        if (response.stream) response.stream.session?.close();
+        if (response.stream) response.stream.session?.[FAREWELL]();
         else response.setHeader("connection", "close");
     }
     return success(request);
