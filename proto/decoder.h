@@ -304,7 +304,7 @@ PL_INLINE void pl_decode_message(pl_decoder *d, const pl_message *message, pl_st
     const uint8_t *at = bytes.data;
     do {
         const uint8_t *start = at;
-        if (PL_LIKELY(at <= open.end))
+        if (PL_LIKELY(at < open.end))
             at = pl_take_usual_fields(open, at);
         if (PL_LIKELY(at == end))
             break;
