@@ -62,6 +62,13 @@ pl_str pl_type_of_form(pl_str boundary, pl_arena *arena)
                                (int)boundary.size, (const char *)boundary.data, quote));
 }
 
+/* A line of nothing but blanks ends the headers. */
+static bool continues_header(pl_str rest)
+{
+    return (pl_str_starts_with(rest, " ") || pl_str_starts_with(rest, "\t")) &&
+           pl_trim(rest).size > 0;
+}
+
 /* The whole header, with the lines that continue it and its newline; if there is none, the empty
  * text where the headers start. */
 static pl_str find_disposition(pl_str headers)
@@ -74,7 +81,7 @@ static pl_str find_disposition(pl_str headers)
     const uint8_t *start = rest.data;
     do
         pl_take_until(&rest, '\n');
-    while (pl_str_starts_with(rest, " ") || pl_str_starts_with(rest, "\t"));
+    while (continues_header(rest));
     return pl_str_between(start, rest.data);
 }
 
