@@ -26,6 +26,20 @@ pl_payload_kind pl_recognise_payload(const pl_reader *reader, pl_str bytes)
                : PL_FOREIGN_PAYLOAD;
 }
 
+pl_file_format pl_format_of_payload(const pl_reader *reader, pl_str bytes)
+{
+    switch (pl_recognise_payload(reader, bytes)) {
+    case PL_FOREIGN_PAYLOAD:
+        return PL_FORMAT_UNKNOWN;
+    case PL_PPROF_PAYLOAD:
+        return PL_FORMAT_PPROF;
+    case PL_IMPORTED_PAYLOAD:
+        return pl_importer_for(reader, bytes)->format;
+    default:
+        return PL_FORMAT_OTLP;
+    }
+}
+
 static void decode_json(const pl_reader *reader, pl_document *document)
 {
     document->format = PL_FORMAT_OTLP;
@@ -55,13 +69,17 @@ void pl_decode_payload(const pl_reader *reader, pl_document *document, pl_payloa
     else
         pl_decode(reader, document, &pl_pprof_layout);
 
+    const pl_layout *newest = &pl_otlp_layouts[PL_OTLP_NEWEST];
     /* Without a profile or a table, nothing in it would be read otherwise in any layout. */
     if (document->dataset_count == 1 && document->datasets->profiles.count == 0 &&
         document->datasets->state[PL_STRINGS].is_missing && !pl_has_wire_damage(document)) {
+        /* A fix may add a dictionary, for which the earliest layouts have no place. */
+        if (pl_has(document->datasets, PL_SCOPE_GROUP_DATASETS) &&
+            !pl_has_damage(document, PL_DAMAGE_UNKNOWN_FIELD) && !reader->layout)
+            pl_decode(reader, document, newest);
         document->layout_name = NULL;
         return;
     }
-    const pl_layout *newest = &pl_otlp_layouts[PL_OTLP_NEWEST];
     if (document->format == PL_FORMAT_OTLP && document->layout && document->layout != newest)
         document->newer_layout = newest->name;
 }

@@ -14,6 +14,7 @@ typedef enum pl_payload_kind {
 
 /* Where the reader names a format, nothing is foreign. */
 pl_payload_kind pl_recognise_payload(const pl_reader *reader, pl_str bytes);
+pl_file_format pl_format_of_payload(const pl_reader *reader, pl_str bytes);
 
 /* Decodes document->payload, which is not foreign. */
 void pl_decode_payload(const pl_reader *reader, pl_document *document, pl_payload_kind kind);

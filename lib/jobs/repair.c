@@ -2,6 +2,7 @@
 #include "lib/parts.h"
 #include "proto/importer.h"
 #include "proto/otlp/otlp.h"
+#include "proto/payload.h"
 #include "repair/pass.h"
 #include "wrap/envelope.h"
 
@@ -82,11 +83,20 @@ static bool is_framed_response(const pl_job *job, const pl_document *output)
            strcmp(input->layers[0], pl_grpc.name) == 0;
 }
 
+/* A scrap of a profile may have been known only by its fault. */
+static bool is_recognisable(const pl_job *job, const pl_document *output)
+{
+    return job->options->input_format == output->format ||
+           pl_format_of_payload(&job->space->reader, pl_bytes_of(output)) == output->format;
+}
+
 static void deliver(pl_job *job, const char *name, const pl_document *document,
                     const pl_wrapper *wrapper)
 {
     pl_workspace *space = job->space;
     pl_str bytes = pl_bytes_of(document);
+    if (!is_recognisable(job, document))
+        pl_refuse(job, "too little is left to tell its format by; name that with --input-format");
     pl_arena_clear(&space->model);
     if (wrapper)
         bytes = wrapper->wrap(&space->codecs, name ? &space->record : &space->result, bytes);

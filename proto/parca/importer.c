@@ -132,6 +132,8 @@ static void read_response(const pl_reader *reader, pl_parca_response *response,
         pl_parse_parca_json(fields, top, document);
     } else {
         set_padding_aside(reader, document);
+        if (document->padding.size > 0) /* which may have passed for a field */
+            top = pl_likeliest_parca_shape(document->payload).top;
         pl_parse_parca_wire(fields, top, document);
     }
 
