@@ -17,8 +17,9 @@ static void check_dataset(pl_check *check, const pl_dataset *data)
             pl_say(check, "there is no scope message");
 
     /* With profiles it is the index family's, and without resources otlp/empty-list's. */
-    if (data->dictionaries.count == 0 && data->profiles.count == 0 &&
-        data->resource_groups.count > 0 && pl_flag(check, DICTIONARY, pl_at(PL_ROOT_DICTIONARY, 0)))
+    if (pl_has(data, PL_ROOT_DICTIONARY) && data->dictionaries.count == 0 &&
+        data->profiles.count == 0 && data->resource_groups.count > 0 &&
+        pl_flag(check, DICTIONARY, pl_at(PL_ROOT_DICTIONARY, 0)))
         pl_say(check, "there is no dictionary");
 }
 
