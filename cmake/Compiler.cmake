@@ -23,6 +23,8 @@ if(PROFLINT_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
   add_compile_options(${sanitizers} -fno-omit-frame-pointer -UNDEBUG -O1 -g1)
   add_link_options(${sanitizers})
+  # Unlike gcc's, clang's check also stops at NULL + 0, which is how an empty list ends here.
+  add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-fno-sanitize=pointer-overflow>)
 endif()
 
 # Link this privately into targets of hand-written product code.
