@@ -58,6 +58,34 @@ static bool change_layout(pl_job *job, pl_mending *m)
     return pl_mend_product(job, m);
 }
 
+/* Whether two layouts can agree on every field. */
+static bool are_akin(const pl_layout *a, const pl_layout *b)
+{
+    const pl_layout *older = PL_MIN(a, b);
+    return a == b || older >= &pl_otlp_layouts[PL_OTLP_1_8] ||
+           (older == &pl_otlp_layouts[PL_OTLP_1_4] && PL_MAX(a, b) == older + 1);
+}
+
+/* Fixes can remove all that told an earlier layout from a later one, which then wins. */
+static bool is_mistaken_for_later(pl_job *job, const pl_document *output)
+{
+    if (!output->newer_layout || job->options->layout)
+        return false;
+    pl_workspace *space = job->space;
+    pl_reader reader = space->reader;
+    reader.model = &space->product;
+    reader.likely_layout = job->record.number > 0 ? output->layout : NULL;
+    pl_document taken = {.payload = pl_bytes_of(output)};
+    pl_decode_payload(&reader, &taken, output->text.data ? PL_JSON_PAYLOAD : PL_OTLP_PAYLOAD);
+    bool is_alike =
+        taken.layout && are_akin(taken.layout, output->layout) &&
+        pl_sum_equal(
+            pl_sum_of_values(taken.datasets, taken.dataset_count, NULL, &space->scratch),
+            pl_sum_of_values(output->datasets, output->dataset_count, NULL, &space->scratch));
+    pl_arena_clear(&space->product);
+    return !is_alike;
+}
+
 static bool mend_record(pl_job *job, pl_mending *m)
 {
     if (!pl_mend(job, m))
@@ -66,7 +94,12 @@ static bool mend_record(pl_job *job, pl_mending *m)
         return true;
     pl_add_totals(&job->totals, &m->ledger, m->document, NULL);
     pl_note_overspending(job, &m->ledger);
-    return !m->needs_new_layout || change_layout(job, m);
+    if (m->needs_new_layout)
+        return change_layout(job, m);
+    if (!m->is_rewritten || !is_mistaken_for_later(job, m->document))
+        return true;
+    pl_refuse(job, "too little is left to tell its layout by; name that with --layout");
+    return false;
 }
 
 static const pl_wrapper *choose_wrapper(pl_job *job, const pl_document *document,
