@@ -38,6 +38,13 @@ static bool has_output(const proflint_report *report)
     return proflint_report_ok(report);
 }
 
+static bool is_guess(const proflint_report *report)
+{
+    bool is_guessed = false;
+    proflint_report_layout(report, &is_guessed);
+    return is_guessed;
+}
+
 bool check_repair(subject given, terms agreed)
 {
     const proflint_report *report = run_on_both_paths(proflint_repair, agreed.options, given.input);
@@ -49,10 +56,10 @@ bool check_repair(subject given, terms agreed)
     if (!check_output(report, given, agreed) || !proflint_report_changed(report))
         return true;
 
-    /* A layout that was a guess is not converted, even if the fixes have made it certain. */
-    if (find_finding(report, "otlp/old-layout"))
-        return true;
     const proflint_report *again = run_job(proflint_repair, agreed.for_output, output);
+    /* Some fixes wait for a sure layout, which the output of a guess may have. */
+    if (is_guess(report) && !is_guess(again))
+        return true;
     EXPECT(proflint_report_ok(again) && !proflint_report_changed(again) &&
                !proflint_report_fix(again, 0) && same_bytes(output_of(again), output),
            "a second repair finds work:\n%s%s", TOLD(report), TOLD(again));

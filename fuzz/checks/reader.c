@@ -1,5 +1,3 @@
-#include "fuzz/checks/reader.h"
-
 #include <stdlib.h>
 
 #include "lib/options.h"
@@ -9,6 +7,9 @@
 #include "proto/packed.h"
 #include "proto/payload.h"
 #include "proto/pprof/pprof.h"
+
+/* These come last, since the library has parameters with the name of their type `bytes`. */
+#include "fuzz/checks/reader.h"
 #include "support/otlp.h"
 #include "support/pprof.h"
 #include "support/wrappings.h"

@@ -75,8 +75,7 @@ static bool is_one_message(const proflint_report *reading)
 
 static bool sum_values(bytes file, const proflint_report *reading, wide *sum)
 {
-    const char *wrapping = proflint_report_wrapping(reading, 0);
-    if (!is_one_message(reading) || wrapping || is_json(file))
+    if (!is_one_message(reading) || is_json(file))
         return false;
     const char *layout = proflint_report_layout(reading, NULL);
     if (layout)
@@ -87,8 +86,12 @@ static bool sum_values(bytes file, const proflint_report *reading, wide *sum)
 void expect_sum(const proflint_report *report, ledger_side side, bytes file,
                 const proflint_report *reading)
 {
+    const char *wrapping = proflint_report_wrapping(reading, 0);
+    bool is_sound_gzip = side == AFTER && wrapping && strcmp(wrapping, "gzip") == 0 &&
+                         !proflint_report_wrapping(reading, 1);
     wide counted = 0;
-    if (!sum_values(file, reading, &counted))
+    if ((wrapping && !is_sound_gzip) ||
+        !sum_values(wrapping ? gunzip(file) : file, reading, &counted))
         return;
     wide entered = 0;
     const proflint_total *total;

@@ -24,6 +24,8 @@ static terms read_flags(const char *line)
         bool drops_type = starts_with(flag, "--drop-type");
         if (!drops_type)
             apply_flag(flag, for_output);
+        if (starts_with(flag, "--to-layout="))
+            apply_flag(text_of("--layout%s", strchr(flag, '=')), for_output);
         may_lose |= drops_type || starts_with(flag, "--lossy");
     }
     assert_int_equal(proflint_options_set_max_loss(options, 100), PROFLINT_OK);
