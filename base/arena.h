@@ -93,8 +93,11 @@ static inline void *pl_vector_fit(pl_arena *arena, void *items, size_t count, si
 {
     if (PL_LIKELY(count < *capacity))
         return items;
-    *capacity = 2 * count + 8;
-    return pl_alloc_copy(arena, items, count, *capacity, size);
+    /* The vector may outlive a failure, so it changes only afterwards. */
+    size_t larger = 2 * count + 8;
+    void *copy = pl_alloc_copy(arena, items, count, larger, size);
+    *capacity = larger;
+    return copy;
 }
 
 #endif

@@ -14,7 +14,8 @@
  *     proflint_report_free(report);
  *
  * Failure. A faulty profile is a result, not a failure: the call returns PROFLINT_OK and the
- * report lists findings. No input makes the library crash, print or exit.
+ * report lists findings. No input makes the library crash, print or exit. A call that ran out of
+ * memory leaks nothing, and may be repeated on the same objects, except on a log.
  *
  * Threads. There is no global state. A report belongs to one thread at a time. Options may be
  * shared by any number of threads while none changes them.

@@ -52,8 +52,11 @@ void pl_add_subject(pl_subjects *set, pl_subject subject)
     subject.rule = keep_text(set->arena, subject.rule, last.rule);
     subject.field = keep_text(set->arena, subject.field, last.field);
     subject.name = keep_text(set->arena, subject.name, last.name);
-    PL_PUSH(set->arena, set->list) = subject;
-    pl_map_add(&set->positions, key, (uint32_t)set->list.count);
+    /* A baseline outlives a failure, so the list grows only once the map has. */
+    set->list.items = pl_vector_fit(set->arena, set->list.items, set->list.count,
+                                    &set->list.capacity, sizeof subject);
+    pl_map_add(&set->positions, key, (uint32_t)set->list.count + 1);
+    set->list.items[set->list.count++] = subject;
 }
 
 void pl_add_subjects(pl_subjects *set, const pl_subjects *more)
