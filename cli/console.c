@@ -28,6 +28,11 @@ void *require(void *pointer)
     return pointer;
 }
 
+void *unless_starved(void *result)
+{
+    return errno == ENOMEM ? require(result) : result;
+}
+
 void *make_room(void *items, size_t count, size_t item_size)
 {
     /* The array has room up to the next power of two. */

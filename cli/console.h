@@ -50,6 +50,9 @@ _Noreturn void run_out_of_memory(void);
 /* Exits if `pointer` is NULL, which means that memory ran out. */
 void *require(void *pointer);
 
+/* The same where NULL has other causes too, which errno tells apart. */
+void *unless_starved(void *result);
+
 /* Returns `items` with room for one more than `count`. Only this may have allocated it. */
 void *make_room(void *items, size_t count, size_t item_size);
 

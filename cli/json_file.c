@@ -1,5 +1,6 @@
 #include "cli/json_file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +81,8 @@ static cJSON *parse(const char *path, const char *text)
         complain_at(path, text, place, "no text may hold a NUL");
         return NULL;
     }
-    cJSON *tree = cJSON_ParseWithOpts(text, &place, true);
+    errno = 0;
+    cJSON *tree = unless_starved(cJSON_ParseWithOpts(text, &place, true));
     if (!tree) {
         place = true_place(text, place ? place : text);
         complain_at(path, text, place, explain_syntax(text, place));

@@ -50,7 +50,7 @@ static char *step(char *path, const char *name)
 
 char *absolute_path(const char *path)
 {
-    char *result = *path == '/' ? NULL : getcwd(NULL, 0);
+    char *result = *path == '/' ? NULL : unless_starved(getcwd(NULL, 0));
     if (!result)
         result = copy_text("/");
     char *names = copy_text(path);
@@ -84,7 +84,7 @@ char *follow_links(const char *path)
 /* Resolves as much of `path` as exists. Each call takes a name off it. */
 static char *resolve(const char *path)
 {
-    char *real = realpath(*path ? path : ".", NULL);
+    char *real = unless_starved(realpath(*path ? path : ".", NULL));
     if (real || !*path)
         return real ? real : copy_text("/");
     size_t length = folder_length(path);

@@ -1,5 +1,6 @@
 /* Reading a baseline's file. All of it is checked before any of it is added. */
 #include <cjson/cJSON.h>
+#include <errno.h>
 #include <stdio.h>
 
 #include "base/utf8.h"
@@ -149,7 +150,10 @@ proflint_status proflint_baseline_load(proflint_baseline *baseline, const void *
     loading job = {.baseline = baseline, .text = data ? (pl_str){data, size} : pl_str_of("")};
     const char *text = (const char *)job.text.data;
     const char *end = text;
+    errno = 0;
     cJSON *root = cJSON_ParseWithLengthOpts(text, job.text.size, &end, false);
+    if (!root && errno == ENOMEM) /* cJSON itself tells that from no other failure */
+        return PROFLINT_NO_MEMORY;
     job.root = root;
     job.end = (size_t)(end - text);
     pl_outcome outcome = pl_pool_try(&baseline->pool, load, &job);

@@ -2,6 +2,7 @@
 
 #ifdef PL_HAS_LIBELF
 
+#include <errno.h>
 #include <gelf.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -233,6 +234,13 @@ static pl_symbol_table read_symbols(reader *r, Elf_Scn *section)
 
 /* ---- The whole ---- */
 
+/* libelf's codes are private, and it gives no data alike for damage and for want of memory. */
+static void check_memory(reader *r)
+{
+    if (elf_errno() != 0 && errno == ENOMEM)
+        pl_pool_fail(r->arena->pool, PL_OUT_OF_MEMORY);
+}
+
 static void read_file(void *context)
 {
     reader *r = context;
@@ -242,6 +250,7 @@ static void read_file(void *context)
     file->image.is_program = file->image.is_fixed = r->header.e_type == ET_EXEC;
     read_segments(r);
     survey_sections(r);
+    check_memory(r);
     if (r->problem)
         return;
     file->hash = hash_of(r);
@@ -257,10 +266,11 @@ static void read_file(void *context)
     bool adds_image = !twin || (!twin->image.has_offsets && file->image.has_offsets);
     if (adds_symbols)
         file->symbols = read_symbols(r, symbols);
+    if (adds_image && !r->problem)
+        read_code(r);
+    check_memory(r);
     if (r->problem)
         return;
-    if (adds_image)
-        read_code(r);
 
     r->kept = twin ? twin : pl_alloc_copy(r->arena, file, 1, 1, sizeof *file);
     if (!twin) {
@@ -290,9 +300,12 @@ pl_outcome pl_read_elf(pl_binaries *set, const char *path, uint32_t group, pl_st
         char *taken;
     } image = {bytes.data};
     elf_version(EV_CURRENT);
+    errno = 0;
     r.elf = elf_memory(image.taken, bytes.size);
     pl_outcome outcome = PL_COMPLETED;
-    if (!r.elf || !gelf_getehdr(r.elf, &r.header))
+    if (!r.elf && errno == ENOMEM)
+        outcome = PL_OUT_OF_MEMORY;
+    else if (!r.elf || !gelf_getehdr(r.elf, &r.header))
         r.problem = "is cut short, or has a damaged ELF header";
     else if (r.header.e_type == ET_CORE)
         r.problem = "is a core dump, not a program or a library";
