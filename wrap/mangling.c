@@ -1,8 +1,7 @@
 #include "wrap/mangling.h"
 
-#include <iconv.h>
-
 #include "base/utf8.h"
+#include "wrap/code_pages.h"
 
 enum {
     SURE_MARKS = 3, /* so many are no chance */
@@ -79,60 +78,6 @@ pl_str pl_decode_utf16(pl_str bytes, pl_arena *arena)
     return pl_buffer_bytes(&text);
 }
 
-/* ---- Code pages ---- */
-
-typedef struct code_page {
-    const char *name;
-    const char *iconv_name; /* NULL where each byte is the character of its number */
-} code_page;
-
-/* Those in which a program, a Windows console and PowerShell read bytes by default. */
-static const code_page code_pages[] = {
-    {"Latin-1", NULL},
-    {"Windows-1252", "CP1252"},
-    {"code page 437", "CP437"},
-    {"code page 850", "CP850"},
-};
-
-/* The character of each byte past ASCII. One that the page lacks stands for itself, as on Windows.
- */
-static void list_characters(const code_page *page, uint32_t characters[ASCII_END])
-{
-    for (uint32_t i = 0; i < ASCII_END; i++)
-        characters[i] = ASCII_END + i;
-    iconv_t converter = page->iconv_name ? iconv_open("UTF-16BE", page->iconv_name) : NULL;
-    if (!converter || (intptr_t)converter == -1)
-        return;
-    for (uint32_t i = 0; i < ASCII_END; i++) {
-        uint8_t byte = (uint8_t)(ASCII_END + i);
-        uint8_t unit[2] = {0};
-        char *from = (char *)&byte;
-        char *to = (char *)unit;
-        if (iconv(converter, &from, &(size_t){1}, &to, &(size_t){sizeof unit}) == 0)
-            characters[i] = (uint32_t)unit[0] << 8 | unit[1];
-    }
-    iconv_close(converter);
-}
-
-/* The bytes that `page` reads as `text`, which is valid UTF-8. Its data is NULL if none do. */
-static pl_str encode_in(const code_page *page, pl_str text, pl_arena *arena)
-{
-    uint32_t characters[ASCII_END];
-    list_characters(page, characters);
-    uint8_t *bytes = pl_alloc(arena, text.size, 1);
-    size_t size = 0;
-    while (text.size > 0) {
-        uint32_t character = pl_take_character(&text);
-        uint32_t byte = character < ASCII_END ? character : ASCII_END;
-        while (byte >= ASCII_END && byte <= UINT8_MAX && characters[byte - ASCII_END] != character)
-            byte++;
-        if (byte > UINT8_MAX)
-            return (pl_str){0};
-        bytes[size++] = (uint8_t)byte;
-    }
-    return (pl_str){bytes, size};
-}
-
 /* ---- Guessing ---- */
 
 static bool has_control_bytes(pl_str bytes)
@@ -206,12 +151,12 @@ bool pl_guess_originals(pl_str bytes, pl_arena *arena,
     if (offer(&g, text, cause))
         return true;
 
-    for (size_t i = 0; i < PL_COUNT_OF(code_pages) && is_recoded(text); i++) {
-        pl_str original = encode_in(&code_pages[i], text, arena);
+    for (size_t i = 0; i < PL_CODE_PAGE_COUNT && is_recoded(text); i++) {
+        pl_str original = pl_encode_in(&pl_code_pages[i], text, arena);
         if (original.data &&
             offer(&g, original,
                   pl_format(arena, "the bytes were read as text in %s and saved in %s",
-                            code_pages[i].name, encoding)))
+                            pl_code_pages[i].name, encoding)))
             return true;
     }
     return false;
