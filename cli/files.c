@@ -1,7 +1,10 @@
+#define _GNU_SOURCE /* for O_TMPFILE */
+
 #include "cli/files.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -10,6 +13,8 @@
 #include "cli/console.h"
 #include "cli/paths.h"
 #include "cli/signals.h"
+
+#define BLANKS "XXXXXX" /* for mkstemp() */
 
 enum {
     PIECE_SIZE = 64 << 10,
@@ -85,6 +90,11 @@ static bool write_content(int fd, content bytes)
     return true;
 }
 
+static bool is_forbidden(void)
+{
+    return errno == EPERM || errno == EINVAL;
+}
+
 static bool take_attributes(int fd, const struct stat *old)
 {
     if (!old) {
@@ -92,26 +102,93 @@ static bool take_attributes(int fd, const struct stat *old)
         umask(mask);
         return fchmod(fd, 0666 & ~mask) == 0;
     }
-    /* Only root may give a file away, so failing to is no error. */
-    if (fchown(fd, old->st_uid, old->st_gid) != 0 && errno != EPERM && errno != EINVAL)
+    /* Only root may give a file away, so failing to is no error. A member can keep its group. */
+    if (fchown(fd, old->st_uid, old->st_gid) != 0 &&
+        (!is_forbidden() || (fchown(fd, (uid_t)-1, old->st_gid) != 0 && !is_forbidden())))
         return false;
     return fchmod(fd, old->st_mode & 07777) == 0;
 }
 
+/* A file on its way to replacing another. */
+typedef struct draft {
+    content bytes;
+    const struct stat *old; /* NULL if there is none */
+    bool is_durable;
+    char *folder;
+    char *name;      /* hidden, and in that folder */
+    bool is_on_disk; /* under that name */
+} draft;
+
+static bool fill(int fd, const draft *file)
+{
+    return write_content(fd, file->bytes) && take_attributes(fd, file->old) &&
+           (!file->is_durable || fsync(fd) == 0);
+}
+
+static bool write_named(draft *file)
+{
+    int fd = mkstemp(file->name);
+    file->is_on_disk = fd >= 0;
+    return fd >= 0 && close_after(fd, fill(fd, file));
+}
+
+#if defined(O_TMPFILE)
+
+/* The file gets its name only once it is complete, so that SIGKILL leaves no part of one. That
+ * needs the file system's support, /proc, and the name to be free. */
+static bool write_draft(draft *file)
+{
+    int fd = open(file->folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    if (fd < 0)
+        return write_named(file);
+    if (!fill(fd, file))
+        return close_after(fd, false);
+
+    char link[sizeof "/proc/self/fd/2147483647"];
+    (void)snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    char *ending = file->name + strlen(file->name) - strlen(BLANKS);
+    (void)snprintf(ending, sizeof BLANKS, "%06x", (unsigned)getpid() & 0xffffff);
+    file->is_on_disk = linkat(AT_FDCWD, link, AT_FDCWD, file->name, AT_SYMLINK_FOLLOW) == 0;
+    if (file->is_on_disk)
+        return close_after(fd, true);
+    close(fd);
+    memcpy(ending, BLANKS, sizeof BLANKS);
+    return write_named(file);
+}
+
+#else
+
+static bool write_draft(draft *file)
+{
+    return write_named(file);
+}
+
+#endif
+
+/* Makes a rename last. Some folders cannot be opened, and some file systems cannot do it. */
+static bool sync_folder(const char *folder)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    return fd < 0 || close_after(fd, fsync(fd) == 0 || errno == EINVAL || errno == EBADF);
+}
+
 static bool replace(const char *path, const struct stat *old, content bytes, bool is_durable)
 {
-    char *temporary = format_text("%.*s.proflint-XXXXXX", (int)folder_length(path), path);
+    int length = (int)folder_length(path);
+    draft file = {bytes, old, is_durable, .folder = format_text("%.*s.", length, path),
+                  .name = format_text("%.*s.proflint-" BLANKS, length, path)};
     defer_ending();
-    int fd = mkstemp(temporary);
-    bool is_done = fd >= 0 &&
-                   close_after(fd, write_content(fd, bytes) && take_attributes(fd, old) &&
-                                       (!is_durable || fsync(fd) == 0)) &&
-                   rename(temporary, path) == 0;
+    bool is_done = write_draft(&file) && rename(file.name, path) == 0;
     int cause = errno;
-    if (fd >= 0 && !is_done)
-        unlink(temporary);
+    if (file.is_on_disk && !is_done)
+        unlink(file.name);
     allow_ending();
-    free(temporary);
+    if (is_done && is_durable) {
+        is_done = sync_folder(file.folder);
+        cause = errno;
+    }
+    free(file.folder);
+    free(file.name);
     errno = cause;
     return is_done;
 }

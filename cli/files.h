@@ -23,7 +23,8 @@ void *load_file(const char *path, size_t limit, size_t *size);
 
 /* Afterwards `path` holds either the new bytes or just what it held before. A file that exists
  * keeps its mode, and a symbolic link is followed. With `is_durable` that holds through a power
- * failure too. A device or a pipe is simply written to. */
+ * failure too, and success means that the new bytes are on the disk. A device or a pipe is simply
+ * written to. */
 bool write_file(const char *path, content bytes, bool is_durable);
 
 /* Makes the folders that lead to `path`. */
