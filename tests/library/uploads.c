@@ -258,6 +258,9 @@ TEST(labels_are_mended_in_place)
                                 request_with(way, cases[i][1], sound()));
         expect_hopeless(NULL, request_with(way, "service_name=a", sound()), "upload/metric-name");
     }
+    expect_same_request(
+        mended(NULL, request_with(WRITE_RAW_GRPC, "__name__=1-cpu", sound()), "upload/metric-name"),
+        request_with(WRITE_RAW_GRPC, "__name__=_1_cpu", sound()));
     request dotted = request_with(PUSH_JSON, "__name__=wall,service.name=shop", sound());
     assert_string_equal(
         proflint_upload_service(open_upload(NULL, mended(NULL, dotted, "upload/service-name")), 0),
