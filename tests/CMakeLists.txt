@@ -57,6 +57,7 @@ proflint_add_tests(property proflint::shared)
 proflint_add_tests(shared proflint::shared)
 
 add_subdirectory(cli)
+add_subdirectory(stress)
 add_subdirectory(browser)
 add_subdirectory(package)
 if(PROFLINT_GATE)
