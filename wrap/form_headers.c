@@ -97,9 +97,11 @@ static bool has_sound_parameters(pl_str header)
     return true;
 }
 
-/* Go lets a name have spaces. */
+/* Go lets a name have spaces, but not the first line start with one. */
 static bool are_headers(pl_str headers)
 {
+    if (continues_header(headers))
+        return false;
     for (pl_str line; pl_take_line(&headers, &line) && line.size > 0;) {
         bool is_continued = line.data[0] == ' ' || line.data[0] == '\t';
         pl_str rest = line;
