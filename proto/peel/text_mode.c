@@ -25,6 +25,9 @@ static bool decodes_soundly(const pl_peeler *p, const pl_piece *piece)
 
     pl_payload_kind kind = pl_recognise_payload(&p->unbiased, document.payload);
     document.payload.size = pl_size_without_padding(document.payload);
+    /* A few bytes may pass for a format only with their padding. */
+    if (kind == PL_IMPORTED_PAYLOAD && pl_recognise_payload(&p->unbiased, document.payload) != kind)
+        return false;
     pl_decode_payload(&p->unbiased, &document, kind);
     pl_arena_clear(p->unbiased.model);
     if (is_cut)
