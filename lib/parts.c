@@ -55,6 +55,14 @@ static void gather(pl_job *job, gathering *parts, const pl_mending *m, const cha
     PL_PUSH(&space->input, parts->ends) = parts->payloads.size;
 }
 
+/* NULL if it has no types or names to give, as no --reference may. */
+static const pl_dataset *as_reference(const pl_document *whole)
+{
+    const pl_dataset *data = whole->datasets;
+    return data && data->sample_types.count > 0 && !data->state[PL_STRINGS].is_missing ? data
+                                                                                       : NULL;
+}
+
 static void gather_all(pl_job *job, gathering *parts, const char *only)
 {
     /* Unless the user has a better one, a whole profile is the reference for those that are cut. */
@@ -64,7 +72,7 @@ static void gather_all(pl_job *job, gathering *parts, const char *only)
     pl_reader lasting = space->reader;
     lasting.model = &space->product;
     if (!usual->reference && job->records.parts.note.format == PL_FORMAT_PPROF)
-        with_reference.reference = pl_read_piece(&lasting, job->records.parts.whole)->datasets;
+        with_reference.reference = as_reference(pl_read_piece(&lasting, job->records.parts.whole));
 
     while (pl_advance(job)) {
         pl_mending m = {.document = job->record.document, .is_input = true};
