@@ -113,13 +113,22 @@ static bool open_transport(pl_request *request)
     return true;
 }
 
+/* No more than resources and a dictionary that are empty. That is sound OTLP, and no pprof. */
+static bool holds_nothing(pl_str value)
+{
+    for (pl_wire_field field; pl_take_field(&value, &field);)
+        if (field.type != PL_WIRE_BYTES || field.number == 0 || field.number > 2 || field.value > 0)
+            return false;
+    return value.size == 0;
+}
+
 pl_routing pl_routing_of_record(pl_str value)
 {
     bool is_text = value.size > 0 && pl_looks_like_text(value);
     if (is_text && pl_starts_like_json(value) &&
         (pl_is_otlp_json(value) || pl_is_empty_export(value)))
         return (pl_routing){PROFLINT_ROUTE_OTLP, .is_json = true};
-    bool is_otlp = value.size == 0 || (!is_text && !pl_wrapper_of(value) && pl_is_otlp(value));
+    bool is_otlp = holds_nothing(value) || (!is_text && !pl_wrapper_of(value) && pl_is_otlp(value));
     return (pl_routing){.route = is_otlp ? PROFLINT_ROUTE_OTLP : PROFLINT_ROUTE_RECORD};
 }
 
