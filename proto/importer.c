@@ -6,7 +6,8 @@ const pl_importer *pl_importer_for(const pl_reader *reader, pl_str head)
 {
     static const pl_importer *const importers[] = {&pl_legacy_importer, &pl_perfetto_importer,
                                                    &pl_parca_importer};
-    if (reader->format == PL_FORMAT_FOLDED && pl_folded_importer.recognises(head))
+    if (reader->format == PL_FORMAT_FOLDED && !reader->is_in_record &&
+        pl_folded_importer.recognises(head))
         return &pl_folded_importer;
     for (size_t i = 0; i < PL_COUNT_OF(importers); i++)
         if (!pl_is_format_given(reader) ? !reader->is_in_record && importers[i]->recognises(head)
