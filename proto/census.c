@@ -3,7 +3,7 @@
 #include "proto/decoder.h"
 
 enum {
-    LONGEST_SHORT_RECORD = 3 + 0x7f,
+    LONGEST_SHORT_RECORD = 1 + PL_LONGEST_VARINT + 0x7f, /* its length may be padded */
     LONG_MESSAGE = 1024,
     READ_AHEAD = 1024,
 };

@@ -9,9 +9,6 @@
 enum {
     /* Slices may overlap, so a small file could describe stacks without end. */
     MOST_FRAMES_PER_BYTE = 256,
-    LONGEST_SHORT_RECORD = 1 + PL_LONGEST_VARINT + 0x7f,
-    LONG_MESSAGE = 1024,
-    READ_AHEAD = 1024,
 };
 
 const uint8_t *pl_decode_any_field(pl_decoder *d, const pl_message *message, const uint8_t *start,
